@@ -1,0 +1,30 @@
+PYTHON ?= python3
+BIN := .venv/bin
+# uv lives apart from .venv, so that it can rebuild .venv with a supported Python.
+UV := .uv/bin/uv
+
+.PHONY: setup demo test lint benchmark
+
+setup: .venv/.synced
+
+demo: setup
+	$(BIN)/jdebench run experiment=quick
+
+test: lint
+	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+benchmark: setup
+	$(BIN)/python -m benchmarks
+
+$(UV):
+	$(PYTHON) -m venv .uv
+	.uv/bin/python -m pip install --quiet uv
+
+.venv/.synced: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --quiet --frozen --all-extras
+	touch $@

@@ -1,0 +1,47 @@
+"""Benchmark and run methods that find genes which separate two phenotypes only jointly."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `jdebench --help` imports no numerical library.
+_HOMES = {
+    "Dataset": "contracts.simulator",
+    "GeneScores": "contracts.gene",
+    "JdebenchError": "errors",
+    "PairScorer": "contracts.pair",
+    "Unsuitable": "errors",
+    "block_score": "contracts.pair",
+    "correlation_score": "contracts.correlation",
+    "gene_score": "contracts.gene",
+    "pair_score": "contracts.pair",
+    "scan": "scanning.scan",
+    "simulate": "simulation.simulate",
+    "simulator": "contracts.simulator",
+}
+__all__ = sorted(_HOMES)
+
+if TYPE_CHECKING:
+    from .contracts.correlation import correlation_score as correlation_score
+    from .contracts.gene import GeneScores as GeneScores
+    from .contracts.gene import gene_score as gene_score
+    from .contracts.pair import PairScorer as PairScorer
+    from .contracts.pair import block_score as block_score
+    from .contracts.pair import pair_score as pair_score
+    from .contracts.simulator import Dataset as Dataset
+    from .contracts.simulator import simulator as simulator
+    from .errors import JdebenchError as JdebenchError
+    from .errors import Unsuitable as Unsuitable
+    from .scanning.scan import scan as scan
+    from .simulation.simulate import simulate as simulate
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'jdebench' has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Soundness checks and regression baselines for a method."""

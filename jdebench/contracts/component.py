@@ -1,0 +1,132 @@
+"""What methods and simulators share: a plain function whose arguments are asked for by name.
+
+An argument is either an input that the framework supplies (`X`, `r0`, `rng`, ...) or a parameter that
+users set. A parameter's annotation is its range, as in `alpha: Annotated[float, Field(ge=0)]`.
+"""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+
+from ..errors import JdebenchError, UserCodeError, describe_failure, unknown_name, user_frames
+
+REQUIRED: Any = inspect.Parameter.empty
+
+
+class Parameter(NamedTuple):
+    annotation: Any
+    default: Any = REQUIRED
+
+
+@cache
+def _adapter(annotation: Any) -> TypeAdapter:
+    config = ConfigDict(allow_inf_nan=False, arbitrary_types_allowed=True)
+    return TypeAdapter(annotation, config=config)
+
+
+def checked(label: str, value: Any, annotation: Any) -> Any:
+    """Return `value` as the annotated type (so 1, "1" and 1.0 agree), or refuse it under `label`."""
+    if isinstance(value, np.generic) or (hasattr(value, "tolist") and np.ndim(value) == 1):
+        value = value.tolist()
+    try:
+        return _adapter(annotation).validate_python(value)
+    except ValidationError as error:
+        reasons = dict.fromkeys(problem["msg"].removeprefix("Input ") for problem in error.errors())
+        raise JdebenchError(f"{label} is {value!r:.80}, but {', or '.join(reasons)}.") from None
+
+
+@cache
+def arguments_of(function: Callable[..., Any]) -> dict[str, Parameter]:
+    """The named arguments of a function; one without annotation takes the kind of its default."""
+    found = {}
+    for name, argument in inspect.signature(function, eval_str=True).parameters.items():
+        if argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD):
+            continue
+        annotation = argument.annotation
+        if annotation is REQUIRED:
+            kinds: dict[type, Any] = {bool: bool, int: int | float, float: float, str: str}
+            annotation = kinds.get(type(argument.default), Any)
+        found[name] = Parameter(annotation, argument.default)
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class Component:
+    function: Callable[..., Any]
+    name: str = ""
+    #: Values set so far, by a catalogue entry or by the user.
+    chosen: Mapping[str, Any] = field(default_factory=dict)
+
+    #: Names that the framework supplies.
+    INPUTS: ClassVar[frozenset[str]] = frozenset()
+    #: Parameters that every component of this kind has, whether or not its function asks for them.
+    OPTIONS: ClassVar[Mapping[str, Parameter]] = {}
+
+    def __post_init__(self) -> None:
+        if not self.name:
+            object.__setattr__(self, "name", self.function.__name__)
+            # The decorated name now holds this object; pickle must look one step further for the function.
+            self.function.__qualname__ += ".function"
+
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """Call the plain function, as if it had no decorator."""
+        return self.function(*args, **kwargs)
+
+    @property
+    def parameters(self) -> dict[str, Parameter]:
+        own = {k: v for k, v in arguments_of(self.function).items() if k not in self.INPUTS}
+        options = {k: v for k, v in self.OPTIONS.items() if k not in own or own[k].default is REQUIRED}
+        return own | options
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        """The value of every parameter."""
+        values = {name: self.chosen.get(name, spec.default) for name, spec in self.parameters.items()}
+        for name, value in values.items():
+            if value is REQUIRED:
+                raise JdebenchError(
+                    f"{self.name} asks for {name!r}, which has no value. Give it a default or set it; "
+                    f"the inputs that it can ask for are {', '.join(sorted(self.INPUTS))}."
+                )
+        return values
+
+    def configure(self, /, **values: Any) -> Self:
+        """A copy with these parameter values, each checked against its name and range."""
+        if not values:
+            return self
+        parameters, chosen = self.parameters, dict(self.chosen)
+        for key, value in values.items():
+            if key not in parameters:
+                raise unknown_name(f"{self.name} parameter", key, parameters)
+            chosen[key] = checked(f"{self.name}: {key}", value, parameters[key].annotation)
+        return replace(self, chosen=chosen)
+
+    def asks_for(self, name: str) -> bool:
+        return name in arguments_of(self.function)
+
+    def call(self, inputs: Mapping[str, Any], function: Callable[..., Any] | None = None) -> Any:
+        """Call the function (or a companion of it) with the inputs and settings that it names."""
+        function, settings = function or self.function, self.settings
+        wanted = {name: inputs[name] if name in inputs else settings[name] for name in arguments_of(function)}
+        return self.guarded(function, **wanted)
+
+    def guarded(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        """Call plugin code; if the user's own lines raise, report those and not our stack."""
+        try:
+            return function(*args, **kwargs)
+        except (JdebenchError, MemoryError):
+            raise
+        except Exception as error:
+            if not user_frames(error):
+                raise
+            raise UserCodeError(f"{self.name} failed: {describe_failure(error)}") from error
+
+
+def decorator(build: Callable[[Callable[..., Any]], Any], function: Callable[..., Any] | None) -> Any:
+    """Serve both `@contract` and `@contract(option=...)`."""
+    return build if function is None else build(function)

@@ -1,0 +1,43 @@
+"""What every method declares about itself."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import ClassVar, Literal
+
+from ..engine.cohort import Cohort
+from ..errors import Unsuitable, unknown_name
+from .component import Component
+
+INVARIANCES = {
+    "shift": "adding a constant to a gene",
+    "scale": "multiplying a gene by a positive constant",
+    "sign": "negating a gene",
+    "monotone": "an increasing function of a gene",
+    "sample_monotone": "an increasing function of a sample",
+    "label_swap": "exchanging the two classes",
+}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Method(Component):
+    min_class_size: int = 5
+    #: Keys of INVARIANCES that leave the score unchanged; `jdebench check` tests them.
+    invariances: Collection[str] = ()
+    #: Checks that do not apply, each with its reason.
+    exempt: Mapping[str, str] = field(default_factory=dict)
+
+    level: ClassVar[Literal["pair", "gene"]]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for invariance in self.invariances:
+            if invariance not in INVARIANCES:
+                raise unknown_name("invariance", invariance, INVARIANCES)
+
+    def require_class_sizes(self, cohort: Cohort) -> None:
+        if min(cohort.class_sizes) < self.min_class_size:
+            n0, n1 = cohort.class_sizes
+            raise Unsuitable(
+                f"{self.name} needs at least {self.min_class_size} samples in each class, "
+                f"but the classes have {n0} and {n1}. Add samples, or merge classes."
+            )

@@ -1,0 +1,106 @@
+"""Pair methods: `block_score`, the general form, and `pair_score`, one pair at a time."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any, ClassVar, Literal, NamedTuple
+
+import numpy as np
+
+from ..engine.cohort import Cohort
+from ..errors import JdebenchError
+from .component import decorator
+from .method import Method
+
+#: Takes two equally long arrays of column indices, with a < b, and returns one value for each pair.
+Listed = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+class Tolerance(NamedTuple):
+    """How far a tile's value may lie from the listed score s: `absolute + relative * abs(s)`."""
+
+    absolute: float = 0.0
+    relative: float = 0.0
+
+
+@dataclass(frozen=True)
+class PairScorer:
+    """A pair method prepared for one labelling. Larger is stronger; NaN is never ranked.
+
+    Threads call `listed` and `tile` at the same time.
+    """
+
+    #: The exact score, in float64. A pair's value must not depend on which others are listed.
+    listed: Listed
+    #: Optional fast form: a new C-ordered array of scores for two slices of genes (rows, columns).
+    #: Entries on and below the diagonal of the whole matrix are ignored.
+    tile: Callable[[slice, slice], np.ndarray] | None = None
+    tolerance: Tolerance = field(default_factory=Tolerance)
+    #: Genes that this labelling leaves without a usable score. The engine ranks none of their pairs.
+    tied_genes: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    #: Orders equal scores, larger first.
+    second_key: Listed | None = None
+    #: Further columns for reported pairs.
+    annotate: Callable[[np.ndarray, np.ndarray], Mapping[str, np.ndarray]] | None = None
+    #: Whatever else the method found, such as a ranking of blocks.
+    details: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PairMethod(Method):
+    #: A search chooses its own pairs, so it cannot be asked about a list.
+    search: bool = False
+    #: Names a parameter that, when it holds one id per sample, confines permutations to equal ids.
+    permute_within: str | None = None
+
+    level: ClassVar[Literal["pair", "gene"]] = "pair"
+    INPUTS: ClassVar[frozenset[str]] = frozenset({"X", "y", "rng", "cohort", "threads"})
+
+    def prepare(self, cohort: Cohort, rng: np.random.Generator, threads: int = 1) -> PairScorer:
+        scorer = self.call({"X": cohort.X, "y": cohort.y, "rng": rng, "cohort": cohort, "threads": threads})
+        if not isinstance(scorer, PairScorer):
+            if not callable(scorer):
+                raise JdebenchError(
+                    f"{self.name} returned {type(scorer).__name__}. A block score returns a "
+                    "jdebench.PairScorer, or a function of two arrays of gene indices."
+                )
+            scorer = PairScorer(scorer)
+        tile = scorer.tile and partial(self.guarded, scorer.tile)
+        return replace(scorer, listed=partial(self.guarded, scorer.listed), tile=tile)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OnePairMethod(PairMethod):
+    INPUTS: ClassVar[frozenset[str]] = frozenset({"a", "b", "y"})
+
+    def prepare(self, cohort: Cohort, rng: np.random.Generator, threads: int = 1) -> PairScorer:
+        genes, y = cohort.by_gene, cohort.y
+        score = partial(self.function, **{k: v for k, v in self.settings.items() if self.asks_for(k)})
+
+        def listed(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+            with np.errstate(all="ignore"):
+                values = [score(genes[i], genes[j], y) for i, j in zip(a.tolist(), b.tolist(), strict=True)]
+            for value in values:
+                if (
+                    (not isinstance(value, float)
+                    and np.asarray(value).dtype.kind not in "fiub")
+                    or np.ndim(value)
+                ):
+                    raise JdebenchError(f"{self.name} returned {value!r:.60}; it must return one number.")
+            return np.array(values, dtype=np.float64)
+
+        return PairScorer(partial(self.guarded, listed))
+
+
+def block_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
+    """Declare a pair method that prepares once per labelling, then scores many pairs at a time.
+
+    The function asks by name for `X` (samples x genes), `y`, `rng`, `cohort` or `threads`, and returns a
+    `PairScorer`, or just its `listed` function. `traits` are the fields of `PairMethod`.
+    """
+    return decorator(partial(PairMethod, **traits), function)
+
+
+def pair_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
+    """Declare a pair method as `f(a, b, y)`: two genes' values and the labels in, one number out."""
+    return decorator(partial(OnePairMethod, **traits), function)

@@ -1,0 +1,1 @@
+"""Reading users' files and putting their values on a usable scale."""

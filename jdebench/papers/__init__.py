@@ -1,0 +1,1 @@
+"""Analyses behind the presets that reproduce the source papers."""

@@ -1,0 +1,1 @@
+"""Scanning one data set: input, design, hits and their description."""

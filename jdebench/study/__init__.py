@@ -1,0 +1,1 @@
+"""Simulation studies: configure, run, evaluate and store."""

@@ -1,0 +1,1 @@
+"""Built-in methods, one per file, written on the public contracts."""

@@ -1,0 +1,1 @@
+"""Built-in simulators, one model per file, written on the public contract."""

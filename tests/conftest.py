@@ -1,0 +1,19 @@
+from pathlib import Path
+
+import pytest
+
+PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+
+@pytest.fixture(scope="session")
+def public_data():
+    """The folder of public data sets, which are not part of the repository."""
+    if not PUBLIC_DATA.is_dir():
+        pytest.skip("the public data sets are not in ../shared/data")
+    return PUBLIC_DATA
+
+
+@pytest.fixture(autouse=True)
+def local_tracking(monkeypatch):
+    """No test logs to a developer's own MLflow server."""
+    monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
