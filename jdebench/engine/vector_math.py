@@ -1,0 +1,47 @@
+"""float32 `log` and `exp` for use inside kernels. Numba's own are library calls, which keep a loop scalar.
+
+These are branch-free polynomials that the compiler inlines and vectorises. Pass float32 values: a Python
+float in the calling expression would turn the whole loop into float64. Numba's cache does not see edits
+to this file; delete the callers' `__pycache__` after one.
+"""
+
+import numba
+import numpy as np
+from numpy import float32, int32
+
+#: The largest relative error of either function; the tests hold them to it.
+RELATIVE_ERROR = 3e-7
+
+_inlined = numba.njit(forceinline=True, error_model="numpy", fastmath={"contract"})
+_MANTISSA_BITS = 23
+
+
+@_inlined
+def log_ratio(a: float32, b: float32) -> float32:
+    """log(a / b) for positive a and b between 1e-37 and 1e37. It costs one division, as `log` does."""
+    a_bits, b_bits = float32(a).view(np.int32), float32(b).view(np.int32)
+    # Scale b by the power of two that brings it nearest to a; then log(a/b) = k log 2 + 2 atanh(s).
+    k = int32(int32(a_bits - b_bits + (1 << _MANTISSA_BITS - 1)) >> _MANTISSA_BITS)
+    scaled = int32(b_bits + (k << _MANTISSA_BITS)).view(np.float32)
+    s = (a - scaled) / (a + scaled)
+    t = s * s
+    series = float32(2) + t * (float32(0.66666867) + t * (float32(0.39974793) + t * float32(0.29925443)))
+    return float32(k) * float32(0.6931471805599453) + s * series
+
+
+@_inlined
+def log(x: float32) -> float32:
+    """log(x) for x between 1e-37 and 1e37."""
+    return log_ratio(x, float32(1))
+
+
+@_inlined
+def exp(x: float32) -> float32:
+    """exp(x), with x clipped to +-87 so that the result is always positive and finite."""
+    x = min(max(x, float32(-87)), float32(87))
+    k = np.floor(x * float32(1.4426950408889634) + float32(0.5))
+    # log 2 in two parts, of which the first multiplies k exactly.
+    t = (x - k * float32(0.693359375)) + k * float32(2.12194440e-4)
+    series = float32(1 / 24) + t * (float32(0.008363) + t * float32(0.001393))
+    series = float32(1) + t * (float32(1) + t * (float32(0.5) + t * (float32(0.1666652) + t * series)))
+    return series * int32((int32(k) + 127) << _MANTISSA_BITS).view(np.float32)
