@@ -1,0 +1,168 @@
+"""The look of every figure: journal sizes, plain text, and one colour, marker and line per method."""
+
+import warnings
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
+
+from .. import catalog
+
+#: Inches across a journal's page and one of its two columns.
+PAGE_WIDTH, COLUMN_WIDTH = 7.0, 3.4
+DOTS_PER_INCH = 200
+
+#: Okabe and Ito's colour-blind safe set, for whatever is not a method.
+COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
+CLASS_COLORS = COLORS[:2]
+#: For reference lines, such as chance or the nominal level.
+GUIDE: dict[str, Any] = {"color": "#888888", "linewidth": 0.6, "linestyle": (0, (3, 2)), "zorder": 0}
+
+METHOD_COLORS = (
+    *("#0072b2", "#d55e00", "#999933", "#88ccee", "#009e73", "#888888", "#e69f00", "#cc79a7"),
+    *("#332288", "#882255", "#44aa99", "#56b4e9", "#117733", "#000000", "#aa4499", "#ddcc77"),
+    *("#663300", "#ee3377", "#5555ff", "#224455"),
+)
+_MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "p", "*")
+_LINES = ("-", "--", "-.", ":")
+
+_SETTINGS: dict[Any, Any] = {
+    "text.parse_math": False,
+    "text.usetex": False,
+    "font.family": "DejaVu Sans",
+    "font.size": 7.5,
+    "axes.titlesize": 8,
+    "axes.titley": 1.0,  # A fixed position saves measuring every tick label again.
+    "axes.titlepad": 4,
+    "axes.linewidth": 0.6,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.use_mathtext": False,
+    "axes.prop_cycle": matplotlib.rcsetup.cycler(color=COLORS),
+    "figure.labelsize": 8,
+    "figure.titlesize": 9,
+    "legend.frameon": False,
+    "legend.fontsize": 7,
+    "lines.linewidth": 1.1,
+    "lines.markersize": 3.5,
+    "xtick.labelsize": 7,
+    "ytick.labelsize": 7,
+    "xtick.major.size": 2.5,
+    "ytick.major.size": 2.5,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
+    "pdf.fonttype": 42,  # Journals refuse Type 3 fonts.
+    "savefig.bbox": "standard",
+}
+
+
+class MethodStyle(NamedTuple):
+    color: str
+    marker: str
+    linestyle: str
+
+    @property
+    def line(self) -> dict[str, Any]:
+        """Keyword arguments for `plot` and `errorbar`."""
+        return self._asdict()
+
+
+def _style_in(slot: int) -> MethodStyle:
+    return MethodStyle(
+        METHOD_COLORS[slot % len(METHOD_COLORS)], _MARKERS[slot % len(_MARKERS)], _LINES[slot // 3 % 3]
+    )
+
+
+def method_styles(names: Iterable[str], methods: Mapping[str, str] | None = None) -> dict[str, MethodStyle]:
+    """A different style for each name; a built-in method has the same one in every figure of every run.
+
+    `methods` maps a name to its method where names are variants of one: those share its colour.
+    """
+    method_of = {name: (methods or {}).get(name, name) for name in names}
+    slots = {name: slot for slot, name in enumerate(catalog.names("method"))}
+    first_spare, n_spare = len(slots), max(len(METHOD_COLORS) - len(slots), 1)
+    for method in sorted(set(method_of.values()) - set(slots)):
+        slot = first_spare + zlib.crc32(method.encode()) % n_spare
+        while slot in slots.values():
+            slot += 1
+        slots[method] = slot
+    styles: dict[str, MethodStyle] = {}
+    for name, method in method_of.items():
+        earlier = sum(method_of[other] == method for other in styles)
+        color, marker, line = _style_in(slots[method])
+        styles[name] = MethodStyle(
+            color,
+            _MARKERS[(_MARKERS.index(marker) + earlier) % len(_MARKERS)],
+            _LINES[(_LINES.index(line) + earlier) % len(_LINES)],
+        )
+    return styles
+
+
+def method_style(name: str) -> MethodStyle:
+    return method_styles([name])[name]
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
+        # A name in a script that the font lacks is drawn as boxes; the tables still hold it.
+        warnings.filterwarnings("ignore", message="Glyph .* missing from font")
+        yield
+
+
+@contextmanager
+def new_figure(
+    rows: int = 1, columns: int = 1, *, size: tuple[float, float] | None = None, **subplots: Any
+) -> Iterator[tuple[Figure, Any]]:
+    """Yield a figure and its (rows, columns) array of axes. Draw inside the block: the style ends with it."""
+    default = (min(PAGE_WIDTH, COLUMN_WIDTH * columns), 0.7 + (1.9 if columns < 4 else 1.5) * rows)
+    with _styled():
+        figure = Figure(figsize=size or default, dpi=DOTS_PER_INCH, layout="constrained")
+        FigureCanvasAgg(figure)
+        yield figure, figure.subplots(rows, columns, squeeze=False, **subplots)
+
+
+def method_legend(figure: Figure, styles: Mapping[str, MethodStyle]) -> None:
+    """One legend under the panels. The figure grows by its height, so the panels keep theirs."""
+    width, height = figure.get_size_inches()
+    longest = max(map(len, styles), default=0)
+    columns = max(1, min(len(styles), int(width / (0.55 + 0.058 * longest))))
+    handles = [Line2D([], [], **style.line) for style in styles.values()]
+    legend = figure.legend(
+        handles, ["."] * len(styles), loc="outside lower center", ncols=columns, handlelength=2.8
+    )
+    # Set afterwards, since matplotlib may drop a label that starts with an underscore.
+    for text, name in zip(legend.get_texts(), styles, strict=True):
+        text.set_text(name)
+    figure.set_size_inches(width, height + 0.15 * -(-len(styles) // columns))
+
+
+def log_scale(axes: Axes, which: Literal["x", "y"]) -> None:
+    """A logarithmic axis with plain numbers (matplotlib's own labels need mathtext). Call after plotting."""
+    getattr(axes, f"set_{which}scale")("log")
+    axis = getattr(axes, f"{which}axis")
+    low, high = sorted(axis.get_view_interval())
+    steps = (1,) if high > 300 * low else (1, 2, 5) if high > 4 * low else range(1, 10)
+    axis.set_major_locator(LogLocator(subs=steps, numticks=9))
+    axis.set_major_formatter(FuncFormatter(lambda v, _: f"{v:,.0f}" if 1 <= v < 1e7 else f"{v:g}"))
+    axis.set_minor_locator(NullLocator())
+
+
+def save_figure(figure: Figure, stem: Path) -> None:
+    """Write `stem`.png and `stem`.pdf."""
+    stem.parent.mkdir(parents=True, exist_ok=True)
+    with _styled():
+        # Lay out once, and not again for each format.
+        if layout := figure.get_layout_engine():
+            layout.execute(figure)
+            figure.set_layout_engine(None)
+        figure.savefig(f"{stem}.png", dpi=DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
+        figure.savefig(f"{stem}.pdf", dpi=300, metadata={"CreationDate": None})

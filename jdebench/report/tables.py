@@ -1,0 +1,114 @@
+"""A table as spreadsheet-safe CSV at full precision, and as rounded text for pages, LaTeX and the console."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+MISSING = "n/a"
+
+# A spreadsheet runs a cell that starts like this as a formula, unless it is just a number.
+_FORMULA = re.compile(r"(?![+-](\d+\.?\d*|\.\d+)([eE][+-]?\d+)?\Z)(\s*[=+\-@]|[\t\r])")
+
+
+def _inert(value: Any) -> Any:
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def write_csv(frame: pd.DataFrame, path: Path) -> None:
+    """Write without the index. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    safe = frame.rename(columns=_inert)
+    for name in safe.columns:
+        if not pd.api.types.is_numeric_dtype(safe[name]):
+            safe[name] = pd.Series([_inert(value) for value in safe[name]], safe.index, dtype=object)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    safe.to_csv(path, index=False, encoding="utf-8")
+
+
+def format_value(value: Any) -> str:
+    """Three significant digits, and every digit before the point."""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if value is None or (np.ndim(value) == 0 and pd.isna(value)):
+        return MISSING
+    if isinstance(value, int | float | np.number):
+        return f"{value:,.0f}" if 999.5 <= abs(value) < 1e15 else f"{value:.3g}"
+    return str(value)
+
+
+def format_estimate(estimate: float, error: float) -> str:
+    """`estimate (standard error)`, both to the same decimal place."""
+    if pd.isna(estimate) or pd.isna(error) or not math.isfinite(estimate + error):
+        return format_value(estimate)
+    size = max(abs(estimate), error)
+    decimals = 3 if size == 0 else max(0, 2 - math.floor(math.log10(size)))
+    if 0.01 <= size <= 1:
+        decimals = 3
+    return f"{estimate:,.{min(decimals, 6)}f} ({error:,.{min(decimals, 6)}f})"
+
+
+@dataclass(frozen=True)
+class Table:
+    #: The stem of its files in `tables/`.
+    name: str
+    frame: pd.DataFrame
+    caption: str = ""
+    #: A column of estimates -> its column of standard errors; they are shown as one, "0.93 (0.01)".
+    errors: Mapping[str, str] = field(default_factory=dict)
+    #: A column -> its format specification, such as ".4f".
+    formats: Mapping[str, str] = field(default_factory=dict)
+    #: The page and LaTeX show this many rows, and say so; the CSV has them all.
+    max_rows: int = 200
+    #: What to show in place of `frame`, such as a wide form of it.
+    shown: pd.DataFrame | None = None
+    #: The (row, column) positions of cells to show in bold.
+    bold: frozenset[tuple[int, int]] = frozenset()
+
+    @property
+    def _source(self) -> pd.DataFrame:
+        return self.frame if self.shown is None else self.shown
+
+    @property
+    def full_caption(self) -> str:
+        if len(self._source) <= self.max_rows:
+            return self.caption
+        rows = f"The first {self.max_rows:,} of {len(self._source):,} rows; {self.name}.csv has them all."
+        return f"{self.caption} {rows}".strip()
+
+    def cells(self) -> pd.DataFrame:
+        """The text of every cell that is shown."""
+        rows = self._source.head(self.max_rows)
+        columns = {}
+        for name in rows.columns:
+            if name in self.errors:
+                columns[str(name)] = list(map(format_estimate, rows[name], rows[self.errors[name]]))
+            elif name in self.formats:
+                spec = self.formats[name]
+                columns[str(name)] = [MISSING if pd.isna(v) else format(v, spec) for v in rows[name]]
+            elif name not in self.errors.values():
+                columns[str(name)] = list(map(format_value, rows[name]))
+        return pd.DataFrame(columns, dtype=object)
+
+
+def holds_numbers(cells: pd.DataFrame) -> list[bool]:
+    """For each column of text, whether it reads as numbers and so aligns right."""
+    number = re.compile(r"[-+<>]?\.?\d[\d.,e+%-]*( ?[(\[].*)?\*?\Z")
+    return [any(number.match(cell) for cell in cells[name]) for name in cells.columns]
+
+
+def as_text(cells: pd.DataFrame) -> str:
+    """Aligned columns for a terminal."""
+    rows = [[" ".join(cell.split()) for cell in row] for row in [cells.columns, *cells.to_numpy()]]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    aligners = [str.rjust if right else str.ljust for right in holds_numbers(cells)]
+    return "\n".join(
+        "  ".join(
+            align(cell, width) for cell, width, align in zip(row, widths, aligners, strict=True)
+        ).rstrip()
+        for row in rows
+    )
