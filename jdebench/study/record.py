@@ -1,0 +1,134 @@
+"""What a study leaves in its folder: tidy tables from which every summary and report is rebuilt."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ..errors import JdebenchError
+from .metrics import ROC_GRID as ROC_GRID
+
+FORMAT = 1
+MANIFEST = "study.json"
+
+COLUMNS = {
+    # `settings` is a dict, `notes` a list; `truth` says whether pairs or genes were planted.
+    "scenarios": [
+        *("scenario", "simulator", "effect", "mode", "truth", "n0", "n1", "genes"),
+        *("seed", "grid", "source", "settings", "notes"),
+    ],
+    # A variant is a method with its settings. Its text is unique, and fit for a legend.
+    "methods": ["variant", "method", "level", "source", "settings", "code"],
+    # What was asked for. `permutations` is a count, or "auto" for the method's own.
+    "cells": ["scenario", "variant", "replicates", "permutations", "strata"],
+    "results": ["scenario", "variant", "replicate", "level", "mode", "metric", "value"],
+    # `tpr` is an array: the true positive rate at each false positive rate of ROC_GRID.
+    "roc": ["scenario", "variant", "replicate", "level", "mode", "tpr"],
+    # `status` is "failed" or "skipped".
+    "failures": ["scenario", "variant", "replicate", "status", "cause"],
+}
+_IN_MANIFEST = ("scenarios", "methods", "cells")
+_IN_PARQUET = ("results", "roc", "failures")
+_FACTS = ("name", "command", "created", "config", "environment", "timed_on", "notes")
+
+
+def table(name: str, rows: Any = ()) -> pd.DataFrame:
+    return pd.DataFrame(rows if len(rows) else None, columns=COLUMNS[name])
+
+
+def _empty(name: str) -> Callable[[], pd.DataFrame]:
+    return lambda: table(name)
+
+
+def plain(value: Any) -> Any:
+    """The JSON form of a value that has none of its own."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return str(value) if isinstance(value, Path) else getattr(value, "name", None) or repr(value)
+
+
+def differing_keys(settings: list[dict[str, Any]]) -> list[str]:
+    """The keys that take more than one value among the dicts that have them."""
+    seen: dict[str, set[str]] = {}
+    for values in settings:
+        for key, value in values.items():
+            seen.setdefault(key, set()).add(json.dumps(value, default=plain, sort_keys=True))
+    return [key for key, texts in seen.items() if len(texts) > 1]
+
+
+@dataclass(frozen=True, eq=False)
+class StudyRecord:
+    scenarios: pd.DataFrame = field(default_factory=_empty("scenarios"))
+    methods: pd.DataFrame = field(default_factory=_empty("methods"))
+    cells: pd.DataFrame = field(default_factory=_empty("cells"))
+    results: pd.DataFrame = field(default_factory=_empty("results"))
+    roc: pd.DataFrame = field(default_factory=_empty("roc"))
+    failures: pd.DataFrame = field(default_factory=_empty("failures"))
+    #: The experiment's name, or "study".
+    name: str = "study"
+    command: str = ""
+    created: str = ""
+    config: dict[str, Any] = field(default_factory=dict)
+    environment: dict[str, Any] = field(default_factory=dict)
+    #: The one machine and thread count behind every `seconds` row.
+    timed_on: str = ""
+    #: What a reader of the report must know about the run.
+    notes: list[str] = field(default_factory=list)
+
+    def swept_scenarios(self) -> pd.DataFrame:
+        """Indexed by scenario: a column, such as `simulator.n0`, for each key that tells scenarios apart."""
+        rows = self.scenarios
+        keys: dict[str, None] = {}
+        for _, group in rows.groupby("simulator", sort=False):
+            keys |= dict.fromkeys(differing_keys(list(group["settings"])))
+        swept = {f"simulator.{key}": [_cell(values.get(key)) for values in rows["settings"]] for key in keys}
+        if rows["seed"].nunique() > 1:
+            swept["seed"] = list(rows["seed"])
+        return pd.DataFrame(swept, index=pd.Index(rows["scenario"]))
+
+    def swept_methods(self) -> pd.DataFrame:
+        """Indexed by variant: a column, such as `params.NAME.alpha`, for each key that tells them apart."""
+        swept = pd.DataFrame(index=pd.Index(self.methods["variant"]))
+        for name, group in self.methods.groupby("method", sort=False):
+            for key in differing_keys(list(group["settings"])):
+                values = [_cell(settings.get(key)) for settings in group["settings"]]
+                swept[f"params.{name}.{key}"] = pd.Series(values, index=group["variant"])
+        return swept
+
+    def save(self, folder: Path) -> None:
+        for name in _IN_PARQUET:
+            getattr(self, name).to_parquet(folder / f"{name}.parquet", index=False)
+        manifest = {"format": FORMAT} | {name: getattr(self, name) for name in _FACTS}
+        manifest |= {name: getattr(self, name).to_dict("records") for name in _IN_MANIFEST}
+        # Written last and renamed into place: a folder that has a manifest is complete.
+        draft = folder / f".{MANIFEST}"
+        draft.write_text(json.dumps(manifest, default=plain, indent=1), encoding="utf-8")
+        draft.replace(folder / MANIFEST)
+
+    @classmethod
+    def load(cls, folder: str | Path) -> Self:
+        folder = Path(folder)
+        if not (folder / MANIFEST).is_file():
+            raise JdebenchError(
+                f"{folder} holds no finished study (it has no {MANIFEST}). Give a folder that "
+                "`jdebench run` printed; if that run was interrupted, repeat its command to resume."
+            )
+        try:
+            manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+            if manifest["format"] != FORMAT:
+                raise ValueError(f"its format is {manifest['format']}, and this version reads {FORMAT}")
+            tables = {name: table(name, manifest[name]) for name in _IN_MANIFEST}
+            tables |= {name: pd.read_parquet(folder / f"{name}.parquet") for name in _IN_PARQUET}
+            return cls(**tables, **{name: manifest[name] for name in _FACTS})
+        except (ValueError, KeyError, TypeError, OSError) as error:
+            raise JdebenchError(
+                f"The study in {folder} cannot be read: {error}. Run its command again; stored work is reused."
+            ) from error
+
+
+def _cell(value: Any) -> Any:
+    return json.dumps(value, default=plain) if isinstance(value, list | tuple | dict) else value
