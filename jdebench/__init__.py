@@ -15,6 +15,7 @@ _HOMES = {
     "block_score": "contracts.pair",
     "correlation_score": "contracts.correlation",
     "gene_score": "contracts.gene",
+    "pair_pattern": "contracts.pair_pattern",
     "pair_score": "contracts.pair",
     "scan": "scanning.scan",
     "simulate": "simulation.simulate",
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
     from .contracts.pair import PairScorer as PairScorer
     from .contracts.pair import block_score as block_score
     from .contracts.pair import pair_score as pair_score
+    from .contracts.pair_pattern import pair_pattern as pair_pattern
     from .contracts.simulator import Dataset as Dataset
     from .contracts.simulator import simulator as simulator
     from .errors import JdebenchError as JdebenchError

@@ -1,13 +1,39 @@
 """Simulators: a function of a random generator that returns data with its truth."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, ClassVar, Literal
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
+from pydantic import BeforeValidator, Field
 
+from ..errors import JdebenchError
 from .component import Component, decorator
+
+MAX_VALUES = 200_000_000
+
+
+def _existing_file(path: object) -> str:
+    file = Path(str(path)).expanduser().resolve()
+    if not file.is_file():
+        raise JdebenchError(f"there is no file {file}")
+    return str(file)
+
+
+ClassSize = Annotated[int, Field(ge=2, le=1_000_000)]
+GeneCount = Annotated[int, Field(ge=2, le=1_000_000)]
+Share = Annotated[float, Field(ge=0, le=1)]
+InputFile = Annotated[str, BeforeValidator(_existing_file)]
+
+
+def check_size(samples: int, genes: int) -> None:
+    if samples * genes > MAX_VALUES:
+        raise JdebenchError(
+            f"{samples:,} samples x {genes:,} genes is past the limit of {MAX_VALUES:,} simulated values. "
+            "Ask for fewer genes or samples, and more replicates."
+        )
 
 
 def _no_pairs() -> np.ndarray:
@@ -31,15 +57,48 @@ class Dataset:
     level: Literal["pair", "gene"] = "pair"
     #: In mode all, a listed data set of matched null pairs alone, which sets the bar for power.
     matched_null: "Dataset | None" = None
+    #: Pairs that a sound method must not call, by kind.
+    decoys: Mapping[str, np.ndarray] = field(default_factory=dict)
     #: Each sample's batch, if there are batches.
     batch: np.ndarray | None = None
     #: What a reader of the report must know about this data.
     notes: tuple[str, ...] = ()
 
+    @property
+    def decoy_genes(self) -> np.ndarray:
+        return np.unique(np.concatenate([_no_pairs(), *self.decoys.values()]))
+
+    def shuffled(self, rng: np.random.Generator) -> Self:
+        """The same data with its columns in random order, so that position never tells the truth."""
+        order = rng.permutation(self.X.shape[1])
+        place = np.argsort(order)
+        return replace(
+            self,
+            X=self.X.take(order, axis=1),
+            true_pairs=np.sort(place[self.true_pairs], axis=1),
+            true_genes=np.sort(place[self.true_genes]),
+            null_pairs=np.sort(place[self.null_pairs], axis=1),
+            decoys={kind: np.sort(place[pairs], axis=1) for kind, pairs in self.decoys.items()},
+        )
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Simulator(Component):
+    #: Asks for parameters by name, before any draw. It refuses a bad combination, and may return
+    #: values for those that depend on others.
+    resolve: Callable[..., Mapping[str, Any] | None] | None = None
+    #: The level of its data sets, if it is known before any draw.
+    level: Literal["pair", "gene"] | None = None
+
     INPUTS: ClassVar[frozenset[str]] = frozenset({"rng"})
+
+    @cached_property
+    def resolved(self) -> dict[str, Any]:
+        """The settings, checked together and completed."""
+        return self.settings | dict((self.resolve and self.call({}, self.resolve)) or {})
+
+    def draw(self, rng: np.random.Generator) -> Dataset:
+        return self.call({**self.resolved, "rng": rng})
 
 
 def simulator(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:

@@ -1,0 +1,73 @@
+"""A scenario is a simulator with its resolved parameters and conditions. A seed draws one data set."""
+
+import json
+import os
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from ..catalog import load_simulator
+from ..contracts.component import checked
+from ..contracts.simulator import Dataset, Simulator
+from ..errors import unknown_name
+from ..seeds import generator
+from .conditions import CONDITION_NAMES, Conditions
+from .validation import validated
+
+
+def _plain(settings: dict[str, Any]) -> dict[str, Any]:
+    return json.loads(json.dumps(settings, default=lambda v: v.tolist() if hasattr(v, "tolist") else str(v)))
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    simulator: Simulator
+    conditions: Conditions
+
+    @property
+    def name(self) -> str:
+        return self.simulator.name
+
+    @property
+    def identity(self) -> dict[str, Any]:
+        """The simulator's settings, and the conditions that differ from their defaults."""
+        return _plain(self.simulator.resolved | self.conditions.changed())
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The value of every parameter and every condition."""
+        own = self.simulator.resolved
+        return _plain(own | {key: value for key, value in asdict(self.conditions).items() if key not in own})
+
+    @property
+    def input_files(self) -> tuple[Path, ...]:
+        """The files that its settings name."""
+        texts = [value for value in self.identity.values() if isinstance(value, str)]
+        return tuple(Path(text).resolve() for text in texts if os.path.isfile(text))  # noqa: PTH113
+
+    def draw(self, seed: int) -> Dataset:
+        data = validated(self.simulator.draw(generator(seed, "simulator")), self.name)
+        return self.conditions.apply(data, seed)
+
+
+def resolve_scenario(simulator: str | Simulator, /, **parameters: Any) -> Scenario:
+    """Check every name, range and size, and draw nothing. A simulator's own parameter hides a condition."""
+    loaded = load_simulator(simulator)
+    own = loaded.parameters
+    for key in parameters:
+        if key not in own and key not in CONDITION_NAMES:
+            raise unknown_name(f"{loaded.name} parameter", key, {*own, *CONDITION_NAMES})
+    loaded = loaded.configure(**{key: value for key, value in parameters.items() if key in own})
+    conditions = Conditions.of({key: value for key, value in parameters.items() if key not in own})
+    conditions.check_fit(loaded)
+    return Scenario(loaded, conditions)
+
+
+def simulate(simulator: str | Simulator, /, seed: int = 0, **parameters: Any) -> Dataset:
+    """Draw one data set from a built-in simulator, from `path/file.py:name`, or from a decorated function.
+
+    >>> data = simulate("gap", seed=1, effect=0.4, heavy_tails=5)
+    >>> data.X.shape, data.true_pairs.shape
+    ((62, 400), (100, 2))
+    """
+    return resolve_scenario(simulator, **parameters).draw(checked("seed", seed, int))

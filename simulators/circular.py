@@ -1,0 +1,29 @@
+"""Circular (Arevalillo and Navarro 2011): one class surrounds the other.
+
+    (x1, x2) ~ N(0, I),   class 1 where x1^2 + x2^2 <= radius^2
+
+The radius of 1 is our reading of the paper. `effect` is the chance that a sample follows its
+own class's region; 1 is the paper. Null pairs come from the equal mixture of both classes.
+Each gene's spread changes too; `null=margins` takes that out.
+"""
+
+import numpy as np
+
+from jdebench.contracts.pair_pattern import pair_pattern
+from jdebench.contracts.simulator import Share
+
+from ._regions import Extent, region_pairs
+
+
+@pair_pattern
+def circular(
+    rng: np.random.Generator, y: np.ndarray, count: int, *, effect: Share, radius: Extent
+) -> np.ndarray:
+    return region_pairs(
+        rng,
+        y,
+        count,
+        effect,
+        draw=rng.standard_normal,
+        is_class_1=lambda x1, x2: x1**2 + x2**2 <= radius**2,
+    )

@@ -1,0 +1,21 @@
+"""Linear (Arevalillo and Navarro 2011): two parallel, narrow clouds.
+
+    (x1, x2) ~ N(m, [[1, correlation], [correlation, 1]])
+    m = (0, 0) in class 0,   effect * (-1, 1) in class 1
+
+The correlation of 0.9 is our reading of the paper. Null pairs keep the correlation and have equal means.
+"""
+
+import numpy as np
+
+from jdebench.contracts.pair_pattern import pair_pattern
+
+from ._normal import Correlation, Distance, class_means, normal_pairs
+
+
+@pair_pattern
+def linear(
+    rng: np.random.Generator, y: np.ndarray, count: int, *, effect: Distance, correlation: Correlation
+) -> np.ndarray:
+    means = class_means(y, np.zeros(2), effect * np.array([-1, 1]))
+    return normal_pairs(rng, y, count, (correlation, correlation)) + means

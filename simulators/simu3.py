@@ -1,0 +1,83 @@
+"""SIMU3 (Hu et al. 2009): a module planted in a real matrix.
+
+The samples of `base` are shuffled into two classes, and each gene is standardised within each class. Then
+
+    x <- sqrt(1 - effect) * x + sqrt(effect) * a    for the changed genes in class 1
+
+with one N(0,1) value of `a` a sample. The weight `effect=0.5` is our reading of the paper. The other genes
+are the null, although their correlations with the changed ones shrink. Without `base`, a matrix of a few
+normal factors stands in.
+"""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from jdebench.contracts.simulator import ClassSize, Dataset, GeneCount, InputFile, Share, simulator
+from jdebench.errors import JdebenchError
+from jdebench.simulation.real_matrix import ClassNames, Transform, read_real_matrix
+
+from ._modules import Changed, check_layout, gene_level, pairs_within
+
+STAND_IN_SHAPE = (160, 1000)
+STAND_IN_NOTE = "simu3 has no base=PATH, so a synthetic matrix of {} normal factors stands in for real data."
+
+
+def _resolve(
+    n0: int | None,
+    n1: int | None,
+    genes: int | None,
+    changed: int,
+    base: str | None,
+    base_samples: str | None,
+    base_classes: ClassNames | None,
+    base_transform: str,
+) -> dict[str, Any]:
+    if base is None and (base_samples or base_classes):
+        raise JdebenchError(
+            "simu3: base_samples and base_classes describe a real matrix. Give base=PATH too."
+        )
+    real = read_real_matrix(base, base_samples, base_classes, base_transform) if base else None
+    samples, all_genes = real.X.shape if real else STAND_IN_SHAPE
+    n0, n1, genes = n0 or samples // 2, n1 or samples // 2, genes or all_genes
+    if real:
+        real.check_holds(max(n0 + n1, 4), genes)
+    check_layout(n0, n1, genes, changed)
+    return {"n0": n0, "n1": n1, "genes": genes}
+
+
+def _stand_in(rng: np.random.Generator, samples: int, genes: int, factors: int) -> np.ndarray:
+    """On average, the factors explain half of a gene's variance."""
+    shared = rng.standard_normal((samples, factors)) @ rng.standard_normal((factors, genes))
+    return shared / np.sqrt(factors) + rng.standard_normal((samples, genes))
+
+
+@simulator(resolve=_resolve, level="gene")
+def simu3(
+    rng: np.random.Generator,
+    *,
+    effect: Share,
+    n0: ClassSize | None,
+    n1: ClassSize | None,
+    genes: GeneCount | None,
+    changed: Changed,
+    factors: Annotated[int, Field(ge=1, le=100)],
+    base: InputFile | None,
+    base_samples: InputFile | None,
+    base_classes: ClassNames | None,
+    base_transform: Transform,
+) -> Dataset:
+    assert n0 and n1 and genes  # set by _resolve
+    if base:
+        real = read_real_matrix(base, base_samples, base_classes, base_transform)
+        X, notes = real.subset(rng, n0 + n1, genes), real.notes
+    else:
+        X, notes = _stand_in(rng, n0 + n1, genes, factors), (STAND_IN_NOTE.format(factors),)
+    for members in (X[:n0], X[n0:]):
+        constant = np.ptp(members, axis=0) == 0
+        members -= members.mean(axis=0)
+        members /= np.where(constant, np.inf, members.std(axis=0, ddof=1))
+    X[n0:, :changed] = np.sqrt(1 - effect) * X[n0:, :changed] + np.sqrt(effect) * rng.standard_normal((n1, 1))
+    return replace(gene_level(rng, X, n0, changed, pairs_within(changed)), notes=notes)

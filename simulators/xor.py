@@ -1,0 +1,28 @@
+"""XOR (Arevalillo and Navarro 2011): the classes take opposite quadrants.
+
+    (x1, x2) uniform on [-half_width, half_width]^2,   class 1 where x1 * x2 < 0
+
+The half width of 1 is our reading of the paper. `effect` is the chance that a sample follows its
+own class's region; 1 is the paper. Null pairs come from the equal mixture of both classes.
+"""
+
+import numpy as np
+
+from jdebench.contracts.pair_pattern import pair_pattern
+from jdebench.contracts.simulator import Share
+
+from ._regions import Extent, region_pairs
+
+
+@pair_pattern
+def xor(
+    rng: np.random.Generator, y: np.ndarray, count: int, *, effect: Share, half_width: Extent
+) -> np.ndarray:
+    return region_pairs(
+        rng,
+        y,
+        count,
+        effect,
+        draw=lambda shape: rng.uniform(-half_width, half_width, shape),
+        is_class_1=lambda x1, x2: x1 * x2 < 0,
+    )
