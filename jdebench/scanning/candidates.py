@@ -1,0 +1,64 @@
+"""Genes and pairs that the user names, as columns of the matrix."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..data.names import counted, some
+from ..errors import JdebenchError
+from .awkward import LEFT_OUT, Affected
+
+
+def _columns(what: str, wanted: np.ndarray, genes: pd.Index, affected: list[Affected]) -> np.ndarray:
+    """The column of each name, or -1. Whole numbers are positions, unless the genes are named by numbers."""
+    names = pd.Index(wanted).infer_objects()
+    if names.dtype.kind in "iu" and (genes.dtype.kind not in "iu" or genes.equals(pd.RangeIndex(len(genes)))):
+        outside = names[(names < 0) | (names >= len(genes))]
+        if len(outside):
+            raise JdebenchError(f"{what} names column {some(outside)}, but X has 0 to {len(genes) - 1}.")
+        return names.to_numpy(np.intp)
+    columns = genes.get_indexer(names)
+    absent = names[columns < 0].unique()
+    if (columns < 0).all():
+        raise JdebenchError(
+            f"No gene of {what} is in the matrix. It names {some(absent, 3)}; the matrix has {some(genes, 3)}."
+        )
+    affected += [Affected(name, LEFT_OUT, "listed, but not in the matrix") for name in absent]
+    return columns
+
+
+def listed_genes(wanted: Any, genes: pd.Index, affected: list[Affected]) -> np.ndarray:
+    """Columns in the matrix's own order."""
+    names = np.array(list(wanted) if isinstance(wanted, set | frozenset) else wanted, dtype=object)
+    if names.ndim != 1 or not names.size:
+        raise JdebenchError("genes must be a list of gene names or column positions, and not an empty one.")
+    if all(isinstance(name, bool) for name in names) and len(names) == len(genes):
+        return np.flatnonzero(names)
+    columns = _columns("genes", names, genes, affected)
+    return np.unique(columns[columns >= 0])
+
+
+def listed_pairs(
+    wanted: Any, genes: pd.Index, scanned: pd.Index, affected: list[Affected], notes: list[str]
+) -> np.ndarray:
+    """Distinct pairs of columns of `scanned`, which holds those of `genes` that are left."""
+    if isinstance(wanted, pd.DataFrame) and {"gene_a", "gene_b"} <= set(wanted.columns):
+        wanted = wanted[["gene_a", "gene_b"]]
+    names = np.asarray(wanted) if hasattr(wanted, "shape") else np.array(list(wanted), dtype=object)
+    if names.ndim != 2 or names.shape[1] != 2 or not names.size:
+        raise JdebenchError("pairs must be a list of (gene, gene), or a table with gene_a and gene_b.")
+    columns = _columns("pairs", names.ravel(), genes, affected).reshape(-1, 2)
+    for row in np.flatnonzero((columns[:, 0] == columns[:, 1]) & (columns[:, 0] >= 0))[:1]:
+        raise JdebenchError(f"pairs joins gene {names[row, 0]} with itself. A pair is two different genes.")
+    if len(scanned) < len(genes):
+        columns = np.where(columns < 0, -1, scanned.get_indexer(genes)[columns])
+    usable = columns[(columns >= 0).all(axis=1)]
+    if not len(usable):
+        raise JdebenchError("Every listed pair has a gene that is absent, constant or mostly missing.")
+    if lost := len(columns) - len(usable):
+        notes.append(f"Left out {counted(lost, 'listed pair')} with a gene that is absent or left out.")
+    keys = np.unique(usable.min(axis=1) * len(scanned) + usable.max(axis=1))
+    if repeats := len(usable) - len(keys):
+        notes.append(f"Scored {counted(repeats, 'repeated pair')} only once.")
+    return np.column_stack(np.divmod(keys, len(scanned)))
