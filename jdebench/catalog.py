@@ -32,10 +32,14 @@ def names(kind: Kind) -> list[str]:
     return sorted(name.removesuffix(".yaml") for name in found if name.endswith(".yaml") and name[0] != "_")
 
 
-def entry(kind: Kind, name: str) -> dict[str, Any]:
+def source(kind: Kind, name: str) -> str:
     if name not in names(kind):
         raise unknown_name(kind, name, names(kind), "Your own is named like path/file.py:name.")
-    return yaml.safe_load((files("jdebench.conf") / kind / f"{name}.yaml").read_text(encoding="utf-8"))
+    return (files("jdebench.conf") / kind / f"{name}.yaml").read_text(encoding="utf-8")
+
+
+def entry(kind: Kind, name: str) -> dict[str, Any]:
+    return yaml.safe_load(source(kind, name))
 
 
 def defaults(catalog_entry: dict[str, Any]) -> dict[str, Any]:

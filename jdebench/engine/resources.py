@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import TypeVar
 
-import numpy as np  # noqa: F401  (threadpoolctl sees only a BLAS that is already loaded)
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
@@ -29,6 +29,14 @@ class Resources:
     #: Address of a Dask scheduler that takes the permutations, or the tiles when there are none.
     scheduler: str | None = None
 
+    def for_one_task(self) -> "Resources":
+        """What one of many concurrent tasks may use."""
+        return Resources(threads=1, tile=self.tile)
+
+
+# glibc hands freed memory back to the system, and faults it in again for the next tile, unless it has seen
+# a larger block freed. This untouched one makes formulas with many temporaries three times faster.
+np.empty(30 << 20, np.uint8)
 
 _controller = cache(ThreadpoolController)
 _blas_lock = threading.Lock()

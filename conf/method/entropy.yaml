@@ -1,0 +1,3 @@
+_target_: jdebench.methods.entropy.entropy
+_about_: Change in the entropy of the correlation (dcanr).
+correlation: pearson # or spearman

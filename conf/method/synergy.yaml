@@ -1,0 +1,3 @@
+_target_: jdebench.methods.synergy.synergy
+_about_: What a pair says of the class beyond its two genes alone.
+correlation: pearson # or spearman

@@ -1,0 +1,156 @@
+"""`correlation_score`: a pair method written as one formula of the pair's correlations."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Annotated, Any, ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ..engine.class_moments import ClassCorrelations, Correlation
+from ..engine.cohort import Cohort
+from ..engine.formula_error import CORRELATIONS, SAFE_CORRELATION, formula_error, probe_points
+from ..errors import JdebenchError, UserCodeError
+from .component import Parameter, arguments_of, decorator
+from .pair import PairMethod, PairScorer, Tolerance
+
+MaxTied = Annotated[float, Field(gt=0, le=1)]
+
+_MOMENTS = frozenset(f"{kind}_{gene}{label}" for kind in ("mean", "sd") for gene in "ab" for label in "01")
+#: Up to this many genes, listing every pair is quicker than setting up tiles.
+_FEW_GENES = 64
+#: With more than this share of a tile's correlations near +-1, a float64 tile beats listing them.
+_MANY_NEAR_ONE = 0.05
+_ELEMENTWISE = (
+    "A correlation score receives arrays and must work on each element alone: use np.maximum, np.where "
+    "and np.log in place of max, if and math.log, or write it with @jdebench.pair_score."
+)
+
+
+def clipped(r: np.ndarray) -> np.ndarray:
+    """Keep a correlation off +-1, ahead of `atanh` or `log(1 - r^2)`."""
+    return np.clip(r, -0.999999, 0.999999)
+
+
+class _Formula:
+    """A correlation score bound to one labelling."""
+
+    def __init__(self, method: "CorrelationMethod", cohort: Cohort) -> None:
+        self.method, self.cohort = method, cohort
+        self.correlations = ClassCorrelations(cohort, method.settings["correlation"])
+        self.sizes = dict(zip(("n0", "n1"), cohort.class_sizes, strict=True))
+        self.wanted = frozenset(filter(method.asks_for, CORRELATIONS))
+
+    @cached_property
+    def _moments(self) -> dict[str, np.ndarray]:
+        found = {}
+        for label, side in enumerate(self.correlations.raw):
+            found[f"mean{label}"] = side.pivot + side.offset
+            found[f"sd{label}"] = side.norm / np.sqrt(side.unit.shape[1] - 1)
+        return found
+
+    def _call(self, function: Callable[..., Any], inputs: Mapping[str, Any], a: Any, b: Any) -> Any:
+        """`a` and `b` index the genes, in shapes that broadcast against the correlations."""
+        inputs = {**inputs, **self.sizes}
+        for name in _MOMENTS.intersection(arguments_of(function)):
+            inputs[name] = self._moments[name[:-3] + name[-1]][a if name[-2] == "a" else b].copy()
+        with np.errstate(all="ignore"):
+            return self.method.call(inputs, function)
+
+    def _scores(self, inputs: Mapping[str, np.ndarray], a: Any, b: Any, shape: tuple[int, ...]) -> np.ndarray:
+        scores = np.asarray(self._call(self.method.function, inputs, a, b))
+        if scores.dtype.kind not in "fiub":
+            raise JdebenchError(f"{self.method.name} must return real numbers, not {scores.tolist()!r:.60}.")
+        if scores.shape == shape and scores.dtype.kind == "f" and scores.flags.carray:
+            return scores
+        try:
+            return np.broadcast_to(scores, shape).astype(np.float64, order="C")
+        except ValueError:
+            raise JdebenchError(f"{self.method.name} returned the wrong shape. {_ELEMENTWISE}") from None
+
+    def probe(self, inputs: Mapping[str, np.ndarray]) -> np.ndarray:
+        """The formula at made-up correlations, with the moments of real genes."""
+        shape, genes = inputs["r"].shape, self.cohort.n_genes
+        a = np.arange(shape[-1]) * 7919 % genes
+        return self._scores({name: inputs[name].copy() for name in self.wanted}, a, (a + 1) % genes, shape)
+
+    def require_elementwise(self) -> None:
+        points = 0.9 * probe_points()
+        try:
+            whole, part = (
+                self.probe(dict(zip(CORRELATIONS, p, strict=True))) for p in (points, points[:, :11])
+            )
+        except UserCodeError as error:
+            if "array" not in str(error.__cause__):
+                raise
+            raise UserCodeError(f"{error}\n{_ELEMENTWISE}") from error.__cause__
+        if not np.allclose(whole[:11], part, rtol=1e-9, atol=0, equal_nan=True):
+            raise JdebenchError(f"A pair's {self.method.name} score depends on other pairs. {_ELEMENTWISE}")
+
+    def listed(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return self._scores(self.correlations.listed(self.wanted, a, b), a, b, a.shape)
+
+    def annotate(
+        self, function: Callable[..., Any], a: np.ndarray, b: np.ndarray
+    ) -> Mapping[str, np.ndarray]:
+        inputs = self.correlations.listed(frozenset(CORRELATIONS), a, b)
+        return self._call(function, inputs | {"score": self.listed(a, b)}, a, b)
+
+    def tile(self, dtype: type, steep_near_one: bool, rows: slice, columns: slice) -> np.ndarray:
+        inputs = self.correlations.tile(self.wanted, rows, columns, dtype)
+        safe = SAFE_CORRELATION[dtype]
+        risky = [r for r in inputs.values() if steep_near_one and max(r.max(), -r.min()) > safe]
+        near_one = np.logical_or.reduce([np.abs(r) > safe for r in risky]) if risky else None
+        if (
+            near_one is not None
+            and dtype is np.float32
+            and np.count_nonzero(near_one) > _MANY_NEAR_ONE * near_one.size
+        ):
+            return self.tile(np.float64, steep_near_one, rows, columns)
+        genes = range(self.cohort.n_genes)
+        scores = self._scores(inputs, (rows, None), (None, columns), (len(genes[rows]), len(genes[columns])))
+        if near_one is not None:
+            np.copyto(scores, np.inf, where=near_one)
+        return scores
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class CorrelationMethod(PairMethod):
+    #: Further columns for reported pairs, as a dict. It asks by name like the formula, and for `score`.
+    annotate: Callable[..., Mapping[str, np.ndarray]] | None = None
+
+    INPUTS: ClassVar[frozenset[str]] = frozenset({*CORRELATIONS, "n0", "n1", *_MOMENTS})
+    OPTIONS: ClassVar[Mapping[str, Parameter]] = {
+        "correlation": Parameter(Correlation, "pearson"),
+        "max_tied": Parameter(MaxTied, 0.5),
+        "precision": Parameter(Literal["float32", "float64"], "float32"),
+    }
+
+    def prepare(self, cohort: Cohort, rng: np.random.Generator, threads: int = 1) -> PairScorer:
+        formula = _Formula(self, cohort)
+        cohort.shared((self, "elementwise"), formula.require_elementwise)
+        tile, tolerance = None, Tolerance()
+        if cohort.n_genes > _FEW_GENES:
+            dtype = np.dtype(self.settings["precision"]).type
+            error = formula_error(formula.probe, max(cohort.class_sizes), dtype)
+            tile = partial(formula.tile, dtype, error.steep_near_one)
+            tolerance = Tolerance(error.absolute, error.relative)
+        return PairScorer(
+            formula.listed,
+            tile,
+            tolerance,
+            tied_genes=cohort.tied_genes(self.settings["max_tied"]),
+            annotate=self.annotate and partial(formula.annotate, self.annotate),
+        )
+
+
+def correlation_score(function: Callable[..., Any] | None = None, /, **declared: Any) -> Any:
+    """Declare a pair method as an elementwise NumPy formula.
+
+    It asks by name for any of `r` (all samples), `r0`, `r1` (within a class), `n0`, `n1`, and each gene's
+    class means and standard deviations: `mean_a0`, `mean_a1`, `mean_b0`, `mean_b1`, `sd_a0`, ... `sd_b1`.
+    `declared` holds defaults for `correlation`, `max_tied` and `precision`, and fields of the method.
+    """
+    options = {key: declared.pop(key) for key in CorrelationMethod.OPTIONS if key in declared}
+    return decorator(lambda formula: CorrelationMethod(formula, **declared).configure(**options), function)

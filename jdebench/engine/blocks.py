@@ -1,0 +1,139 @@
+"""Cutting the candidate pairs into blocks, and scoring one block."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..contracts.pair import PairScorer, Tolerance
+from ..errors import JdebenchError
+
+#: Scores keep 40 bits (12 digits), so that ones which differ only by rounding are true ties.
+_DROPPED_BITS = 12
+_LISTED_AT_ONCE = 1 << 14
+_LARGEST = 1e300
+
+#: A tile as (rows, columns), or pairs as an (m, 2) array.
+Place = tuple[slice, slice] | np.ndarray
+
+
+class ImpreciseTile(Exception):
+    """A tile's value lay outside the tolerance that its scorer stated."""
+
+
+class Candidates(NamedTuple):
+    a: np.ndarray
+    b: np.ndarray
+    #: The block's value, as float64. NaN and +inf mean that only the listed score can tell.
+    rough: np.ndarray
+
+    def where(self, keep: np.ndarray) -> "Candidates":
+        return Candidates(self.a[keep], self.b[keep], self.rough[keep])
+
+
+class Block(NamedTuple):
+    """Scores of a tile (2-D; a and b are its rows and columns) or of a list. -inf is no pair."""
+
+    a: np.ndarray
+    b: np.ndarray
+    values: np.ndarray
+
+    def select(self, mask: np.ndarray) -> Candidates:
+        found = np.flatnonzero(mask)
+        i, j = np.divmod(found, len(self.b)) if self.values.ndim == 2 else (found, found)
+        return Candidates(self.a[i], self.b[j], self.values.ravel()[found].astype(np.float64))
+
+    def below(self, floor: float | np.ndarray) -> np.ndarray:
+        """Which values surely lie below `floor`, compared in the block's own precision."""
+        limits = np.finfo(self.values.dtype)
+        floor = np.minimum(np.maximum(floor, np.float64(limits.min)), np.float64(limits.max))
+        # Rounding to nearest is safe: no value of this type lies between the floor and its rounding.
+        return self.values < floor.astype(self.values.dtype)
+
+
+def tiles(genes: int, side: int) -> Iterator[tuple[slice, slice]]:
+    """Cover the pair triangle with tiles of about side^2 pairs. Flat ones waste less at the diagonal."""
+    height, width = max(1, side // 2), 2 * side
+    for top in range(0, genes - 1, height):
+        for left in range(top, genes, width):
+            yield slice(top, min(top + height, genes)), slice(left, min(left + width, genes))
+
+
+def chunks(pairs: np.ndarray) -> list[np.ndarray]:
+    return [pairs[start : start + _LISTED_AT_ONCE] for start in range(0, len(pairs), _LISTED_AT_ONCE)]
+
+
+@lru_cache(maxsize=8)
+def _not_pairs(height: int) -> np.ndarray:
+    return np.tri(height, dtype=bool)
+
+
+def _settle(scores: np.ndarray) -> np.ndarray:
+    bits = np.ascontiguousarray(scores, np.float64).view(np.uint64)
+    rounded = (bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS
+    return np.where(np.isfinite(scores), rounded.view(np.float64), scores)
+
+
+class BlockScorer:
+    """A prepared method as the reducers see it: rough blocks, and exact scores on demand."""
+
+    def __init__(self, name: str, scorer: PairScorer, genes: int, *, use_tiles: bool) -> None:
+        self.name, self.scorer = name, scorer
+        self.tile = scorer.tile if use_tiles else None
+        self.tolerance = scorer.tolerance if self.tile else Tolerance()
+        self.tied = np.zeros(genes, bool)
+        self.tied[scorer.tied_genes] = True
+
+    def exact(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """Scores of pairs with a < b; NaN where there is none."""
+        scores = np.full(len(a), np.nan)
+        usable = np.flatnonzero(~(self.tied[a] | self.tied[b]) & (a != b))
+        for part in chunks(usable):
+            values = np.asarray(self.scorer.listed(a[part], b[part]), np.float64)
+            if values.shape != part.shape:
+                raise JdebenchError(
+                    f"{self.name} was asked about {len(part)} pairs, but returned shape {values.shape}. "
+                    "It must return one score for each pair."
+                )
+            scores[part] = _settle(values)
+        return scores
+
+    def slack(self, values: np.ndarray | float) -> np.ndarray:
+        """How far a block's value and the exact score can be apart, given either."""
+        absolute, relative = self.tolerance
+        size = np.minimum(np.abs(values), _LARGEST)
+        return (absolute + (relative + 2.0 ** (_DROPPED_BITS - 52)) * size) / (1 - relative)
+
+    def confirm(self, found: Candidates) -> np.ndarray:
+        """The exact scores of candidates, which also tests the stated tolerance."""
+        if self.tile is None:
+            return found.rough
+        scores = self.exact(found.a, found.b)
+        promised = np.isfinite(found.rough)
+        rough = found.rough[promised]
+        if not np.all(np.abs(scores[promised] - rough) <= self.slack(rough)):
+            raise ImpreciseTile
+        return scores
+
+    def block(self, place: Place) -> Block:
+        if isinstance(place, np.ndarray):
+            return self._listed_block(place[:, 0].copy(), place[:, 1].copy())
+        rows, columns = place
+        a, b = np.arange(rows.start, rows.stop), np.arange(columns.start, columns.stop)
+        if self.tile is None:
+            i, j = np.nonzero(a[:, None] < b)
+            return self._listed_block(a[i], b[j])
+        values = self.tile(rows, columns)
+        if np.shape(values) != (len(a), len(b)):
+            raise JdebenchError(f"A tile of {self.name} has shape {np.shape(values)}, not {len(a), len(b)}.")
+        values = np.require(values, np.float32 if values.dtype == np.float32 else np.float64, "CW")
+        if columns.start == rows.start:
+            np.copyto(values[:, : len(a)], -np.inf, where=_not_pairs(len(a)))
+        if len(self.scorer.tied_genes):
+            values[self.tied[rows]] = -np.inf
+            np.copyto(values, -np.inf, where=self.tied[columns])
+        return Block(a, b, values)
+
+    def _listed_block(self, a: np.ndarray, b: np.ndarray) -> Block:
+        return Block(a, b, np.fmax(self.exact(a, b), -np.inf))

@@ -1,0 +1,97 @@
+"""Running independent tasks on this machine's threads, or on a Dask cluster."""
+
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterable
+from itertools import islice
+from typing import Any, TypeVar
+
+import cloudpickle
+
+from .. import __version__
+from ..errors import JdebenchError
+from .resources import Resources, fold_in_threads, single_threaded_blas
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+CONNECT_SECONDS = 10
+#: Tasks handed to the scheduler ahead of their results; it bounds memory on both sides.
+_IN_FLIGHT = 2048
+
+
+def distribute(
+    task: Callable[[T], R], items: Iterable[T], collect: Callable[[T, R], object], resources: Resources
+) -> None:
+    """Call `collect(item, task(item))` for each item: in any order, one `collect` at a time.
+
+    For a cluster, `task` must pickle; it carries the data, and is sent once.
+    """
+    if resources.scheduler:
+        _on_cluster(task, items, collect, resources.scheduler)
+        return
+    lock = threading.Lock()
+
+    def step(_: None, item: T) -> None:
+        result = task(item)
+        with lock:
+            collect(item, result)
+
+    fold_in_threads(items, lambda: None, step, resources.threads)
+
+
+def _unpack(payload: bytes, version: str) -> Any:
+    if version != __version__:
+        raise JdebenchError(f"A worker has jdebench {__version__}, not {version}. Install the same on all.")
+    return cloudpickle.loads(payload)
+
+
+def _run(task: Callable[[T], R], item: T) -> R:
+    with single_threaded_blas():  # Dask does not limit it
+        return task(item)
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise JdebenchError("A scheduler needs Dask. Install jdebench with its [dask] extra.") from None
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise JdebenchError(
+            f"No Dask scheduler answered at {address} ({error}). Start one with `dask scheduler`, and give "
+            "the address that it prints."
+        ) from None
+    return client
+
+
+def _on_cluster(
+    task: Callable[[T], R], items: Iterable[T], collect: Callable[[T, R], object], address: str
+) -> None:
+    with _connect(address) as client, warnings.catch_warnings():
+        from distributed import KilledWorker, as_completed
+
+        if not client.nthreads():
+            print(f"Waiting for a worker to join {address} (start one with `dask worker`).", file=sys.stderr)
+        # Submitted, not scattered: the scheduler keeps the recipe, so the data outlives any worker.
+        warnings.filterwarnings("ignore", "Sending large graph")
+        shared = client.submit(_unpack, cloudpickle.dumps(task), __version__, pure=False)
+        remaining, running, finished = iter(items), {}, as_completed(loop=client.loop)
+
+        def submit(count: int) -> None:
+            for item in islice(remaining, count):
+                future = client.submit(_run, shared, item, pure=False)
+                running[future] = item
+                finished.add(future)
+
+        submit(_IN_FLIGHT)
+        for future in finished:
+            try:
+                collect(running.pop(future), future.result())
+            except KilledWorker as error:
+                raise JdebenchError(
+                    f"One task killed several workers; give them more memory. {error}"
+                ) from None
+            submit(1)

@@ -1,0 +1,198 @@
+"""One pair method on one labelling: walk the candidate pairs, and reduce."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+from math import comb
+from typing import Any, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from ..contracts.pair import PairMethod, PairScorer
+from ..errors import Unsuitable
+from ..progress import progress_bar
+from ..seeds import generator
+from .blocks import BlockScorer, ImpreciseTile, Place, chunks, tiles
+from .cohort import Cohort
+from .distribute import distribute
+from .reducers import GeneBest, Reducer, ThresholdCounts, TopPairs
+from .resources import Resources, fold_in_threads, map_in_threads, single_threaded_blas
+
+R = TypeVar("R", bound=Reducer)
+
+#: A score within this relative distance of a threshold reaches it.
+ROUNDING = 1e-9
+#: Blocks in one task on a cluster: enough to repay preparing the method there.
+_BLOCKS_A_TASK = 256
+
+
+class Ranked(NamedTuple):
+    pairs: np.ndarray
+    score: np.ndarray
+
+
+def lowered(thresholds: np.ndarray) -> np.ndarray:
+    """Thresholds moved down by the allowance for rounding."""
+    return thresholds * np.where(thresholds > 0, 1 - ROUNDING, 1 + ROUNDING)
+
+
+def _ordered(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    first, second = np.asarray(pairs, np.intp).reshape(-1, 2).T
+    return np.minimum(first, second), np.maximum(first, second)
+
+
+class PairScan:
+    """A pair method on a cohort. `pairs` restricts the candidates; otherwise they are all pairs."""
+
+    def __init__(
+        self,
+        method: PairMethod,
+        cohort: Cohort,
+        seed: int = 0,
+        pairs: np.ndarray | None = None,
+        resources: Resources | None = None,
+    ) -> None:
+        method.require_class_sizes(cohort)
+        if pairs is not None:
+            if method.search:
+                raise Unsuitable(
+                    f"{method.name} is a search that chooses its own pairs, so it cannot score a list. "
+                    "Give it all pairs (in a study, simulator.mode=all)."
+                )
+            a, b = _ordered(pairs)
+            pairs = np.column_stack(np.divmod(np.unique((a * cohort.n_genes + b)[a < b]), cohort.n_genes))
+        groups = method.settings[method.permute_within] if method.permute_within else None
+        if np.ndim(groups) == 1 and len(np.asarray(groups)) == len(cohort.y):
+            cohort = cohort.within(np.asarray(groups))
+        self.method, self.cohort, self.seed, self.pairs = method, cohort, seed, pairs
+        self.resources = resources or Resources()
+        self.labelling = 0
+        self._best: tuple[int, Ranked] | None = None
+        self._prepared: BlockScorer | None = self._prepare()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, here or on a worker, prepares the method again when it needs to."""
+        return vars(self) | {"_prepared": None, "_best": None}
+
+    def using(self, resources: Resources) -> Self:
+        twin = copy(self)
+        twin.resources = resources
+        return twin
+
+    def permuted(self, number: int) -> Self:
+        """This scan under permutation `number` (1, 2, ...), with every step that sees labels redone."""
+        twin = copy(self)
+        twin.labelling = number
+        twin.cohort = self.cohort.permuted(generator(self.seed, "permutation", number))
+        return twin
+
+    @property
+    def _blocks(self) -> BlockScorer:
+        self._prepared = self._prepared or self._prepare()
+        return self._prepared
+
+    def _prepare(self) -> BlockScorer:
+        rng = generator(self.seed, "method", self.labelling)
+        with single_threaded_blas():
+            scorer = self.method.prepare(self.cohort, rng, self.resources.threads)
+        return BlockScorer(self.method.name, scorer, self.cohort.n_genes, use_tiles=self.pairs is None)
+
+    @property
+    def scorer(self) -> PairScorer:
+        return self._blocks.scorer
+
+    @property
+    def n_pairs(self) -> int:
+        return comb(self.cohort.n_genes, 2) if self.pairs is None else len(self.pairs)
+
+    @property
+    def n_usable_pairs(self) -> int:
+        """Candidate pairs without a tied gene."""
+        tied = self._blocks.tied
+        if self.pairs is None:
+            return comb(int(np.count_nonzero(~tied)), 2)
+        return int(np.count_nonzero(~tied[self.pairs].any(axis=1)))
+
+    def score(self, pairs: np.ndarray) -> np.ndarray:
+        """The exact scores of any pairs, in the order given; NaN where undefined."""
+        blocks = self._blocks
+        parts = map_in_threads(
+            lambda part: blocks.exact(*_ordered(part)), chunks(pairs), self.resources.threads
+        )
+        return np.concatenate([np.empty(0), *parts])
+
+    def top(self, k: int) -> Ranked:
+        """The best k candidates, best first; fewer if fewer have a score."""
+        if self._best is None or self._best[0] < k:
+            best = self.reduce(partial(TopPairs, max(k, 1)))
+            self._best = k, Ranked(np.column_stack([best.a, best.b]), best.score)
+        return Ranked(*(column[:k].copy() for column in self._best[1]))
+
+    def gene_best(self) -> np.ndarray:
+        """Each gene's best pair's score; NaN for a gene with no scored pair."""
+        best = self.reduce(partial(GeneBest, self.cohort.n_genes)).best
+        return np.where(best > -np.inf, best, np.nan)
+
+    def count_reaching(self, thresholds: np.ndarray) -> np.ndarray:
+        """How many candidates score at least each threshold, up to rounding."""
+        return self._count_at(lowered(np.asarray(thresholds, np.float64)))
+
+    def _count_at(self, thresholds: np.ndarray) -> np.ndarray:
+        ascending, places = np.unique(thresholds, return_inverse=True)
+        return self.reduce(partial(ThresholdCounts, ascending)).counts[places] if len(places) else places
+
+    def ranks(self, pairs: np.ndarray) -> np.ndarray:
+        """Ranks among the candidates, 1 for the best. Ties share their mean rank; undefined pairs come last."""
+        score = np.fmax(self.score(pairs), -np.inf)
+        just_above = np.where(score > -np.inf, np.nextafter(score, np.inf), score)
+        at_least, above = self._count_at(np.concatenate([score, just_above])).reshape(2, -1)
+        at_least = np.where(score > -np.inf, at_least, self.n_pairs)
+        return (np.where(score < np.inf, above, 0) + at_least + 1) / 2
+
+    def _places(self) -> list[Place]:
+        return (
+            [*tiles(self.cohort.n_genes, self.resources.tile)]
+            if self.pairs is None
+            else [*chunks(self.pairs)]
+        )
+
+    def reduce(self, start: Callable[[], R]) -> R:
+        """Hand every block to reducers made by `start`, and merge them."""
+        places = self._places()
+        if not self.resources.scheduler:
+            return self._reduce_here(start, places)
+        total, worker = start(), self.using(self.resources.for_one_task())
+        shares = [places[first : first + _BLOCKS_A_TASK] for first in range(0, len(places), _BLOCKS_A_TASK)]
+        with progress_bar(len(places), "Scoring pairs", unit="block", show=self.resources.progress) as bar:
+
+            def collect(share: list[Place], part: R) -> None:
+                total.merge(part)
+                bar.update(len(share))
+
+            distribute(partial(worker._reduce_here, start), shares, collect, self.resources)
+        return total
+
+    def _reduce_here(self, start: Callable[[], R], places: list[Place]) -> R:
+        blocks = self._blocks
+        try:
+            return _walk(blocks, start, places, self.resources)
+        except ImpreciseTile:
+            # The method's tiles are worse than it said: only its listed scores can be trusted.
+            self._prepared = BlockScorer(blocks.name, blocks.scorer, len(blocks.tied), use_tiles=False)
+            return _walk(self._blocks, start, places, self.resources)
+
+
+def _walk(blocks: BlockScorer, start: Callable[[], R], places: list[Place], resources: Resources) -> R:
+    with progress_bar(len(places), "Scoring pairs", unit="block", show=resources.progress) as bar:
+
+        def step(reducer: R, place: Place) -> None:
+            reducer.add(blocks.block(place), blocks)
+            bar.update()
+
+        total, *others = fold_in_threads(places, start, step, min(resources.threads, len(places)))
+    with single_threaded_blas():
+        for reducer in (total, *others):
+            reducer.flush(blocks)
+    for reducer in others:
+        total.merge(reducer)
+    return total

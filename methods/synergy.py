@@ -1,0 +1,19 @@
+"""Interaction information under normality: what a pair says of the class beyond its two genes alone.
+
+log(1 - r^2)/2 - sum_c (n_c/n) log(1 - r_c^2)/2
+"""
+
+import numpy as np
+
+from jdebench import correlation_score
+from jdebench.contracts.correlation import clipped
+
+
+def _log_unexplained(r: np.ndarray) -> np.ndarray:
+    return np.log(1 - clipped(r) ** 2)
+
+
+@correlation_score(invariances=("shift", "scale", "sign", "label_swap"))
+def synergy(r: np.ndarray, r0: np.ndarray, r1: np.ndarray, n0: int, n1: int) -> np.ndarray:
+    share = n0 / (n0 + n1)
+    return (_log_unexplained(r) - share * _log_unexplained(r0) - (1 - share) * _log_unexplained(r1)) / 2
