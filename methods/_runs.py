@@ -1,0 +1,31 @@
+"""One kernel for tiles and for listed pairs.
+
+The kernel scores a gene against a run of consecutive columns, which fill the vector lanes. A tile is one
+run for each of its rows; a listed pair is a run of length one.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from jdebench.contracts.pair import Listed
+
+#: (genes, the first column of each gene's run, the length of all runs) -> scores, genes x length.
+ScoreRuns = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
+
+
+def as_indices(genes: np.ndarray) -> np.ndarray:
+    """A copy of one fixed type, so that no caller's array makes Numba compile a kernel again."""
+    return np.array(genes, np.intp, order="C")
+
+
+def listed_from_runs(score_runs: ScoreRuns) -> Listed:
+    return lambda a, b: score_runs(as_indices(a), as_indices(b), 1)[:, 0]
+
+
+def tile_from_runs(score_runs: ScoreRuns, n_genes: int) -> Callable[[slice, slice], np.ndarray]:
+    def tile(rows: slice, columns: slice) -> np.ndarray:
+        genes, run = np.arange(*rows.indices(n_genes)), range(n_genes)[columns]
+        return score_runs(genes, np.full(len(genes), run.start), len(run))
+
+    return tile
