@@ -43,7 +43,7 @@ def save_plots(sections: Sequence[Section], folder: Path) -> list[Section]:
         stem = folder / plot.name
         folder.mkdir(parents=True, exist_ok=True)
         if isinstance(plot.figure, Path):
-            for suffix in ("png", "pdf"):
+            for suffix in ("png", "pdf") if plot.figure.resolve() != stem.resolve() else ():
                 shutil.copyfile(f"{plot.figure}.{suffix}", f"{stem}.{suffix}")
         else:
             from .style import save_figure

@@ -1,5 +1,6 @@
 """The look of every figure: journal sizes, plain text, and one colour, marker and line per method."""
 
+import io
 import warnings
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -118,6 +119,19 @@ def _styled() -> Iterator[None]:
         yield
 
 
+class _StyledFigure(Figure):
+    """Keeps the style when saved later (ticks are made late), and shows itself in a notebook."""
+
+    def savefig(self, *args: Any, **kwargs: Any) -> None:
+        with _styled():
+            super().savefig(*args, **kwargs)
+
+    def _repr_png_(self) -> bytes:
+        png = io.BytesIO()
+        self.savefig(png, format="png", dpi=130)
+        return png.getvalue()
+
+
 @contextmanager
 def new_figure(
     rows: int = 1, columns: int = 1, *, size: tuple[float, float] | None = None, **subplots: Any
@@ -125,7 +139,7 @@ def new_figure(
     """Yield a figure and its (rows, columns) array of axes. Draw inside the block: the style ends with it."""
     default = (min(PAGE_WIDTH, COLUMN_WIDTH * columns), 0.7 + (1.9 if columns < 4 else 1.5) * rows)
     with _styled():
-        figure = Figure(figsize=size or default, dpi=DOTS_PER_INCH, layout="constrained")
+        figure = _StyledFigure(figsize=size or default, dpi=DOTS_PER_INCH, layout="constrained")
         FigureCanvasAgg(figure)
         yield figure, figure.subplots(rows, columns, squeeze=False, **subplots)
 

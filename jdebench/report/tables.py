@@ -25,7 +25,9 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
     safe = frame.rename(columns=_inert)
     for name in safe.columns:
         if not pd.api.types.is_numeric_dtype(safe[name]):
-            safe[name] = pd.Series([_inert(value) for value in safe[name]], safe.index, dtype=object)
+            texts = {value for value in safe[name] if isinstance(value, str)}
+            if any(map(_FORMULA.match, texts)):
+                safe[name] = pd.Series([_inert(value) for value in safe[name]], safe.index, dtype=object)
     path.parent.mkdir(parents=True, exist_ok=True)
     safe.to_csv(path, index=False, encoding="utf-8")
 
@@ -70,19 +72,23 @@ class Table:
     bold: frozenset[tuple[int, int]] = frozenset()
 
     @property
-    def _source(self) -> pd.DataFrame:
+    def source(self) -> pd.DataFrame:
         return self.frame if self.shown is None else self.shown
 
     @property
+    def length(self) -> int:
+        return len(self.source)
+
+    @property
     def full_caption(self) -> str:
-        if len(self._source) <= self.max_rows:
+        if self.length <= self.max_rows:
             return self.caption
-        rows = f"The first {self.max_rows:,} of {len(self._source):,} rows; {self.name}.csv has them all."
+        rows = f"The first {self.max_rows:,} of {self.length:,} rows; {self.name}.csv has them all."
         return f"{self.caption} {rows}".strip()
 
     def cells(self) -> pd.DataFrame:
         """The text of every cell that is shown."""
-        rows = self._source.head(self.max_rows)
+        rows = self.source.head(self.max_rows)
         columns = {}
         for name in rows.columns:
             if name in self.errors:

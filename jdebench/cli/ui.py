@@ -1,0 +1,83 @@
+"""`jdebench ui`: serve MLflow's UI on this machine alone."""
+
+import argparse
+import contextlib
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from ..errors import JdebenchError
+from ..report import mlflow_store
+
+HOST = "127.0.0.1"
+USUAL_PORT = 5000
+
+
+def _free_port(wanted: int | None) -> int:
+    if wanted is not None and not 0 < wanted < 65536:
+        raise JdebenchError(f"--port is {wanted}, but should be from 1 to 65535.")
+    for port in [wanted] if wanted else [USUAL_PORT, 0]:
+        with contextlib.suppress(OSError), socket.create_server((HOST, port)) as probe:
+            return probe.getsockname()[1]
+    raise JdebenchError(f"Port {wanted} is in use or not allowed. Choose another, or leave --port out.")
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
+
+
+def _serve(uri: str, port: int) -> int:
+    command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", uri]
+    command += ["--host", HOST, "--port", str(port), "--workers", "1", "--no-serve-artifacts"]
+    command += ["--uvicorn-opts", "--log-level warning"]
+    # MLflow's job runners take gigabytes and outlive the server.
+    lean = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "MLFLOW_LOGGING_LEVEL": "WARNING"}
+    for stop in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop, signal.default_int_handler)
+    server = subprocess.Popen(
+        command, env=os.environ | mlflow_store.PRIVATE | lean, stdout=subprocess.DEVNULL, process_group=0
+    )
+    try:
+        while server.poll() is None and not _listening(port):
+            time.sleep(0.1)
+        if server.poll() is None:
+            print(f"MLflow is at http://{HOST}:{port} (Ctrl-C stops it).", flush=True)
+        server.wait()
+    except KeyboardInterrupt:
+        return 0
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(server.pid, signal.SIGTERM)
+        server.wait()
+    raise JdebenchError("MLflow's server stopped; its message is above.")
+
+
+def main(arguments: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="jdebench ui", description="Serve MLflow's UI on this machine alone."
+    )
+    parser.add_argument(
+        "--outputs", type=Path, metavar="DIR", help="the folder of mlflow.db (default: outputs)"
+    )
+    parser.add_argument("--port", type=int, help=f"default: {USUAL_PORT}, or any free port if that is taken")
+    options = parser.parse_args(arguments)
+    if options.outputs:
+        uri = mlflow_store.sqlite_uri(options.outputs / "mlflow.db")
+    else:
+        uri = mlflow_store.tracking_uri(Path("outputs"))
+    if uri.startswith(("http://", "https://")):
+        print(f"MLFLOW_TRACKING_URI names a server with its own UI: {mlflow_store.without_passwords(uri)}")
+        return 0
+    if database := mlflow_store.database_of(uri):
+        if not database.is_file():
+            raise JdebenchError(
+                f"There is no MLflow store at {database}. Run a study here first, build the store with "
+                "`jdebench report DIR`, or name its folder with --outputs."
+            )
+        mlflow_store.follow_move(database)
+    return _serve(uri, _free_port(options.port))

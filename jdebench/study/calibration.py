@@ -1,0 +1,50 @@
+"""Achieved error rates beside the nominal ones."""
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from .intervals import mean_interval, share_interval
+from .metrics import ALPHA
+from .record import StudyRecord
+from .summary import unit_counts
+
+TYPE_I, FDR, FALSE_GENES, NULL_POWER = (
+    "Type I error",
+    "False discovery rate",
+    "False positive genes",
+    "Power at effect 0",
+)
+
+
+def error_rates(record: StudyRecord, summary: pd.DataFrame) -> pd.DataFrame:
+    """The summary rows that have a nominal value, with `rate`, `nominal`, `low`, `high` and `exceeded`.
+
+    `low` and `high` are pointwise. `exceeded` allows for all the scenarios in which the variant's rate was
+    measured, so that a sound method is rarely accused anywhere in a long sweep.
+    """
+    rows = summary.dropna(subset="estimate")
+    metric, level = rows["metric"].astype(str), rows["level"]
+    pfer = {
+        v: s.get("pfer") for v, s in zip(record.methods["variant"], record.methods["settings"], strict=True)
+    }
+    rate = pd.Series(None, rows.index, object)
+    rate[metric == "type_i_error"] = TYPE_I
+    rate[(metric == "fdr") & (level == "pair")] = FDR
+    rate[(metric == "false_positives") & (level == "gene")] = FALSE_GENES
+    rate[(metric == "power") & (rows["effect"] == 0)] = NULL_POWER
+    decoys = metric.str.startswith("decoy_")
+    rate[decoys] = "Decoys called: " + metric[decoys].str.removeprefix("decoy_")
+    nominal = rows["variant"].map(pfer).astype(float).where(rate == FALSE_GENES, ALPHA)
+    rows = rows.assign(rate=rate, nominal=nominal).dropna(subset=["rate", "nominal"])
+
+    estimates = rows["estimate"], rows["mcse"], rows["replicates"]
+    units = np.where(rows["rate"] == NULL_POWER, unit_counts(record, rows), np.inf)
+
+    def interval(family: ArrayLike) -> np.ndarray:
+        counts = np.maximum(mean_interval(*estimates, family), 0)
+        return np.where(rows["rate"] == FALSE_GENES, counts, share_interval(*estimates, units, family))
+
+    low, high = interval(1)
+    family = rows.groupby(["variant", "rate"])["estimate"].transform("size")
+    return rows.assign(low=low, high=high, exceeded=interval(family)[0] > rows["nominal"])

@@ -1,0 +1,86 @@
+"""Means over replicates with their Monte Carlo standard errors: the content of `summary.csv`."""
+
+import numpy as np
+import pandas as pd
+
+from .record import ROC_GRID, StudyRecord
+
+COLUMNS = [
+    *("simulator", "effect", "mode", "method", "level", "metric"),
+    *("estimate", "mcse", "replicates", "failed"),
+]
+CELL = ["scenario", "variant"]
+#: Methods are compared only within one of these.
+CONTEST = ["scenario", "level", "mode"]
+
+#: A method with no finished replicate still gets these rows, empty but for its counts.
+_ALWAYS = ["auroc", "power", "seconds"]
+
+
+def _unfinished_counts(record: StudyRecord) -> pd.DataFrame:
+    failures = record.failures
+    marks = {status: failures["status"] == status for status in ("failed", "skipped")}
+    return failures[CELL].assign(**marks).groupby(CELL, as_index=False, sort=False).sum()
+
+
+def _empty_rows(record: StudyRecord, finished: pd.DataFrame) -> pd.DataFrame:
+    cells = record.cells[CELL].merge(finished[CELL].drop_duplicates(), how="left", indicator="found")
+    cells = cells.loc[cells["found"] == "left_only", CELL]
+    cells = cells.merge(record.scenarios[["scenario", "mode"]]).merge(record.methods[["variant", "level"]])
+    # A pair method is judged at both levels.
+    cells = pd.concat([cells, cells[cells["level"] == "pair"].assign(level="gene", own=False)])
+    rows = cells.merge(pd.DataFrame({"metric": _ALWAYS}), how="cross")
+    rows = rows[rows["own"].isna() | (rows["metric"] != "seconds")].drop(columns="own")
+    return rows.assign(estimate=np.nan, mcse=np.nan, replicates=0)
+
+
+def summarise(record: StudyRecord) -> pd.DataFrame:
+    """A row per scenario, method variant, level and metric.
+
+    `replicates` counts those behind the estimate; `failed` and `skipped` count the others.
+    """
+    keys = [*CELL, "level", "mode", "metric"]
+    # Sorted, so that rounding does not depend on the order in which work finished.
+    results = record.results.astype({"value": float}).sort_values("replicate", kind="stable")
+    values = results.groupby(keys, as_index=False, sort=False, observed=True)["value"]
+    rows = values.agg(estimate="mean", mcse="std", replicates="count").astype(dict.fromkeys(keys, object))
+    rows["mcse"] /= np.sqrt(rows["replicates"])
+    if len(empty := _empty_rows(record, rows)):
+        rows = pd.concat([rows, empty]) if len(rows) else empty
+    rows = rows.merge(_unfinished_counts(record), how="left", on=CELL)
+    for status in ("failed", "skipped"):
+        rows[status] = rows[status].astype(float).fillna(0).astype(int)
+
+    scenarios = record.scenarios.set_index("scenario")[["simulator", "effect", "grid"]]
+    swept_scenarios, swept_methods = record.swept_scenarios(), record.swept_methods()
+    scenarios = scenarios.assign(scenario_order=range(len(scenarios))).join(swept_scenarios)
+    methods = record.methods.set_index("variant")[["method"]]
+    methods = methods.assign(variant_order=range(len(methods))).join(swept_methods)
+    rows = rows.join(scenarios, on="scenario").join(methods, on="variant")
+    rows = rows.sort_values(
+        ["scenario_order", "variant_order", "level", "metric"], ascending=[True, True, False, True]
+    )
+    swept = [*swept_scenarios, *swept_methods, *(["grid"] if scenarios["grid"].astype(bool).any() else [])]
+    return rows[[*COLUMNS, *swept, "skipped", *CELL]].reset_index(drop=True)
+
+
+def unit_counts(record: StudyRecord, rows: pd.DataFrame, kind: str = "n_planted") -> np.ndarray:
+    """For rows with a scenario and a level: how many planted (or "n_null") units a replicate has."""
+    counts = record.roc.groupby(["scenario", "level"], observed=True)[kind].min()
+    found = counts.reindex(pd.MultiIndex.from_frame(rows[["scenario", "level"]]))
+    return found.astype(float).fillna(1).clip(lower=1).to_numpy()
+
+
+def mean_roc(record: StudyRecord) -> pd.DataFrame:
+    """Curves averaged vertically: a row per scenario, variant, level and false positive rate."""
+    keys = [*CELL, "level", "mode"]
+    roc = record.roc.sort_values("replicate", kind="stable").reset_index(drop=True)
+    curves = pd.DataFrame(np.array(list(roc["tpr"]), float).reshape(len(roc), len(ROC_GRID)))
+    grouped = curves.groupby([roc[key] for key in keys], sort=False, observed=True)
+    counts = grouped.size()
+    rows = counts.rename("replicates").reset_index()
+    rows = rows.loc[rows.index.repeat(len(ROC_GRID))].reset_index(drop=True)
+    rows["fpr"] = np.tile(ROC_GRID, len(counts))
+    rows["tpr"] = grouped.mean().to_numpy().ravel()
+    rows["mcse"] = grouped.std().to_numpy().ravel() / np.sqrt(rows["replicates"])
+    return rows

@@ -1,0 +1,70 @@
+"""Study records with chosen numbers, so that reports are tested without running any method."""
+
+import itertools
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from jdebench.study.record import ROC_GRID, StudyRecord, table
+
+STRENGTHS = {"corscor_gap": 4.0, "synergy": 6.0, "logistic_gap": 6.0}
+
+
+def scenario_row(scenario, simulator="gap", **settings):
+    settings = {"effect": 0.3, "n0": 22, "n1": 40, "genes": 400, "mode": "listed"} | settings
+    facts = {"truth": "pair", "seed": 0, "grid": "", "source": simulator, "code": "c", "notes": []}
+    return {"scenario": scenario, "simulator": simulator, "settings": settings} | facts | settings
+
+
+def method_row(variant, method=None, level="pair", **settings):
+    names = {"variant": variant, "method": method or variant, "source": variant}
+    return names | {"level": level, "settings": settings, "code": "c"}
+
+
+def grid(simulators=("gap",), **keys):
+    """Scenario rows for every combination of the keys' values."""
+    combinations = itertools.product(simulators, *keys.values())
+    return [
+        scenario_row(f"s{i}", simulator, **dict(zip(keys, values, strict=True)))
+        for i, (simulator, *values) in enumerate(combinations)
+    ]
+
+
+def make_record(
+    scenarios=None, strengths=STRENGTHS, *, methods=None, replicates=8, lost=None, extra=None, seed=0
+):
+    """Binormal scores with separation strength x effect.
+
+    `lost(scenario, variant, replicate)` may give (status, cause); `extra(variant, rng)` more metrics.
+    """
+    rng = np.random.default_rng(seed)
+    scenarios = scenarios or grid()
+    cells, results, roc, failures = [], [], [], []
+    for scenario, (variant, strength) in itertools.product(scenarios, strengths.items()):
+        key = scenario["scenario"], variant
+        cells.append((*key, replicates, 0, False))
+        for replicate in range(replicates):
+            if lost and (outcome := lost(*key, replicate)):
+                failures.append((*key, replicate, *outcome))
+                continue
+            shift = strength * scenario["effect"] * np.sqrt(scenario["n0"] / 22) + rng.normal(0, 0.12)
+            tpr = ndtr(ndtri(ROC_GRID) + shift)
+            place = (*key, replicate, "pair", scenario["mode"])
+            metrics = {"power": tpr[5], "auroc": ndtr(shift / np.sqrt(2)), "seconds": rng.uniform(1e-3, 2e-3)}
+            results += [
+                (*place, *item) for item in (metrics | (extra(variant, rng) if extra else {})).items()
+            ]
+            roc.append((*place, tpr, 100, 100))
+    return StudyRecord(
+        scenarios=table("scenarios", scenarios),
+        methods=table("methods", methods or [method_row(name) for name in strengths]),
+        cells=table("cells", cells),
+        results=table("results", results),
+        roc=table("roc", roc),
+        failures=table("failures", failures),
+        command="jdebench run seed=0",
+        created="2027-01-02T10:00:00",
+        config={"seed": 0, "replicates": replicates},
+        environment={"cpu": "Some CPU", "cores": 2, "versions": {"jdebench": "0.1.0", "numpy": "2.4"}},
+        timed_on="Some CPU, 1 thread",
+    )
