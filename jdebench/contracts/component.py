@@ -5,9 +5,10 @@ users set. A parameter's annotation is its range, as in `alpha: Annotated[float,
 """
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -62,6 +63,9 @@ class Component:
     #: Values set so far, by a catalogue entry or by the user.
     chosen: Mapping[str, Any] = field(default_factory=dict)
 
+    #: Further files whose content decides the results, such as a script that the function runs.
+    depends_on: Callable[[], Iterable[Path]] = tuple
+
     #: Names that the framework supplies.
     INPUTS: ClassVar[frozenset[str]] = frozenset()
     #: Parameters that every component of this kind has, whether or not its function asks for them.
@@ -78,8 +82,12 @@ class Component:
         return self.function(*args, **kwargs)
 
     @property
+    def inputs(self) -> frozenset[str]:
+        return self.INPUTS
+
+    @cached_property
     def parameters(self) -> dict[str, Parameter]:
-        own = {k: v for k, v in arguments_of(self.function).items() if k not in self.INPUTS}
+        own = {k: v for k, v in arguments_of(self.function).items() if k not in self.inputs}
         options = {k: v for k, v in self.OPTIONS.items() if k not in own or own[k].default is REQUIRED}
         return own | options
 
@@ -91,7 +99,7 @@ class Component:
             if value is REQUIRED:
                 raise JdebenchError(
                     f"{self.name} asks for {name!r}, which has no value. Give it a default or set it; "
-                    f"the inputs that it can ask for are {', '.join(sorted(self.INPUTS))}."
+                    f"the inputs that it can ask for are {', '.join(sorted(self.inputs))}."
                 )
         return values
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
+from types import SimpleNamespace
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -17,7 +18,14 @@ from .pair import PairMethod, PairScorer, Tolerance
 
 MaxTied = Annotated[float, Field(gt=0, le=1)]
 
-_MOMENTS = frozenset(f"{kind}_{gene}{label}" for kind in ("mean", "sd") for gene in "ab" for label in "01")
+#: A formula's name for a class moment, with the moment's own name and the gene that it belongs to.
+_MOMENTS = {
+    f"{kind}_{gene}{label}": (f"{kind}{label}", gene)
+    for kind in ("mean", "sd")
+    for gene in "ab"
+    for label in "01"
+}
+_GENES = frozenset({"gene_a", "gene_b"})
 #: Up to this many genes, listing every pair is quicker than setting up tiles.
 _FEW_GENES = 64
 #: With more than this share of a tile's correlations near +-1, a float64 tile beats listing them.
@@ -41,25 +49,35 @@ class _Formula:
         self.correlations = ClassCorrelations(cohort, method.settings["correlation"])
         self.sizes = dict(zip(("n0", "n1"), cohort.class_sizes, strict=True))
         self.wanted = frozenset(filter(method.asks_for, CORRELATIONS))
+        if method.per_gene:
+            inputs = {
+                "X": cohort.X,
+                "y": cohort.y,
+                "cohort": cohort,
+                **self.sizes,
+                **self.correlations.moments,
+            }
+            with np.errstate(all="ignore"):
+                self.per_gene = method.call(inputs, method.per_gene)
 
-    @cached_property
-    def _moments(self) -> dict[str, np.ndarray]:
-        found = {}
-        for label, side in enumerate(self.correlations.raw):
-            found[f"mean{label}"] = side.pivot + side.offset
-            found[f"sd{label}"] = side.norm / np.sqrt(side.unit.shape[1] - 1)
-        return found
-
-    def _call(self, function: Callable[..., Any], inputs: Mapping[str, Any], a: Any, b: Any) -> Any:
-        """`a` and `b` index the genes, in shapes that broadcast against the correlations."""
+    def _call(self, function: Callable[..., Any], inputs: Mapping[str, Any], dtype: Any, **genes: Any) -> Any:
+        """`genes` holds the indices `a` and `b`, in shapes that broadcast against the correlations."""
         inputs = {**inputs, **self.sizes}
-        for name in _MOMENTS.intersection(arguments_of(function)):
-            inputs[name] = self._moments[name[:-3] + name[-1]][a if name[-2] == "a" else b].copy()
         with np.errstate(all="ignore"):
+            for name in arguments_of(function):
+                if name in _MOMENTS:
+                    # In float64 even for a float32 tile: a difference of two means may need every digit.
+                    moment, gene = _MOMENTS[name]
+                    inputs[name] = self.correlations.moments[moment][genes[gene]].copy()
+                elif name in _GENES and self.method.per_gene:
+                    values = {
+                        key: column[genes[name[-1]]].astype(dtype) for key, column in self.per_gene.items()
+                    }
+                    inputs[name] = SimpleNamespace(**values)
             return self.method.call(inputs, function)
 
-    def _scores(self, inputs: Mapping[str, np.ndarray], a: Any, b: Any, shape: tuple[int, ...]) -> np.ndarray:
-        scores = np.asarray(self._call(self.method.function, inputs, a, b))
+    def _scores(self, inputs: Mapping[str, np.ndarray], dtype: Any, shape: tuple, **genes: Any) -> np.ndarray:
+        scores = np.asarray(self._call(self.method.function, inputs, dtype, **genes))
         if scores.dtype.kind not in "fiub":
             raise JdebenchError(f"{self.method.name} must return real numbers, not {scores.tolist()!r:.60}.")
         if scores.shape == shape and scores.dtype.kind == "f" and scores.flags.carray:
@@ -69,54 +87,50 @@ class _Formula:
         except ValueError:
             raise JdebenchError(f"{self.method.name} returned the wrong shape. {_ELEMENTWISE}") from None
 
-    def probe(self, inputs: Mapping[str, np.ndarray]) -> np.ndarray:
-        """The formula at made-up correlations, with the moments of real genes."""
-        shape, genes = inputs["r"].shape, self.cohort.n_genes
-        a = np.arange(shape[-1]) * 7919 % genes
-        return self._scores({name: inputs[name].copy() for name in self.wanted}, a, (a + 1) % genes, shape)
+    def probe(self, points: np.ndarray) -> np.ndarray:
+        """The formula at made-up correlations (r, r0, r1 along the first axis), for real genes."""
+        inputs = {name: points[CORRELATIONS.index(name)].copy() for name in self.wanted}
+        a = np.arange(points.shape[-1]) * 7919 % self.cohort.n_genes
+        return self._scores(inputs, points.dtype, points.shape[1:], a=a, b=(a + 1) % self.cohort.n_genes)
 
     def require_elementwise(self) -> None:
         points = 0.9 * probe_points()
         try:
-            whole, part = (
-                self.probe(dict(zip(CORRELATIONS, p, strict=True))) for p in (points, points[:, :11])
-            )
+            whole, part = self.probe(points), self.probe(points[:, :11])
         except UserCodeError as error:
             if "array" not in str(error.__cause__):
                 raise
             raise UserCodeError(f"{error}\n{_ELEMENTWISE}") from error.__cause__
-        if not np.allclose(whole[:11], part, rtol=1e-9, atol=0, equal_nan=True):
+        if not np.allclose(whole[:11], part, rtol=1e-9, atol=1e-13, equal_nan=True):
             raise JdebenchError(f"A pair's {self.method.name} score depends on other pairs. {_ELEMENTWISE}")
 
     def listed(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return self._scores(self.correlations.listed(self.wanted, a, b), a, b, a.shape)
+        return self._scores(self.correlations.listed(self.wanted, a, b), np.float64, a.shape, a=a, b=b)
 
-    def annotate(
-        self, function: Callable[..., Any], a: np.ndarray, b: np.ndarray
-    ) -> Mapping[str, np.ndarray]:
-        inputs = self.correlations.listed(frozenset(CORRELATIONS), a, b)
-        return self._call(function, inputs | {"score": self.listed(a, b)}, a, b)
+    def annotate(self, function: Callable[..., Any], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        inputs = self.correlations.listed(frozenset(CORRELATIONS), a, b) | {"score": self.listed(a, b)}
+        return self._call(function, inputs, np.float64, a=a, b=b)
 
     def tile(self, dtype: type, steep_near_one: bool, rows: slice, columns: slice) -> np.ndarray:
         inputs = self.correlations.tile(self.wanted, rows, columns, dtype)
         safe = SAFE_CORRELATION[dtype]
         risky = [r for r in inputs.values() if steep_near_one and max(r.max(), -r.min()) > safe]
-        near_one = np.logical_or.reduce([np.abs(r) > safe for r in risky]) if risky else None
-        if (
-            near_one is not None
-            and dtype is np.float32
-            and np.count_nonzero(near_one) > _MANY_NEAR_ONE * near_one.size
-        ):
+        near_one = np.logical_or.reduce([np.abs(r) > safe for r in risky]) if risky else np.False_
+        if dtype is np.float32 and np.count_nonzero(near_one) > _MANY_NEAR_ONE * near_one.size:
             return self.tile(np.float64, steep_near_one, rows, columns)
         genes = range(self.cohort.n_genes)
-        scores = self._scores(inputs, (rows, None), (None, columns), (len(genes[rows]), len(genes[columns])))
-        if near_one is not None:
+        shape = len(genes[rows]), len(genes[columns])
+        scores = self._scores(inputs, dtype, shape, a=(rows, None), b=(None, columns))
+        if risky:
             np.copyto(scores, np.inf, where=near_one)
         return scores
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class CorrelationMethod(PairMethod):
+    #: Returns a dict of arrays with one value per gene, which the formula gets as `gene_a.KEY`, `gene_b.KEY`.
+    #: It asks by name for mean0, mean1, sd0, sd1, difference (mean1 - mean0), n0, n1, X, y or cohort.
+    per_gene: Callable[..., Mapping[str, np.ndarray]] | None = None
     #: Further columns for reported pairs, as a dict. It asks by name like the formula, and for `score`.
     annotate: Callable[..., Mapping[str, np.ndarray]] | None = None
 
@@ -127,11 +141,17 @@ class CorrelationMethod(PairMethod):
         "precision": Parameter(Literal["float32", "float64"], "float32"),
     }
 
-    def prepare(self, cohort: Cohort, rng: np.random.Generator, threads: int = 1) -> PairScorer:
+    @cached_property
+    def inputs(self) -> frozenset[str]:
+        return self.INPUTS | _GENES if self.per_gene else self.INPUTS
+
+    def prepare(
+        self, cohort: Cohort, rng: np.random.Generator, threads: int = 1, pairs: np.ndarray | None = None
+    ) -> PairScorer:
         formula = _Formula(self, cohort)
         cohort.shared((self, "elementwise"), formula.require_elementwise)
         tile, tolerance = None, Tolerance()
-        if cohort.n_genes > _FEW_GENES:
+        if pairs is None and cohort.n_genes > _FEW_GENES:
             dtype = np.dtype(self.settings["precision"]).type
             error = formula_error(formula.probe, max(cohort.class_sizes), dtype)
             tile = partial(formula.tile, dtype, error.steep_near_one)

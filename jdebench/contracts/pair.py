@@ -54,10 +54,14 @@ class PairMethod(Method):
     permute_within: str | None = None
 
     level: ClassVar[Literal["pair", "gene"]] = "pair"
-    INPUTS: ClassVar[frozenset[str]] = frozenset({"X", "y", "rng", "cohort", "threads"})
+    INPUTS: ClassVar[frozenset[str]] = frozenset({"X", "y", "rng", "cohort", "threads", "pairs"})
 
-    def prepare(self, cohort: Cohort, rng: np.random.Generator, threads: int = 1) -> PairScorer:
-        scorer = self.call({"X": cohort.X, "y": cohort.y, "rng": rng, "cohort": cohort, "threads": threads})
+    def prepare(
+        self, cohort: Cohort, rng: np.random.Generator, threads: int = 1, pairs: np.ndarray | None = None
+    ) -> PairScorer:
+        scorer = self.call(
+            {"X": cohort.X, "y": cohort.y, "rng": rng, "cohort": cohort, "threads": threads, "pairs": pairs}
+        )
         if not isinstance(scorer, PairScorer):
             if not callable(scorer):
                 raise JdebenchError(
@@ -73,7 +77,9 @@ class PairMethod(Method):
 class OnePairMethod(PairMethod):
     INPUTS: ClassVar[frozenset[str]] = frozenset({"a", "b", "y"})
 
-    def prepare(self, cohort: Cohort, rng: np.random.Generator, threads: int = 1) -> PairScorer:
+    def prepare(
+        self, cohort: Cohort, rng: np.random.Generator, threads: int = 1, pairs: np.ndarray | None = None
+    ) -> PairScorer:
         genes, y = cohort.by_gene, cohort.y
         score = partial(self.function, **{k: v for k, v in self.settings.items() if self.asks_for(k)})
 
@@ -81,10 +87,8 @@ class OnePairMethod(PairMethod):
             with np.errstate(all="ignore"):
                 values = [score(genes[i], genes[j], y) for i, j in zip(a.tolist(), b.tolist(), strict=True)]
             for value in values:
-                if (
-                    (not isinstance(value, float)
-                    and np.asarray(value).dtype.kind not in "fiub")
-                    or np.ndim(value)
+                if (not isinstance(value, float) and np.asarray(value).dtype.kind not in "fiub") or np.ndim(
+                    value
                 ):
                     raise JdebenchError(f"{self.name} returned {value!r:.60}; it must return one number.")
             return np.array(values, dtype=np.float64)
@@ -95,8 +99,9 @@ class OnePairMethod(PairMethod):
 def block_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
     """Declare a pair method that prepares once per labelling, then scores many pairs at a time.
 
-    The function asks by name for `X` (samples x genes), `y`, `rng`, `cohort` or `threads`, and returns a
-    `PairScorer`, or just its `listed` function. `traits` are the fields of `PairMethod`.
+    The function asks by name for `X` (samples x genes), `y`, `rng`, `cohort`, `threads` or `pairs` (the
+    candidates, or None for all). It returns a `PairScorer`, or just its `listed` function. `traits` are
+    the fields of `PairMethod`.
     """
     return decorator(partial(PairMethod, **traits), function)
 

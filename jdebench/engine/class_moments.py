@@ -88,6 +88,14 @@ def ranks_within(cohort: Cohort, y: np.ndarray) -> np.ndarray:
     return ranks
 
 
+def pooled_ranks(cohort: Cohort) -> np.ndarray:
+    """Genes x samples: average ranks over all samples, centred and of length 1."""
+    everyone = np.arange(len(cohort.y))
+    return cohort.shared(
+        "pooled_ranks", lambda: standardise(ranks_within(cohort, 0 * everyone), everyone).unit
+    )
+
+
 @kernel
 def listed_dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """Dot products of the listed pairs of rows."""
@@ -130,21 +138,25 @@ class ClassCorrelations:
         return self._by_class(self.cohort.by_gene)
 
     @cached_property
+    def moments(self) -> dict[str, np.ndarray]:
+        """Each gene's mean0, mean1, sd0, sd1 (with n - 1) and difference, which is mean1 - mean0."""
+        first, second = self.raw
+        found = {"difference": (second.pivot - first.pivot) + (second.offset - first.offset)}
+        for label, side in enumerate(self.raw):
+            found[f"mean{label}"] = side.pivot + side.offset
+            found[f"sd{label}"] = side.norm / np.sqrt(max(side.unit.shape[1] - 1, 1))
+        return found
+
+    @cached_property
     def _weights(self) -> np.ndarray:
         """Pearson's r is a weighted sum of r0, r1 and 1, which saves a third matrix product."""
         (n0, n1), (first, second) = self.cohort.class_sizes, self.raw
-        gap = (second.pivot - first.pivot) + (second.offset - first.offset)
-        parts = np.array([first.norm, second.norm, gap * np.sqrt(n0 * n1 / (n0 + n1))])
+        parts = np.array([first.norm, second.norm, self.moments["difference"] * np.sqrt(n0 * n1 / (n0 + n1))])
         total = np.hypot.reduce(parts, axis=0)
         return parts / np.where(total > 0, total, 1.0)
 
     def _units(self, name: str) -> np.ndarray:
-        if name != "r":
-            return self.classes[int(name[1])].unit
-        cohort, everyone = self.cohort, np.arange(len(self.cohort.y))
-        return cohort.shared(
-            "pooled_ranks", lambda: standardise(ranks_within(cohort, 0 * everyone), everyone).unit
-        )
+        return pooled_ranks(self.cohort) if name == "r" else self.classes[int(name[1])].unit
 
     def _products(self, wanted: frozenset[str]) -> list[str]:
         return ["r0", "r1"] if self.correlation == "pearson" and "r" in wanted else sorted(wanted)

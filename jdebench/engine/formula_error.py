@@ -1,6 +1,6 @@
 """How far a formula of correlations can move when a tile computes them in finite precision."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
@@ -26,17 +26,15 @@ def probe_points(dtype: type = np.float32) -> np.ndarray:
     return np.array(np.meshgrid(axis, axis, axis)).reshape(3, -1)
 
 
-def formula_error(
-    formula: Callable[[Mapping[str, np.ndarray]], np.ndarray], samples: int, dtype: type
-) -> FormulaError:
+def formula_error(formula: Callable[[np.ndarray], np.ndarray], samples: int, dtype: type) -> FormulaError:
     """Nudge each correlation by its worst rounding error, and watch what the formula does."""
     # A dot product of unit vectors errs by half an epsilon a term; BLAS sums in runs of a few hundred.
     nudge = (min(samples, 512) + 16) * float(np.finfo(dtype).eps) / 2
     relative = max(64 * nudge, 1e-9)
     points = probe_points(dtype)
     steps = nudge * np.hstack([np.zeros((3, 1)), np.eye(3), -np.eye(3)])
-    values = formula(dict(zip(CORRELATIONS, points[:, None, :] + steps[:, :, None], strict=True)))
-    rounded = formula(dict(zip(CORRELATIONS, points.astype(dtype), strict=True)))
+    values = formula(points[:, None, :] + steps[:, :, None])
+    rounded = formula(points.astype(dtype))
     with np.errstate(all="ignore"):
         moves = np.abs(values[1:] - values[0]).reshape(2, 3, -1)
         error = moves.max(axis=0).sum(axis=0) + 4 * np.abs(rounded - values[0])

@@ -140,7 +140,7 @@ def _monotone(ratios: np.ndarray, depth: int) -> np.ndarray:
 
 
 def infer_pairs(scan: PairScan, scores: np.ndarray, permutations: int) -> PairInference:
-    """Error rates for observed `scores` of the scan's candidates. The observed labelling counts as one draw."""
+    """Error rates for observed `scores` of the scan's candidates; that labelling counts as one draw."""
     ladder, depth = _ladder(scan, permutations)
     defined = scores > -np.inf
     # Each score takes the FDR of the first threshold that it reaches.

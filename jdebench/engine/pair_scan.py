@@ -94,7 +94,7 @@ class PairScan:
     def _prepare(self) -> BlockScorer:
         rng = generator(self.seed, "method", self.labelling)
         with single_threaded_blas():
-            scorer = self.method.prepare(self.cohort, rng, self.resources.threads)
+            scorer = self.method.prepare(self.cohort, rng, self.resources.threads, self.pairs)
         return BlockScorer(self.method.name, scorer, self.cohort.n_genes, use_tiles=self.pairs is None)
 
     @property
@@ -142,7 +142,7 @@ class PairScan:
         return self.reduce(partial(ThresholdCounts, ascending)).counts[places] if len(places) else places
 
     def ranks(self, pairs: np.ndarray) -> np.ndarray:
-        """Ranks among the candidates, 1 for the best. Ties share their mean rank; undefined pairs come last."""
+        """Ranks among the candidates, 1 for the best. Ties share a mean rank; undefined pairs are last."""
         score = np.fmax(self.score(pairs), -np.inf)
         just_above = np.where(score > -np.inf, np.nextafter(score, np.inf), score)
         at_least, above = self._count_at(np.concatenate([score, just_above])).reshape(2, -1)
