@@ -81,6 +81,7 @@ def load(folder: Path) -> list[Section]:
                 [_table_from_json(table) for table in section["tables"]],
                 [Plot(**plot, figure=index.parent / Path(plot["name"]).name) for plot in section["figures"]],
                 section["warning"],
+                section["failed"],
             )
             for section in kept["sections"]
         ]

@@ -102,7 +102,9 @@ def publish(
         f"Results: {folder}",
         f"  Open {folder / 'report.html'}; beside it are summary.csv, figures/ and tables/.",
     ]
-    problems = []
+    problems = [
+        f'Part of an analysis failed: see "{section.title}".' for section in sections if section.failed
+    ]
     with Tracking(view, folder, outputs) if mlflow else nullcontext() as tracking:
         kept = analyses.keep(sections, folder, figures=figures)
         before, after = _study_sections(view, folder)

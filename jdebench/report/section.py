@@ -31,3 +31,5 @@ class Section:
     figures: Sequence[Plot] = ()
     #: Set apart as something that the reader must not miss.
     warning: bool = False
+    #: Something that was asked for could not be done, so the command's exit status is not 0.
+    failed: bool = False

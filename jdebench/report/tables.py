@@ -45,13 +45,14 @@ def format_value(value: Any) -> str:
 
 def format_estimate(estimate: float, error: float) -> str:
     """`estimate (standard error)`, both to the same decimal place."""
-    if pd.isna(estimate) or pd.isna(error) or not math.isfinite(estimate + error):
+    if pd.isna(estimate) or not math.isfinite(estimate):
         return format_value(estimate)
-    size = max(abs(estimate), error)
-    decimals = 3 if size == 0 else max(0, 2 - math.floor(math.log10(size)))
-    if 0.01 <= size <= 1:
-        decimals = 3
-    return f"{estimate:,.{min(decimals, 6)}f} ({error:,.{min(decimals, 6)}f})"
+    known = not pd.isna(error) and math.isfinite(error)
+    size = max(abs(estimate), error if known else 0)
+    # Shares all get three decimals; smaller values keep two significant digits, and larger ones three.
+    power = math.floor(math.log10(size)) if size > 1e-9 else 0
+    decimals = max(0, 2 - power) if size > 1 else min(6, max(3, 1 - power))
+    return f"{estimate:,.{decimals}f}" + (f" ({error:,.{decimals}f})" if known else "")
 
 
 @dataclass(frozen=True)

@@ -69,20 +69,20 @@ def tally(view: StudyView) -> Table:
                 **{
                     "scenarios": ("estimate", "count"),
                     "clearly best": ("alone", "sum"),
-                    "best or level": ("contender", "sum"),
+                    "best or tied": ("contender", "sum"),
                     f"mean {view.headline}": ("estimate", "mean"),
                     f"least {view.headline}": ("estimate", "min"),
                     "failed": ("failed", "sum"),
                     "skipped": ("skipped", "sum"),
                 }
             )
-            .sort_values(["best or level", f"mean {view.headline}"], ascending=False, kind="stable")
+            .sort_values(["best or tied", f"mean {view.headline}"], ascending=False, kind="stable")
         )
         parts.append(pd.concat({(level, mode): part}, names=["level", "mode", "method"]).reset_index())
     frame = pd.concat(parts)
     caption = (
         "Scenarios in which each method beats every other (clearly best), or is not shown to be worse than "
-        "the best (best or level). Means are over the scenarios that it finished."
+        "the best (best or tied). Means are over the scenarios that it finished."
     )
     formats = {f"{kind} {view.headline}": ".3f" for kind in ("mean", "least")}
     return Table("tally", frame, caption, formats=formats)
@@ -110,14 +110,14 @@ def _verdict(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> str:
         f"{name} is clearly best in {count} ({', '.join(simulators[name])})"
         for name, count in Counter(alone["variant"]).most_common()
     ]
-    if level_in := total - len(alone):
-        wins.append(f"no single method is clearly best in {level_in if wins else 'any'}")
+    if tied_in := total - len(alone):
+        wins.append(f"no single method is clearly best in {tied_in if wins else 'any'}")
     counts = Counter(ahead["variant"])
     most = max(counts.values())
     steadiest = ", ".join(name for name, count in counts.items() if count == most)
     return (
         f"{opening}, {plural(total, 'scenario')}: {'; '.join(wins)}. "
-        f"Most often best or level with the best: {steadiest} ({most} of {total})."
+        f"Most often best or tied: {steadiest} ({most} of {total})."
     )
 
 

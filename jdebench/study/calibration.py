@@ -39,7 +39,11 @@ def error_rates(record: StudyRecord, summary: pd.DataFrame) -> pd.DataFrame:
     rows = rows.assign(rate=rate, nominal=nominal).dropna(subset=["rate", "nominal"])
 
     estimates = rows["estimate"], rows["mcse"], rows["replicates"]
-    units = np.where(rows["rate"] == NULL_POWER, unit_counts(record, rows), np.inf)
+    units = np.select(
+        [rows["rate"] == NULL_POWER, rows["rate"] == TYPE_I],
+        [unit_counts(record, rows), unit_counts(record, rows, "n_null")],
+        np.inf,
+    )
 
     def interval(family: ArrayLike) -> np.ndarray:
         counts = np.maximum(mean_interval(*estimates, family), 0)

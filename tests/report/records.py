@@ -50,7 +50,11 @@ def make_record(
             shift = strength * scenario["effect"] * np.sqrt(scenario["n0"] / 22) + rng.normal(0, 0.12)
             tpr = ndtr(ndtri(ROC_GRID) + shift)
             place = (*key, replicate, "pair", scenario["mode"])
-            metrics = {"power": tpr[5], "auroc": ndtr(shift / np.sqrt(2)), "seconds": rng.uniform(1e-3, 2e-3)}
+            metrics = {
+                "power": ndtr(ndtri(0.05) + shift),
+                "auroc": ndtr(shift / np.sqrt(2)),
+                "seconds": rng.uniform(1e-3, 2e-3),
+            }
             results += [
                 (*place, *item) for item in (metrics | (extra(variant, rng) if extra else {})).items()
             ]

@@ -1,0 +1,15 @@
+_about_: Time and peak memory against genes and samples, with fitted growth exponents.
+simulator: null
+methods: [synergy, corscor_gap, corscor_onoff, fisher_z, entropy, logistic_gap, logistic_onoff, qda_pairs,
+          qda_block, tsp, nstat, wilcoxon]
+replicates: 3  # timings of each size
+threads: 1
+analyses:
+  growth:
+    _target_: jdebench.study.runtime.growth
+    genes: [250, 500, 1000, 2000, 4000, 8000]
+    at_samples: 80
+    samples: [40, 80, 160, 320, 640]
+    at_genes: 1000
+    top: 1000  # pairs that a pair method keeps
+    max_seconds: 2.0  # skip a size at which one run could take longer
