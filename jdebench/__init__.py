@@ -17,6 +17,7 @@ _HOMES = {
     "gene_score": "contracts.gene",
     "pair_pattern": "contracts.pair_pattern",
     "pair_score": "contracts.pair",
+    "run_study": "study.run",
     "scan": "scanning.scan",
     "simulate": "simulation.simulate",
     "simulator": "contracts.simulator",
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from .errors import Unsuitable as Unsuitable
     from .scanning.scan import scan as scan
     from .simulation.simulate import simulate as simulate
+    from .study.run import run_study as run_study
 
 
 def __getattr__(name: str) -> Any:

@@ -4,6 +4,8 @@ Every metric follows from two counts for each planted unit: how many other units
 how many tie with it. The pair engine supplies those counts without holding all the scores.
 """
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -11,7 +13,7 @@ import numpy as np
 #: The level of power, of type I error and of the false discovery rate.
 ALPHA = 0.05
 #: False positive rates at which each replicate's ROC curve is kept.
-ROC_GRID = np.arange(101) / 100
+ROC_GRID = np.concatenate([[0, 0.001, 0.002, 0.005], np.arange(1, 101) / 100])
 #: Fewer null units than this place the 95th percentile too roughly.
 MIN_NULL_UNITS = 100
 RECALL_DEPTHS = (10, 100)
@@ -32,6 +34,11 @@ class Standing(NamedTuple):
 
     def without(self, part: "Standing") -> "Standing":
         return Standing(self.above - part.above, self.tied - part.tied, self.total - part.total)
+
+    def split(self, sizes: list[int]) -> list["Standing"]:
+        ends = np.cumsum(sizes)[:-1]
+        parts = zip(np.split(self.above, ends), np.split(self.tied, ends), strict=True)
+        return [Standing(above, tied, self.total) for above, tied in parts]
 
 
 def auroc(null: Standing) -> float:
@@ -70,7 +77,7 @@ def rank_metrics(everything: Standing) -> dict[str, float]:
 
 
 def selection_metrics(*, true: int, false: int, planted: int, partial: int | None = None) -> dict[str, float]:
-    """`partial` counts selected pairs that hold a planted gene but were not planted: neither true nor false."""
+    """`partial` counts selected pairs that hold a planted gene but were not planted themselves."""
     found = {
         "true_positives": true,
         "false_positives": false,
@@ -82,3 +89,35 @@ def selection_metrics(*, true: int, false: int, planted: int, partial: int | Non
     if partial is not None:
         found["partial_positives"] = partial
     return {name: float(value) for name, value in found.items()}
+
+
+@dataclass
+class LevelResult:
+    """One method's result on one data set, for pairs or for genes."""
+
+    metrics: dict[str, float] = field(default_factory=dict)
+    #: The true positive rate at each point of ROC_GRID.
+    roc: np.ndarray | None = None
+    n_planted: int = 0
+    n_null: int = 0
+
+    def add_separation(self, planted: Standing, decoys: Mapping[str, Standing]) -> None:
+        """Add what follows from the units' standing among the null units."""
+        self.n_planted, self.n_null = len(planted.above), planted.total
+        if self.n_planted and self.n_null:
+            self.roc = true_positive_rates(planted, ROC_GRID)
+            self.metrics["auroc"] = auroc(planted)
+        if self.n_null >= MIN_NULL_UNITS:
+            for name, units in {"power": planted, **{f"decoy_{k}": v for k, v in decoys.items()}}.items():
+                if len(units.above):
+                    self.metrics[name] = float(true_positive_rates(units, np.array([ALPHA]))[0])
+
+    def add_ranking(self, scores: np.ndarray, everything: Standing, *, ranks: bool) -> None:
+        """Add what follows from the planted units' standing among all units, themselves included."""
+        if len(scores):
+            self.metrics["average_precision"] = average_precision(scores, everything)
+            self.metrics |= rank_metrics(everything) if ranks else {}
+
+    def add_type_i_error(self, null_p_values: np.ndarray | None) -> None:
+        if null_p_values is not None and len(null_p_values):
+            self.metrics["type_i_error"] = float(np.mean(null_p_values <= ALPHA))

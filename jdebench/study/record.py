@@ -14,12 +14,13 @@ from .metrics import ROC_GRID as ROC_GRID
 
 FORMAT = 1
 MANIFEST = "study.json"
+TIMINGS = ("seconds", "startup_seconds")
 
 COLUMNS = {
     # `settings` is a dict, `notes` a list; `truth` says whether pairs or genes were planted.
     "scenarios": [
         *("scenario", "simulator", "effect", "mode", "truth", "n0", "n1", "genes"),
-        *("seed", "grid", "source", "settings", "notes"),
+        *("planted_pairs", "planted_genes", "seed", "grid", "source", "settings", "code", "notes"),
     ],
     # A variant is a method with its settings. Its text is unique, and fit for a legend.
     "methods": ["variant", "method", "level", "source", "settings", "code"],
@@ -27,7 +28,7 @@ COLUMNS = {
     "cells": ["scenario", "variant", "replicates", "permutations", "strata"],
     "results": ["scenario", "variant", "replicate", "level", "mode", "metric", "value"],
     # `tpr` is an array: the true positive rate at each false positive rate of ROC_GRID.
-    "roc": ["scenario", "variant", "replicate", "level", "mode", "tpr"],
+    "roc": ["scenario", "variant", "replicate", "level", "mode", "tpr", "n_planted", "n_null"],
     # `status` is "failed" or "skipped".
     "failures": ["scenario", "variant", "replicate", "status", "cause"],
 }
@@ -126,7 +127,7 @@ class StudyRecord:
             return cls(**tables, **{name: manifest[name] for name in _FACTS})
         except (ValueError, KeyError, TypeError, OSError) as error:
             raise JdebenchError(
-                f"The study in {folder} cannot be read: {error}. Run its command again; stored work is reused."
+                f"The study in {folder} cannot be read: {error}. Repeat its command; stored work is reused."
             ) from error
 
 

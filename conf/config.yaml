@@ -1,0 +1,29 @@
+# The defaults of `jdebench run`. An experiment, and then the command line, override them.
+
+# What is studied. A sweep or a grid may vary each of these.
+simulator: gap  # a name or path/file.py:name; simulator.KEY sets a parameter or a condition
+methods: [synergy, corscor_gap, corscor_onoff]  # names or path/file.py:name
+add_methods: []  # joins the methods of every grid
+params: {}  # params.NAME.KEY sets a method's parameter
+replicates: 20
+seed: 0
+permutations: 0  # a count, or auto for each method's own; with 0, only analytic tests select
+strata: false  # permute only within the simulator's batches
+
+sweep: {}  # KEY: [values]; every combination is run
+grids: []  # several sets of scenarios, each overriding the keys above
+analyses: {}  # NAME: {_target_: module.function, KEY: value}; they run after the scenarios
+data: null  # for experiments on real data: the expression matrix
+samples: null  # and its sample sheet
+
+# How it is run. None of these changes a result.
+workers: null  # processes; by default cores / threads. 0 stays in this process, for a debugger
+threads: 1  # of each worker
+timeout: null  # seconds allowed to one method on one replicate, compilation apart
+reuse: true  # false computes everything afresh, as new timings need
+jobs: null  # how many jobs a Hydra launcher gets; by default one a core, or on Slurm one a scenario
+outputs: outputs  # holds the store, mlflow.db and a new folder for each run
+out: null  # this run's folder, instead of a new one under outputs
+report:
+  figures: true
+  mlflow: true

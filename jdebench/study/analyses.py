@@ -1,0 +1,59 @@
+"""An experiment's analyses: functions of the finished record that add sections to its report."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ..contracts.component import REQUIRED, arguments_of, checked
+from ..errors import JdebenchError, describe_failure, unknown_name
+from ..plugins import import_object
+from ..report.section import Section
+from .record import StudyRecord
+
+
+class Analysis(NamedTuple):
+    name: str
+    function: Callable[..., Any]
+    keys: dict[str, Any]
+
+
+def _checked(name: str, entry: Any) -> Analysis:
+    if not isinstance(entry, Mapping) or "_target_" not in entry:
+        raise JdebenchError(f"analyses.{name} has no _target_. Is that the name of one of its analyses?")
+    keys = dict(entry)
+    target = keys.pop("_target_")
+    if isinstance(target, str):
+        target = import_object(target if ":" in target else ":".join(target.rsplit(".", 1)))
+    parameters = dict(list(arguments_of(target).items())[1:])
+    takes_any = any(p.kind is p.VAR_KEYWORD for p in inspect.signature(target).parameters.values())
+    for key, value in keys.items():
+        if key in parameters:
+            keys[key] = checked(f"analyses.{name}.{key}", value, parameters[key].annotation)
+        elif not takes_any:
+            raise unknown_name(f"key of analyses.{name}:", key, parameters)
+    for key, parameter in parameters.items():
+        if parameter.default is REQUIRED and key not in keys:
+            raise JdebenchError(f"The analysis {name} needs a value. Add analyses.{name}.{key}=VALUE.")
+    return Analysis(name, target, keys)
+
+
+def checked_analyses(config: Mapping[str, Any]) -> list[Analysis]:
+    """`analyses.NAME=null` leaves one out."""
+    entries = config["analyses"] or {}
+    if not isinstance(entries, Mapping):
+        raise JdebenchError("analyses must map names to entries: NAME: {_target_: module.function}.")
+    return [_checked(name, entry) for name, entry in entries.items() if entry is not None]
+
+
+def run_analyses(analyses: list[Analysis], record: StudyRecord) -> list[Section]:
+    """An analysis that fails leaves a section that says why. The others still run."""
+    sections: list[Section] = []
+    for name, function, keys in analyses:
+        try:
+            found = function(record, **keys)
+            if not isinstance(found, list | tuple) or not all(isinstance(part, Section) for part in found):
+                raise JdebenchError("it must return a list of jdebench.report.section.Section.")
+            sections += found
+        except Exception as error:
+            sections.append(Section(f"Analysis {name}", describe_failure(error), warning=True, failed=True))
+    return sections

@@ -1,0 +1,62 @@
+"""One method on one simulated data set: its metrics at each level, and its runtime."""
+
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ..contracts.gene import GeneMethod
+from ..contracts.method import Method
+from ..contracts.pair import PairMethod
+from ..contracts.simulator import Dataset
+from ..engine.cohort import Cohort
+from ..engine.resources import Resources
+from .gene_evaluation import evaluate_genes
+from .metrics import LevelResult
+from .pair_evaluation import evaluate_pairs
+from .stopwatch import Stopwatch
+
+Permutations = int | Literal["auto"]
+PAIR_PERMUTATIONS = 199
+
+
+class Evaluation(NamedTuple):
+    #: A pair method has both levels: each gene gets its best pair's score.
+    levels: dict[str, LevelResult]
+    seconds: float
+    startup_seconds: float
+    #: Whether code was compiled or imported while the clock ran.
+    cold: bool
+    notes: tuple[str, ...]
+
+    @property
+    def metrics(self) -> dict[str, dict[str, float]]:
+        return {level: result.metrics for level, result in self.levels.items()}
+
+    @property
+    def roc(self) -> dict[str, np.ndarray]:
+        return {level: result.roc for level, result in self.levels.items() if result.roc is not None}
+
+
+def evaluate(
+    method: Method,
+    data: Dataset,
+    *,
+    seed: int = 0,
+    permutations: Permutations = 0,
+    strata: bool = False,
+    threads: int = 1,
+) -> Evaluation:
+    """Raises `Unsuitable` if the method declines the data, and another error if it fails or returns NaN."""
+    # A cohort of its own, so that no method's time gains from what another has cached.
+    cohort = Cohort.of(data.X, data.y, strata=data.batch if strata else None)
+    resources, clock = Resources(threads=threads), Stopwatch()
+    count = None if permutations == "auto" else permutations
+    notes: tuple[str, ...] = ()
+    if isinstance(method, GeneMethod):
+        result, notes = evaluate_genes(method, data, cohort, seed, count, resources, clock)
+        levels = {"gene": result}
+    else:
+        assert isinstance(method, PairMethod)
+        count = PAIR_PERMUTATIONS if count is None else count
+        levels = evaluate_pairs(method, data, cohort, seed, count, resources, clock)
+    return Evaluation(levels, clock.seconds, clock.startup_seconds, clock.cold, notes)

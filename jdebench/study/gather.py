@@ -1,0 +1,145 @@
+"""Turning a plan's stored outcomes into the tables of its record."""
+
+import math
+from collections import Counter, defaultdict
+from typing import Any
+
+from .execution import Stored
+from .plan import Plan
+from .record import TIMINGS, StudyRecord, table
+from .replicate import Cell, PlannedMethod, PlannedScenario
+from .store import Outcome, Store, unpack
+from .variants import labels
+
+
+def _source(source: Any) -> str:
+    return source if isinstance(source, str) else ""
+
+
+def _variants(plan: Plan) -> dict[Cell, tuple[str, PlannedMethod]]:
+    """Permutations enter a method's label only if one scenario runs it with more than one count."""
+    repeats = Counter((cell.scenario, cell.method) for cell in plan.cells)
+    repeated = {method for (_, method), count in repeats.items() if count > 1}
+
+    def kind(cell: Cell) -> tuple[int, Any, Any]:
+        return (
+            (cell.method, cell.permutations, cell.strata)
+            if cell.method in repeated
+            else (cell.method, 0, False)
+        )
+
+    kinds = sorted(dict.fromkeys(map(kind, plan.cells)), key=lambda found: found[0])
+    first_seen = {name: place for place, name in enumerate(dict.fromkeys(m.name for m in plan.methods))}
+    kinds.sort(key=lambda found: first_seen[plan.methods[found[0]].name])
+    methods = []
+    for place, permutations, strata in kinds:
+        testing = {"permutations": permutations, "strata": strata} if place in repeated else {}
+        methods.append(plan.methods[place]._replace(settings=plan.methods[place].settings | testing))
+    texts = labels([method.name for method in methods], [method.settings for method in methods])
+    cells = defaultdict(list)
+    for cell in plan.cells:
+        cells[kind(cell)].append(cell)
+    return {
+        cell: (text, m) for found, text, m in zip(kinds, texts, methods, strict=True) for cell in cells[found]
+    }
+
+
+def _scenario_row(planned: PlannedScenario, outcomes: list[Outcome]) -> dict[str, Any]:
+    facts = [outcome.facts for outcome in outcomes if outcome.facts]
+    effect = planned.settings.get("effect")
+    row = {"mode": planned.settings.get("mode", "all"), "truth": "pair"}
+    row |= dict.fromkeys(("n0", "n1", "genes", "planted_pairs", "planted_genes"), 0)
+    return (row | (facts[0] if facts else {})) | {
+        "scenario": planned.id,
+        "simulator": planned.name,
+        "effect": effect if isinstance(effect, int | float) else math.nan,
+        "seed": planned.seed,
+        "grid": planned.grid,
+        "source": _source(planned.source),
+        "settings": planned.settings,
+        "code": planned.code,
+        "notes": list(dict.fromkeys(note for found in facts for note in found["notes"])),
+    }
+
+
+def _timing_machine(outcomes: list[Outcome], run: str) -> tuple[str, list[str]]:
+    """The one machine whose timings are kept: this run's, if it computed anything."""
+    done = [outcome for outcome in outcomes if outcome.status == "ok"]
+    counts = Counter(outcome.machine for outcome in done)
+    preferred = Counter(outcome.machine for outcome in done if outcome.run == run) or counts
+    if not preferred:
+        return "", []
+    machine = preferred.most_common(1)[0][0]
+    note = (
+        f"{len(done) - counts[machine]:,} of {len(done):,} results come from another machine or thread "
+        "count, so their timings are left out. reuse=false times everything here."
+    )
+    return machine, [note] if len(counts) > 1 else []
+
+
+def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: Any) -> StudyRecord:
+    """`excuse` is the cause given for any replicate that the store lacks."""
+    cause = f"Not finished. {excuse}".strip()
+    outcomes = {
+        cell: [stored[cell.key].get(r) or Outcome(r, "failed", cause) for r in range(cell.replicates)]
+        for cell in plan.cells
+    }
+    by_scenario: dict[int, list[Outcome]] = defaultdict(list)
+    for cell, found in outcomes.items():
+        by_scenario[cell.scenario] += found
+    everything = [outcome for found in by_scenario.values() for outcome in found]
+    scenarios = [_scenario_row(planned, by_scenario[place]) for place, planned in enumerate(plan.scenarios)]
+    machine, notes = _timing_machine(everything, store.run)
+    for path in sorted({path for outcome in everything for path in store.changed_inputs(outcome)}):
+        notes.append(f"{path} changed while the study ran. Repeat the command for results that match it.")
+
+    variants = _variants(plan)
+    any_gene_method = any(method.level == "gene" for method in plan.methods)
+    cells, results, curves, failures = [], [], [], []
+    for cell, found in outcomes.items():
+        (variant, method), scenario = variants[cell], scenarios[cell.scenario]
+        both_levels = any_gene_method or scenario["truth"] == "gene"
+        cells.append((scenario["scenario"], variant, cell.replicates, cell.permutations, cell.strata))
+        for outcome in found:
+            where = scenario["scenario"], variant, outcome.replicate
+            if outcome.status != "ok":
+                failures.append((*where, outcome.status, outcome.cause))
+            for level, metrics in (outcome.metrics or {}).items():
+                if level == method.level or both_levels:
+                    here, timed = (*where, level, scenario["mode"]), outcome.machine == machine
+                    results += [
+                        (*here, *metric) for metric in metrics.items() if timed or metric[0] not in TIMINGS
+                    ]
+                    if curve := (outcome.roc or {}).get(level):
+                        curves.append((*here, unpack(curve[0]), *curve[1:]))
+    methods = {
+        text: (text, method.name, method.level, _source(method.source), method.settings, method.code)
+        for text, method in variants.values()
+    }
+    return StudyRecord(
+        scenarios=table("scenarios", scenarios),
+        methods=table("methods", list(methods.values())),
+        cells=table("cells", cells),
+        results=table("results", results),
+        roc=table("roc", curves),
+        failures=table("failures", failures),
+        name=plan.name,
+        config=plan.config,
+        timed_on=machine,
+        notes=plan.notes + notes,
+        **facts,
+    )
+
+
+def describe_plan(plan: Plan) -> str:
+    """A line for each scenario, with its methods and their replicates."""
+    names = labels(
+        [one.name for one in plan.scenarios], [one.settings | {"seed": one.seed} for one in plan.scenarios]
+    )
+    methods = defaultdict(list)
+    for cell, (variant, _) in _variants(plan).items():
+        methods[cell.scenario].append(f"{variant} x {cell.replicates}")
+    lines = [f"{name}: {', '.join(methods[place])}" for place, name in enumerate(names)]
+    lines += [f"analysis {analysis.name}" for analysis in plan.analyses]
+    total = sum(cell.replicates for cell in plan.cells)
+    return "\n".join([*lines, *plan.notes, f"Scenarios: {len(names):,}. Evaluations: {total:,}."])

@@ -1,0 +1,42 @@
+"""What a study ran on."""
+
+import os
+import platform
+import re
+from contextlib import suppress
+from functools import cache
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from .. import __version__
+from ..engine.resources import available_threads
+from .sources import NUMERICAL_LIBRARIES
+
+
+@cache
+def processor() -> str:
+    with suppress(OSError):
+        if found := re.search(r"model name\s*:\s*(.+)", Path("/proc/cpuinfo").read_text()):
+            return " ".join(found[1].split())
+    return platform.processor() or platform.machine()
+
+
+def timing_label(threads: int) -> str:
+    """Timings are comparable where this is equal. It names no host, so a cluster's like nodes agree."""
+    cores = os.cpu_count() or 1
+    return f"{processor()} ({cores} cores, {platform.system()}), {threads} thread{'s' * (threads > 1)}"
+
+
+def environment() -> dict[str, Any]:
+    import psutil
+
+    libraries = (*NUMERICAL_LIBRARIES, "hydra-core", "matplotlib", "mlflow")
+    return {
+        "python": platform.python_version(),
+        "platform": platform.platform(),
+        "cpu": processor(),
+        "cores": available_threads(),
+        "memory_gb": round(psutil.virtual_memory().total / 2**30, 1),
+        "versions": {"jdebench": __version__} | {name: metadata.version(name) for name in libraries},
+    }

@@ -1,0 +1,207 @@
+"""From a request to the list of cells to compute, with every name and value checked before any work."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from .. import catalog
+from ..contracts.component import Component
+from ..errors import JdebenchError, unknown_name
+from ..simulation.conditions import CONDITION_NAMES
+from ..simulation.simulate import resolve_scenario
+from .analyses import Analysis, checked_analyses
+from .config import Request
+from .fingerprint import Fingerprint, digest, fingerprint, value_digest
+from .inputs import setting_values
+from .reloading import forget_if_edited
+from .replicate import Cell, PlannedMethod, PlannedScenario
+from .settings import PointSettings, ReportSettings, RunSettings, report_settings, typed
+from .sources import file_digest
+from .sweep import Config, points, whole_config
+from .variants import ALIAS, Choice, choices, listed_methods, short_name
+
+#: Methods times replicates, over all scenarios.
+MAX_EVALUATIONS = 5_000_000
+_RUNNERS = {"method": "jdebench.study.replicate", "simulator": "jdebench.simulation.simulate"}
+
+
+class Code(NamedTuple):
+    component: Component
+    fingerprint: Fingerprint
+
+
+@dataclass
+class Plan:
+    name: str
+    config: Config
+    run: RunSettings
+    report: ReportSettings | None
+    launcher: dict[str, Any] | None
+    analyses: list[Analysis]
+    scenarios: list[PlannedScenario] = field(default_factory=list)
+    methods: list[PlannedMethod] = field(default_factory=list)
+    cells: list[Cell] = field(default_factory=list)
+    fingerprints: list[Fingerprint] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class _Planner:
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self._code: dict[Any, Code] = {}
+        self._owners: dict[tuple[str, str], tuple[Callable[..., Any], Any]] = {}
+        self._places: dict[str, int] = {}
+        self._asked: dict[str, int] = {}
+        self._cells: dict[str, Cell] = {}
+
+    def code(self, kind: str, source: Any) -> Code:
+        """Load a method or a simulator, and fingerprint it, once."""
+        key = (kind, source if isinstance(source, str) else id(source))
+        if key not in self._code:
+            if isinstance(source, str):
+                forget_if_edited(source)
+            component = (catalog.load_method if kind == "method" else catalog.load_simulator)(source)
+            self._code[key] = Code(component, fingerprint(component, source, _RUNNERS[kind]))
+            self.plan.fingerprints.append(self._code[key].fingerprint)
+        return self._code[key]
+
+    def _claim(self, kind: str, name: str, component: Component, source: Any) -> None:
+        function, first = self._owners.setdefault((kind, name), (component.function, source))
+        if function is not component.function:
+            both = " and ".join(s if isinstance(s, str) else "a Python object" for s in (first, source))
+            alias = f", or list another name and set params.THAT_NAME.{ALIAS}" if kind == "method" else ""
+            raise JdebenchError(f"Two {kind}s are named {name}: {both}. Rename one function{alias}.")
+
+    def _place(self, identity: str, planned: Any, among: list[Any]) -> int:
+        if identity not in self._places:
+            self._places[identity] = len(among)
+            among.append(planned)
+        return self._places[identity]
+
+    def scenario(self, source: Any, parameters: dict[str, Any], seed: int, grid: str) -> int:
+        component, code = self.code("simulator", source)
+        self._claim("simulator", component.name, component, source)
+        scenario = resolve_scenario(component, **parameters)  # type: ignore[arg-type]
+        identity = digest(scenario.name, scenario.identity, seed)[:12]
+        version = digest(code.digest, value_digest(scenario.simulator.resolved), _declared_files(component))
+        planned = PlannedScenario(
+            identity,
+            scenario.name,
+            source,
+            parameters,
+            scenario.identity,
+            seed,
+            grid,
+            version,
+            code.owners or frozenset({scenario.name}),
+        )
+        return self._place(identity, planned, self.plan.scenarios)
+
+    def method(self, choice: Choice) -> int:
+        source = choice.source if isinstance(choice.source, str) else id(choice.source)
+        asked = digest(choice.name, source, value_digest(choice.settings))
+        if asked not in self._asked:
+            component, code = self.code("method", choice.source)
+            self._claim("method", choice.name, component, choice.source)
+            method = catalog.load_method(component, **choice.settings)  # type: ignore[arg-type]
+            version = digest(code.digest, _declared_files(method))
+            identity = digest(version, value_digest(method.settings))
+            planned = PlannedMethod(
+                identity,
+                *choice,
+                method.settings,
+                method.level,
+                version,
+                code.owners or frozenset({method.name}),
+            )
+            self._asked[asked] = self._place(choice.name + identity, planned, self.plan.methods)
+        return self._asked[asked]
+
+    def cell(self, scenario: int, method: int, settings: PointSettings) -> None:
+        planned = self.plan.scenarios[scenario]
+        permutations = settings.permutations or 0
+        strata = settings.strata and permutations != 0
+        key = digest(planned.id, planned.code) + digest(self.plan.methods[method].id, permutations, strata)
+        # Two names for one method share stored work, but each has its rows.
+        known = self._cells.get(f"{key}{method}")
+        replicates = max(settings.replicates, known.replicates if known else 0)
+        self._cells[f"{key}{method}"] = Cell(key, scenario, method, replicates, permutations, strata)
+
+    def finish(self) -> None:
+        self.plan.cells = sorted(self._cells.values(), key=lambda cell: (cell.scenario, cell.method))
+
+
+def _declared_files(component: Component) -> list[str]:
+    return sorted(file_digest(path) or "" for path in getattr(component, "depends_on", tuple)())
+
+
+def _add_points(planner: _Planner, every: list[Config]) -> None:
+    def accepted(point: Config) -> set[str]:
+        return {*planner.code("simulator", point["simulator"]["name"]).component.parameters, *CONDITION_NAMES}
+
+    # In a sweep over simulators, a key applies to those that have it.
+    known = set().union(*map(accepted, every))
+    left_out: dict[str, dict[str, None]] = {}
+    for point in every:
+        settings = typed(PointSettings, point)
+        parameters = {str(key): value for key, value in point["simulator"].items()}
+        source = parameters.pop("name")
+        for key in (known & parameters.keys()) - accepted(point):
+            left_out.setdefault(key, {})[planner.code("simulator", source).component.name] = None
+            del parameters[key]
+        scenario = planner.scenario(source, parameters, settings.seed, point["grid"])
+        if not (chosen := choices(point)):
+            raise JdebenchError("methods is empty. Name some, as in 'methods=[NAME,path/file.py:name]'.")
+        for choice in chosen:
+            planner.cell(scenario, planner.method(choice), settings)
+    for key, names in sorted(left_out.items()):
+        planner.plan.notes.append(f"simulator.{key} does not apply to {', '.join(names)}.")
+
+
+def _check_params(request: Request, config: Config, every: list[Config]) -> None:
+    """Refuse settings for a method that nothing uses, unless the overrides merely dropped that method."""
+
+    def names(configs: list[Any]) -> set[str]:
+        wanted = [
+            method for one in configs for method in listed_methods({"methods": [], "add_methods": []} | one)
+        ]
+        return {short_name(method) for method in wanted} | set(setting_values(wanted))
+
+    used = names([config, *every] if config["analyses"] or not every else every)
+    parts = [request.experiment, *(request.experiment.get("grids") or [])]
+    swept = [{"methods": value} for part in parts for value in (part.get("sweep") or {}).get("methods", [])]
+    dormant = names(parts + swept) | set(catalog.names("method"))
+    overridden = {key.split(".")[1] for key, _ in request.overrides if key.startswith("params.")}
+    for key, values in request.overrides:
+        overridden.update(*(value for value in values if key == "params" and isinstance(value, Mapping)))
+    for name, settings in {
+        k: v for one in (config, *every) for k, v in (one["params"] or {}).items()
+    }.items():
+        if name not in used and (name in overridden or not (name in dormant or ALIAS in settings)):
+            raise unknown_name(
+                "method in params:", name, used, "Only a method in `methods` takes parameters."
+            )
+
+
+def make_plan(request: Request) -> Plan:
+    every, config = points(request), whole_config(request)
+    run, report = typed(RunSettings, config), report_settings(config)
+    if run.workers == 0 and run.timeout is not None:
+        raise JdebenchError("A timeout needs a worker process to stop. Remove workers=0, or the timeout.")
+    plan = Plan(request.name, config, run, report, request.launcher, checked_analyses(config))
+    if not every and not plan.analyses:
+        raise JdebenchError("There is nothing to run. Choose a simulator, as in simulator=gap.")
+    planner = _Planner(plan)
+    _add_points(planner, every)
+    planner.finish()
+    if plan.analyses and not every:
+        for choice in choices(config):
+            planner.method(choice)
+        plan.methods.clear()
+    _check_params(request, config, every)
+    if (total := sum(cell.replicates for cell in plan.cells)) > MAX_EVALUATIONS:
+        raise JdebenchError(
+            f"This study has {total:,} evaluations (scenarios x methods x replicates), and the limit is "
+            f"{MAX_EVALUATIONS:,}. Split it into several runs."
+        )
+    return plan

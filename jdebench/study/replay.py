@@ -1,0 +1,110 @@
+"""Finding one replicate of a recorded study again: its very data, method and seeds."""
+
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from ..catalog import load_method
+from ..contracts.method import Method
+from ..contracts.simulator import Dataset
+from ..errors import JdebenchError, unknown_name
+from ..simulation.simulate import resolve_scenario
+from .evaluation import Evaluation, evaluate
+from .record import StudyRecord
+from .reloading import forget_if_edited
+from .replicate import data_seed, method_seed
+from .variants import labels
+
+
+class Replay(NamedTuple):
+    #: A row of `record.cells` joined to its scenario and method.
+    cell: dict[str, Any]
+    replicate: int
+
+    @property
+    def seed(self) -> int:
+        """Passed to `jdebench.simulate` with the scenario's settings, it gives this replicate's data."""
+        cell = self.cell
+        return data_seed(int(cell["seed"]), cell["simulator"], cell["settings"], self.replicate)
+
+    def _source(self, column: str, name: str) -> str:
+        if not self.cell[column]:
+            raise JdebenchError(
+                f"{name} was a Python object, which the folder does not hold. In Python, "
+                f"{self.recipe} gives this replicate's data."
+            )
+        forget_if_edited(self.cell[column])
+        return self.cell[column]
+
+    @property
+    def recipe(self) -> str:
+        source = repr(self.cell["source"]) if self.cell["source"] else self.cell["simulator"]
+        settings = "".join(f", {key}={value!r}" for key, value in self.cell["settings"].items())
+        return f"jdebench.simulate({source}, seed={self.seed}{settings})"
+
+    def draw(self) -> Dataset:
+        source = self._source("source", self.cell["simulator"])
+        return resolve_scenario(source, **self.cell["settings"]).draw(self.seed)
+
+    def method(self) -> Method:
+        method = load_method(self._source("source_of_method", self.cell["method"]))
+        recorded = self.cell["settings_of_method"]
+        # A default that JSON cannot hold is recorded as its text.
+        changed = {
+            key: recorded[key]
+            for key, parameter in method.parameters.items()
+            if key in recorded and not (recorded[key] == repr(parameter.default) != parameter.default)
+        }
+        return method.configure(**changed)
+
+    def evaluate(self, data: Dataset) -> Evaluation:
+        method, options = self.method(), {key: self.cell[key] for key in ("permutations", "strata")}
+        return evaluate(method, data, seed=method_seed(self.seed, method), **options)
+
+
+def scenario_labels(record: StudyRecord) -> dict[str, str]:
+    rows = record.scenarios
+    settings = [
+        values | {"seed": int(seed)} for values, seed in zip(rows["settings"], rows["seed"], strict=True)
+    ]
+    return dict(zip(rows["scenario"], labels(list(rows["simulator"]), settings), strict=True))
+
+
+def _narrowed(cells: pd.DataFrame, kind: str, wanted: str | None, columns: list[str]) -> pd.DataFrame:
+    if wanted is None:
+        return cells
+    for column in columns:
+        if (matches := cells[column] == wanted).any():
+            return cells[matches]
+    raise unknown_name(kind, wanted, cells[columns[0]].unique()[:50])
+
+
+def find_replicate(
+    record: StudyRecord, scenario: str | None = None, method: str | None = None, replicate: int | None = None
+) -> Replay:
+    """The first failure among the cells that match; without a failure, the match must be unique."""
+    cells = record.cells.merge(record.scenarios, on="scenario")
+    if not len(cells):
+        raise JdebenchError("This study has no replicates: it ran only analyses.")
+    cells = cells.merge(record.methods, on="variant", suffixes=("", "_of_method"))
+    cells["label"] = cells["scenario"].map(scenario_labels(record))
+    cells = _narrowed(cells, "scenario", scenario, ["label", "scenario", "simulator"])
+    cells = _narrowed(cells, "method", method, ["variant", "method", "source_of_method"])
+    failed = record.failures.query("status == 'failed'").merge(cells, on=["scenario", "variant"])
+    if replicate is not None:
+        failed = failed[failed["replicate"] == replicate]
+    if len(failed):
+        first = failed.to_dict("records")[0]
+        return Replay(first, int(first["replicate"]))
+    if len(cells) > 1:
+        choices = "\n".join(
+            f"  --scenario {c.label!r} --method {c.variant!r}" for c in cells[:12].itertuples()
+        )
+        more = f"\n  and {len(cells) - 12:,} more" if len(cells) > 12 else ""
+        raise JdebenchError(f"Nothing failed there, so say what to replay:\n{choices}{more}")
+    cell = cells.to_dict("records")[0]
+    if not 0 <= (replicate or 0) < cell["replicates"]:
+        raise JdebenchError(
+            f"There is no replicate {replicate}: they run from 0 to {cell['replicates'] - 1}."
+        )
+    return Replay(cell, replicate or 0)

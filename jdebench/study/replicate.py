@@ -1,0 +1,159 @@
+"""One replicate: draw its data once, then run each method on it. Whatever goes wrong becomes an outcome."""
+
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..catalog import load_method, load_simulator
+from ..contracts.method import Method
+from ..contracts.simulator import Dataset
+from ..errors import Unsuitable, describe_failure
+from ..seeds import derive_seed
+from ..simulation.simulate import Scenario, resolve_scenario
+from .evaluation import Evaluation, Permutations, evaluate
+from .inputs import Inputs
+from .machine import timing_label
+from .metrics import MIN_NULL_UNITS
+from .store import Outcome, pack
+
+#: A first call that compiled or imported something is timed again, if it is shorter than this.
+_RETIME_SECONDS = 2.0
+
+
+class PlannedScenario(NamedTuple):
+    id: str
+    name: str
+    #: A name that the catalogue can load, or the simulator itself.
+    source: Any
+    parameters: dict[str, Any]
+    settings: dict[str, Any]
+    seed: int
+    grid: str
+    code: str
+    #: The modules or files of its own code.
+    owners: frozenset[str]
+
+
+class PlannedMethod(NamedTuple):
+    id: str
+    name: str
+    source: Any
+    parameters: dict[str, Any]
+    settings: dict[str, Any]
+    level: str
+    code: str
+    owners: frozenset[str]
+
+
+class Cell(NamedTuple):
+    """One method in one scenario, each given by its place in the plan."""
+
+    key: str
+    scenario: int
+    method: int
+    replicates: int
+    permutations: Permutations
+    strata: bool
+
+
+class Task(NamedTuple):
+    """Cells of one scenario that lack this replicate."""
+
+    replicate: int
+    cells: tuple[Cell, ...]
+
+
+def data_seed(seed: int, simulator: str, settings: dict[str, Any], replicate: int) -> int:
+    # Only a file's name counts, so that the numbers survive a move.
+    coordinates = {
+        key: PurePath(value).name if isinstance(value, str) else value for key, value in settings.items()
+    }
+    return derive_seed(seed, simulator, coordinates, replicate)
+
+
+def method_seed(seed_of_data: int, method: Method) -> int:
+    """Its settings are left out, so that a sweep over them shares folds and permutations."""
+    return derive_seed(seed_of_data, method.name)
+
+
+def _status(error: BaseException) -> tuple[Any, str]:
+    return "skipped" if isinstance(error, Unsuitable) else "failed", describe_failure(error)
+
+
+def _facts(data: Dataset) -> dict[str, Any]:
+    n1 = int(np.count_nonzero(data.y))
+    sizes = {"n0": len(data.y) - n1, "n1": n1, "genes": data.X.shape[1]}
+    sizes |= {"planted_pairs": len(data.true_pairs), "planted_genes": len(data.true_genes)}
+    return {"mode": data.mode, "truth": data.level, **sizes, "notes": list(data.notes)}
+
+
+def _outcome(replicate: int, method: Method, found: Evaluation, facts: dict[str, Any]) -> Outcome:
+    metrics, notes = found.metrics, [f"{method.name}: {note}" for note in found.notes]
+    metrics[method.level]["seconds"] = found.seconds
+    if found.startup_seconds:
+        metrics[method.level]["startup_seconds"] = found.startup_seconds
+    own = found.levels[method.level]
+    if own.n_planted and own.n_null < MIN_NULL_UNITS:
+        notes.append(f"Power needs {MIN_NULL_UNITS} null {method.level}s, and there are only {own.n_null}.")
+    roc = {
+        level: (pack(result.roc), result.n_planted, result.n_null)
+        for level, result in found.levels.items()
+        if result.roc is not None
+    }
+    return Outcome(replicate, "ok", "", metrics, roc, facts | {"notes": facts["notes"] + notes})
+
+
+class Replicator:
+    """Loads a plan's simulators and methods, and runs its tasks in this process."""
+
+    def __init__(self, scenarios: list[PlannedScenario], methods: list[PlannedMethod], threads: int) -> None:
+        self.planned, self.threads, self.machine = scenarios, threads, timing_label(threads)
+        self.simulators = {
+            one.name: load_simulator(one.source) for one in {s.name: s for s in scenarios}.values()
+        }
+        self.methods = [load_method(one.source, **one.parameters) for one in methods]
+        self._method_inputs = [Inputs(one.owners, one.settings) for one in methods]
+        self._scenarios: dict[int, tuple[Scenario, Inputs]] = {}
+
+    def _scenario(self, place: int) -> tuple[Scenario, Inputs]:
+        if place not in self._scenarios:
+            planned = self.planned[place]
+            scenario = resolve_scenario(self.simulators[planned.name], **planned.parameters)
+            self._scenarios[place] = scenario, Inputs(planned.owners, planned.settings)
+        return self._scenarios[place]
+
+    def run(self, task: Task) -> Iterator[Outcome | None]:
+        """Yields None once the data is drawn, then each cell's outcome in turn."""
+        place = task.cells[0].scenario
+        planned = self.planned[place]
+        seed = data_seed(planned.seed, planned.name, planned.settings, task.replicate)
+        scenario, drawn_from = self._scenario(place)
+        try:
+            with drawn_from.watching():
+                data = scenario.draw(seed)
+        except (Exception, SystemExit) as error:
+            status, cause = _status(error)
+            yield None
+            for _ in task.cells:
+                yield Outcome(task.replicate, status, f"Simulating: {cause}", inputs=drawn_from.digests())
+            return
+        facts = _facts(data)
+        yield None
+        for cell in task.cells:
+            method, read = self.methods[cell.method], self._method_inputs[cell.method]
+            try:
+                with read.watching():
+                    found = self._evaluate(method, data, cell, method_seed(seed, method))
+                outcome = _outcome(task.replicate, method, found, facts)
+            except (Exception, SystemExit) as error:
+                outcome = Outcome(task.replicate, *_status(error), facts=facts)
+            yield outcome._replace(inputs=drawn_from.digests() | read.digests(), machine=self.machine)
+
+    def _evaluate(self, method: Method, data: Dataset, cell: Cell, seed: int) -> Evaluation:
+        options = {"permutations": cell.permutations, "strata": cell.strata, "threads": self.threads}
+        found = evaluate(method, data, seed=seed, **options)  # type: ignore[arg-type]
+        if found.cold and found.seconds + found.startup_seconds < _RETIME_SECONDS:
+            found = evaluate(method, data, seed=seed, **options)  # type: ignore[arg-type]
+        return found

@@ -1,0 +1,146 @@
+"""A whole study: plan, compute what is missing, record, publish."""
+
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..report.section import Section
+from .analyses import run_analyses
+from .config import load_config
+from .execution import execute, missing_tasks, read_cells
+from .folders import claimed_folder
+from .gather import gather
+from .machine import environment
+from .plan import Plan, make_plan
+from .record import StudyRecord, plain
+from .store import Store, new_run_id
+from .summary import summarise
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResult:
+    #: A row for each scenario, method and metric, as in summary.csv.
+    summary: pd.DataFrame
+    #: Every replicate's results, and all else that the folder records.
+    record: StudyRecord
+    figures: dict[str, "Figure"]
+    #: What the experiment's analyses returned.
+    sections: list[Section]
+    folder: Path
+    #: Evaluations (one method on one replicate) computed by this run, and taken from the store.
+    computed: int
+    reused: int
+    #: The table that the command line prints.
+    text: str
+    #: Analyses that failed, and reports that could not be written.
+    problems: list[str]
+
+    @property
+    def failures(self) -> pd.DataFrame:
+        """A row, with its cause, for each replicate that a method failed on or skipped."""
+        return self.record.failures
+
+    @property
+    def ok(self) -> bool:
+        """Whether everything asked for was done. A method may skip scenarios, but not all of the study."""
+        failed = (self.failures["status"] == "failed").any()
+        all_skipped = len(self.failures) and not len(self.record.results)
+        return not (failed or all_skipped or self.problems)
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def _compute(plan: Plan, folder: Path, command: str, quiet: bool) -> tuple[StudyRecord, int, int]:
+    def tell(line: str) -> None:
+        if not quiet:
+            print(line, file=sys.stderr, flush=True)
+
+    created = time.strftime("%Y-%m-%d %H:%M:%S %Z")
+    store = Store(plan.run.outputs / "store", new_run_id(), reuse=plan.run.reuse)
+    stored = read_cells(store, plan.cells)
+    tasks = missing_tasks(plan.cells, stored)
+    computed = sum(len(task.cells) for task in tasks)
+    reused = (
+        len({(cell.key, replicate) for cell in plan.cells for replicate in range(cell.replicates)}) - computed
+    )
+    for note in plan.notes:
+        tell(note)
+    if plan.cells:
+        tell(f"Evaluations: {computed:,} to compute, {reused:,} already stored.")
+    excuse = ""
+    if tasks:
+        excuse = execute(tasks, plan, store, folder, quiet=quiet)
+        store = Store(plan.run.outputs / "store", store.run, reuse=plan.run.reuse)
+        stored = read_cells(store, plan.cells)
+    record = gather(plan, stored, store, excuse, command=command, created=created, environment=environment())
+    return record, computed, reused
+
+
+def run_plan(plan: Plan, command: str, *, quiet: bool = False) -> StudyResult:
+    with claimed_folder(plan.run.out, plan.run.outputs, plan.name) as folder:
+        record, computed, reused = _compute(plan, folder, command, quiet)
+        record.save(folder)
+        sections = run_analyses(plan.analyses, record)
+        problems = [f"{section.title} failed: {section.text}" for section in sections if section.failed]
+        result = StudyResult(pd.DataFrame(), record, {}, sections, folder, computed, reused, "", problems)
+        if plan.report is None:
+            from ..report.tables import write_csv
+
+            write_csv(summary := summarise(record), folder / "summary.csv")
+            return replace(result, summary=summary, text=f"Results: {folder}")
+
+        from ..report.bundle import publish
+
+        published = publish(
+            record, folder, sections=sections, outputs=plan.run.outputs, **plan.report._asdict()
+        )
+    return replace(result, **vars(published))
+
+
+def _python_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_python_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_python_text, value)) + "]"
+    if hasattr(value, "configure"):
+        chosen = ", ".join(f"{key}={_python_text(item)}" for key, item in value.chosen.items())
+        return f"{value.name}.configure({chosen})" if chosen else value.name
+    return repr(plain(value) if isinstance(value, Path) or hasattr(value, "tolist") else value)
+
+
+def run_study(
+    experiment: str | Path | None = None, overrides: Sequence[str] = (), *, quiet: bool = False, **keys: Any
+) -> StudyResult:
+    """Run a study as `jdebench run` does, and return its tables and figures.
+
+    `experiment` is a built-in name or a YAML file, and `overrides` are as on the command line. `keys` are
+    those of an experiment file; a method or a simulator may be a decorated function, from a notebook too.
+
+    >>> result = run_study(
+    ...     simulator="onoff", sweep={"simulator.effect": [0.2, 0.4]}, methods=["synergy", my_score]
+    ... )  # doctest: +SKIP
+    >>> result.summary.query("metric == 'power'")  # doctest: +SKIP
+    """
+    overrides = [overrides] if isinstance(overrides, str) else list(overrides)
+    plan = make_plan(load_config(experiment, overrides, keys))
+    given = {"experiment": experiment, "overrides": overrides or None} | keys
+    shown = {key: value for key, value in given.items() if value is not None and key != "out"}
+    arguments = ", ".join(f"{key}={_python_text(value)}" for key, value in shown.items())
+    result = run_plan(plan, f"jdebench.run_study({arguments})", quiet=quiet)
+    failed = result.failures[result.failures["status"] == "failed"]
+    for variant, causes in failed.groupby("variant", sort=False)["cause"]:
+        print(
+            f"{variant} failed on {len(causes):,} replicates, first with: {causes.iloc[0]}", file=sys.stderr
+        )
+    for problem in result.problems:
+        print(problem, file=sys.stderr)
+    return result
