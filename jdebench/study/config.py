@@ -95,13 +95,13 @@ def hydra_loader(*folders: Path) -> Any:
     from hydra._internal.utils import create_config_search_path
     from hydra.core.utils import JobRuntime, setup_globals
 
-    if version.getbase() is None:
+    if type(version.getbase()) is object:  # Unset.
         version.setbase("1.3")
     setup_globals()
     JobRuntime().set("name", "jdebench")
     search_path = create_config_search_path(None)
-    for folder in folders:
-        search_path.append("main", f"file://{folder}")
+    for folder in reversed(folders):
+        search_path.prepend("main", f"file://{folder}")
     return ConfigLoaderImpl(search_path)
 
 

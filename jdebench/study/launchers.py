@@ -70,7 +70,12 @@ def launch(tasks: list[Task], plan: Plan, store: Store, folder: Path) -> str:
     workers = max(1, settings.get("cpus_per_task", 1) // plan.run.threads)
 
     loader = hydra_loader()
-    quiet = ["hydra/job_logging=none", "hydra/hydra_logging=none", "hydra.output_subdir=null"]
+    quiet = [
+        "hydra/job_logging=none",
+        "hydra/hydra_logging=none",
+        "hydra.output_subdir=null",
+        "hydra.job.chdir=false",
+    ]
     quoted = str(place).replace("\\", "\\\\").replace("'", "\\'")
     config = loader.load_configuration(
         None, [*quiet, f"hydra.sweep.dir='{quoted}'", "hydra.sweep.subdir=."], RunMode.MULTIRUN

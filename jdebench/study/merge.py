@@ -24,8 +24,8 @@ def _scenarios(records: Sequence[StudyRecord]) -> pd.DataFrame:
     versions = rows.groupby("scenario")["code"].transform("nunique")
     if (versions > 1).any():
         raise JdebenchError(
-            f"These studies drew {rows['simulator'][versions > 1].iloc[0]} with different code, so their data "
-            "may differ. Repeat the older one's command, then join the new folders."
+            f"These studies drew {rows['simulator'][versions > 1].iloc[0]} with different code, so their "
+            "data may differ. Repeat the older one's command, then join the new folders."
         )
     return rows.drop_duplicates("scenario", ignore_index=True)
 

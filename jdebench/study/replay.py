@@ -27,7 +27,7 @@ class Replay(NamedTuple):
         cell = self.cell
         return data_seed(int(cell["seed"]), cell["simulator"], cell["settings"], self.replicate)
 
-    def _source(self, column: str, name: str) -> str:
+    def _loadable(self, column: str, name: str) -> str:
         if not self.cell[column]:
             raise JdebenchError(
                 f"{name} was a Python object, which the folder does not hold. In Python, "
@@ -43,11 +43,11 @@ class Replay(NamedTuple):
         return f"jdebench.simulate({source}, seed={self.seed}{settings})"
 
     def draw(self) -> Dataset:
-        source = self._source("source", self.cell["simulator"])
+        source = self._loadable("source", self.cell["simulator"])
         return resolve_scenario(source, **self.cell["settings"]).draw(self.seed)
 
     def method(self) -> Method:
-        method = load_method(self._source("source_of_method", self.cell["method"]))
+        method = load_method(self._loadable("source_of_method", self.cell["method"]))
         recorded = self.cell["settings_of_method"]
         # A default that JSON cannot hold is recorded as its text.
         changed = {

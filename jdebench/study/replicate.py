@@ -1,6 +1,7 @@
 """One replicate: draw its data once, then run each method on it. Whatever goes wrong becomes an outcome."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -125,7 +126,7 @@ class Replicator:
         return self._scenarios[place]
 
     def run(self, task: Task) -> Iterator[Outcome | None]:
-        """Yields None once the data is drawn, then each cell's outcome in turn."""
+        """Yields each cell's outcome in turn, and None when the data is drawn or a warm-up is over."""
         place = task.cells[0].scenario
         planned = self.planned[place]
         seed = data_seed(planned.seed, planned.name, planned.settings, task.replicate)
@@ -143,17 +144,23 @@ class Replicator:
         yield None
         for cell in task.cells:
             method, read = self.methods[cell.method], self._method_inputs[cell.method]
+            score = partial(
+                evaluate,
+                method,
+                data,
+                seed=method_seed(seed, method),
+                permutations=cell.permutations,
+                strata=cell.strata,
+                threads=self.threads,
+            )
             try:
                 with read.watching():
-                    found = self._evaluate(method, data, cell, method_seed(seed, method))
+                    found = score()
+                if found.cold and found.seconds + found.startup_seconds < _RETIME_SECONDS:
+                    yield None
+                    with read.watching():
+                        found = score()
                 outcome = _outcome(task.replicate, method, found, facts)
             except (Exception, SystemExit) as error:
                 outcome = Outcome(task.replicate, *_status(error), facts=facts)
             yield outcome._replace(inputs=drawn_from.digests() | read.digests(), machine=self.machine)
-
-    def _evaluate(self, method: Method, data: Dataset, cell: Cell, seed: int) -> Evaluation:
-        options = {"permutations": cell.permutations, "strata": cell.strata, "threads": self.threads}
-        found = evaluate(method, data, seed=seed, **options)  # type: ignore[arg-type]
-        if found.cold and found.seconds + found.startup_seconds < _RETIME_SECONDS:
-            found = evaluate(method, data, seed=seed, **options)  # type: ignore[arg-type]
-        return found

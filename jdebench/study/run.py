@@ -3,13 +3,15 @@
 import sys
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..errors import JdebenchError
 from ..report.section import Section
+from ..report.tables import write_csv
 from .analyses import run_analyses
 from .config import load_config
 from .execution import execute, missing_tasks, read_cells
@@ -85,25 +87,45 @@ def _compute(plan: Plan, folder: Path, command: str, quiet: bool) -> tuple[Study
     return record, computed, reused
 
 
+def _failure_lines(record: StudyRecord) -> list[str]:
+    failed = record.failures[record.failures["status"] == "failed"]
+    return [
+        f"{variant} failed on {len(causes):,} of its replicates, first with: {causes.iloc[0]}"
+        for variant, causes in failed.groupby("variant", sort=False)["cause"]
+    ]
+
+
+def _publish(plan: Plan, record: StudyRecord, sections: list[Section], folder: Path) -> dict[str, Any]:
+    if plan.report:
+        from ..report.bundle import publish
+
+        return vars(
+            publish(record, folder, sections=sections, outputs=plan.run.outputs, **plan.report._asdict())
+        )
+    write_csv(summary := summarise(record), folder / "summary.csv")
+    return {
+        "summary": summary,
+        "figures": {},
+        "text": "\n".join([*_failure_lines(record), f"Results: {folder}"]),
+        "problems": [f"{section.title} failed: {section.text}" for section in sections if section.failed],
+    }
+
+
 def run_plan(plan: Plan, command: str, *, quiet: bool = False) -> StudyResult:
     with claimed_folder(plan.run.out, plan.run.outputs, plan.name) as folder:
         record, computed, reused = _compute(plan, folder, command, quiet)
-        record.save(folder)
-        sections = run_analyses(plan.analyses, record)
-        problems = [f"{section.title} failed: {section.text}" for section in sections if section.failed]
-        result = StudyResult(pd.DataFrame(), record, {}, sections, folder, computed, reused, "", problems)
-        if plan.report is None:
-            from ..report.tables import write_csv
-
-            write_csv(summary := summarise(record), folder / "summary.csv")
-            return replace(result, summary=summary, text=f"Results: {folder}")
-
-        from ..report.bundle import publish
-
-        published = publish(
-            record, folder, sections=sections, outputs=plan.run.outputs, **plan.report._asdict()
-        )
-    return replace(result, **vars(published))
+        try:
+            record.save(folder)
+            sections = run_analyses(plan.analyses, record)
+            published = _publish(plan, record, sections, folder)
+        except OSError as error:
+            raise JdebenchError(
+                f"Cannot write the results to {folder}: {error}. The finished work is stored; "
+                "mend that and repeat the command."
+            ) from error
+    return StudyResult(
+        record=record, sections=sections, folder=folder, computed=computed, reused=reused, **published
+    )
 
 
 def _python_text(value: Any) -> str:
@@ -136,11 +158,6 @@ def run_study(
     shown = {key: value for key, value in given.items() if value is not None and key != "out"}
     arguments = ", ".join(f"{key}={_python_text(value)}" for key, value in shown.items())
     result = run_plan(plan, f"jdebench.run_study({arguments})", quiet=quiet)
-    failed = result.failures[result.failures["status"] == "failed"]
-    for variant, causes in failed.groupby("variant", sort=False)["cause"]:
-        print(
-            f"{variant} failed on {len(causes):,} replicates, first with: {causes.iloc[0]}", file=sys.stderr
-        )
-    for problem in result.problems:
-        print(problem, file=sys.stderr)
+    for line in [*_failure_lines(result.record), *result.problems]:
+        print(line, file=sys.stderr)
     return result

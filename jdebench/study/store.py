@@ -6,6 +6,8 @@ never changed. So a kill leaves no half-written result, and any number of studie
 
 import base64
 import json
+import shlex
+import tempfile
 import time
 import uuid
 from collections import defaultdict
@@ -92,20 +94,28 @@ class Store:
         if time.monotonic() - self._flushed >= FLUSH_SECONDS:
             self.flush()
 
-    def flush(self) -> None:
+    def _write(self, folder: Path) -> None:
         for key in list(self._waiting):
-            file = self.folder / key[:2] / key / f"{uuid.uuid4().hex}.json"
+            file = folder / key[:2] / key / f"{uuid.uuid4().hex}.json"
             draft = file.with_suffix(".part")
-            try:
-                file.parent.mkdir(parents=True, exist_ok=True)
-                draft.write_text(json.dumps(self._waiting[key]), encoding="utf-8")
-                draft.replace(file)
-            except OSError as error:
-                with suppress(OSError):
-                    draft.unlink()
-                raise JdebenchError(
-                    f"Cannot write to the store {self.folder.parent}: {error.strerror}. What was stored is "
-                    "safe. Make room and repeat the command to resume, or set outputs=DIR."
-                ) from error
+            file.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_text(json.dumps(self._waiting[key]), encoding="utf-8")
+            draft.replace(file)
             del self._waiting[key]
+
+    def flush(self) -> None:
+        """If the disk is full, the study stops here: computing what cannot be kept would waste the time."""
+        try:
+            self._write(self.folder)
+        except OSError as error:
+            rescue = ""
+            with suppress(OSError):
+                self._write(spare := Path(tempfile.mkdtemp(prefix="jdebench-store-")))
+                command = shlex.join(["cp", "-r", f"{spare}/.", str(self.folder)])
+                rescue = f" The last results went elsewhere; to keep them, first run: {command}"
+            self._waiting.clear()
+            raise JdebenchError(
+                f"Cannot write to the store {self.folder.parent}: {error.strerror}. What was stored is safe. "
+                f"Mend that and repeat the command to resume, or set outputs=DIR.{rescue}"
+            ) from error
         self._flushed = time.monotonic()

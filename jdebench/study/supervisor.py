@@ -64,7 +64,7 @@ class _Worker:
             self.since += 0 if message else now - self.compiling_since
             self.compiling_since = now if message else 0.0
             return
-        self.since = now
+        self.since, self.compiling_since = now, self.compiling_since and now
         if isinstance(message, Outcome):
             self.finish_cell(message, collect)
         elif message == READY:

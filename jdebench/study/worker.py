@@ -1,7 +1,7 @@
 """A worker process: it runs the tasks that its supervisor sends, and reports after every step.
 
-Messages to the supervisor: READY; None when a task's data is drawn; an Outcome for each cell; True and
-False around compilation; or the JdebenchError that stops it from starting.
+Messages to the supervisor: READY, which also restarts its clock; None when a task's data is drawn; an Outcome
+for each cell; True and False around compilation; or the JdebenchError that stops it from starting.
 """
 
 import os
@@ -9,6 +9,7 @@ import pickle
 import signal
 import sys
 import threading
+from functools import cache
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
@@ -61,13 +62,22 @@ def _serve(connection: Connection) -> None:
     except JdebenchError as error:
         connection.send(JdebenchError(str(error)))
         return
+    lock = threading.RLock()
+
+    def send(message: object) -> None:
+        with lock:
+            connection.send(message)
+
     if brief.timeout is not None:
-        compilation().observer = connection.send
-    connection.send(READY)
+        compilation().observer = send
+        # A library's first import is no more the method's time than compilation is.
+        once = cache(lambda module: send(READY))
+        sys.addaudithook(lambda event, arguments: event == "import" and once(arguments[0]))
+    send(READY)
     while True:
         for task in connection.recv():
             for step in replicator.run(task):
-                connection.send(step)
+                send(step)
 
 
 def _die_with_supervisor(lifeline: int) -> None:

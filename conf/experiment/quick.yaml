@@ -1,0 +1,17 @@
+# Every simulator with every method, at small sizes.
+methods: [corscor_gap, corscor_onoff, logistic_gap, logistic_onoff, qda_pairs, qda_block, tsp, synergy,
+          fisher_z, entropy, ecf, hotelling, omnibus, nstat, rewiring, wilcoxon]
+replicates: 20
+simulator: {genes: 200}
+grids:
+  # Mode all, since a search cannot score a list of pairs.
+  - name: pair patterns
+    simulator: {mode: all, planted: 10}
+    sweep:
+      simulator: [gap, substitution, onoff, linear, xor, circular, vshape]
+  - name: modules
+    simulator: {changed: 40}
+    sweep:
+      simulator: [simu1, simu2, simu3]
+  - name: modules
+    simulator: {name: hub_loss, changed: 10}
