@@ -12,11 +12,18 @@ _HOMES = {
     "JdebenchError": "errors",
     "PairScorer": "contracts.pair",
     "Unsuitable": "errors",
+    "assert_baseline": "checks.baseline",
+    "assert_sound": "checks.suite",
     "block_score": "contracts.pair",
+    "check": "checks.suite",
+    "check_baseline": "checks.baseline",
     "correlation_score": "contracts.correlation",
     "gene_score": "contracts.gene",
+    "load_expression": "data.load",
     "pair_pattern": "contracts.pair_pattern",
     "pair_score": "contracts.pair",
+    "program_score": "programs.adapter",
+    "r_score": "programs.adapter",
     "run_study": "study.run",
     "scan": "scanning.scan",
     "simulate": "simulation.simulate",
@@ -25,6 +32,10 @@ _HOMES = {
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
+    from .checks.baseline import assert_baseline as assert_baseline
+    from .checks.baseline import check_baseline as check_baseline
+    from .checks.suite import assert_sound as assert_sound
+    from .checks.suite import check as check
     from .contracts.correlation import correlation_score as correlation_score
     from .contracts.gene import GeneScores as GeneScores
     from .contracts.gene import gene_score as gene_score
@@ -34,8 +45,11 @@ if TYPE_CHECKING:
     from .contracts.pair_pattern import pair_pattern as pair_pattern
     from .contracts.simulator import Dataset as Dataset
     from .contracts.simulator import simulator as simulator
+    from .data.load import load_expression as load_expression
     from .errors import JdebenchError as JdebenchError
     from .errors import Unsuitable as Unsuitable
+    from .programs.adapter import program_score as program_score
+    from .programs.adapter import r_score as r_score
     from .scanning.scan import scan as scan
     from .simulation.simulate import simulate as simulate
     from .study.run import run_study as run_study

@@ -1,0 +1,128 @@
+"""Checks of what the engine takes for granted about any method."""
+
+import numpy as np
+
+from ..contracts.correlation import CorrelationMethod
+from ..contracts.gene import GeneMethod
+from ..contracts.pair import OnePairMethod
+from ..engine.blocks import BlockScorer, tiles
+from ..seeds import generator
+from . import cases
+from .agreement import SAME_ARITHMETIC, distances, part, require_same
+from .awkward import require_defined
+from .subject import Failed, NotApplicable, Subject, unit_name
+
+_COPY_FIRST = (
+    "The data is shared by all pairs and all methods: write `a = a - 1`, not `a -= 1`, or copy first."
+)
+
+
+def runs(subject: Subject) -> str:
+    require_defined(subject, subject.ordinary, subject.reference)
+    return f"scores {len(subject.reference.score)} {subject.method.level}s of ordinary data"
+
+
+def input_untouched(subject: Subject) -> str:
+    try:
+        case = subject.ordinary
+    except Failed as failure:
+        if "readonly" in str(failure).replace("-", ""):
+            raise Failed(f"It writes to its input. {_COPY_FIRST}", *failure.cases) from None
+        raise NotApplicable("it does not run") from None
+    cohort = case.cohort()
+    subject.scores(case, cohort=cohort)
+    for name, now, was in (("X", cohort.X, case.X), ("X", cohort.by_gene.T, case.X), ("y", cohort.y, case.y)):
+        if not np.array_equal(now, was):
+            raise Failed(f"It changed {np.count_nonzero(now != was)} values of {name}. {_COPY_FIRST}", case)
+    return "X and y are as they were"
+
+
+def repeatable(subject: Subject) -> str:
+    case, reference = subject.ordinary, subject.reference
+    other = cases.null(subject.size, 0)
+    between = subject.scores(other)
+    remedy = "Draw only from the `rng` argument (a block or gene score), and keep no state between calls."
+    if np.ptp(reference.score) and np.array_equal(between.score, reference.score):
+        raise Failed("Other data gets the very same scores. Keep no results between calls.", case, other)
+    if subject.method.asks_for("threads"):
+        again, change = subject.scores(case, threads=2), "in a second run, on two threads"
+    else:
+        again, change = subject.scores(case), "in a second run"
+    return require_same(
+        subject, reference, again.score, change, case, tolerance=SAME_ARITHMETIC, remedy=remedy
+    )
+
+
+def relabelling(subject: Subject) -> str:
+    case = subject.ordinary
+    if not subject.method.asks_for("cohort"):
+        raise NotApplicable("it keeps nothing between labellings")
+    cohort = case.cohort()
+    subject.scores(case, cohort=cohort)
+    permuted = cohort.permuted(generator("check", "relabelling"))
+    relabelled = case.changed("relabelled", y=np.array(permuted.y))
+    return require_same(
+        subject,
+        subject.scores(relabelled),
+        subject.scores(relabelled, cohort=permuted).score,
+        "when other labels were scored first",
+        case,
+        relabelled,
+        remedy="Keep in `cohort.shared` only what does not depend on the labels, or every p-value is wrong.",
+    )
+
+
+def subsets(subject: Subject) -> str:
+    case, method = subject.ordinary, subject.method
+    some = part(subject.reference, slice(-2, None, -3))
+    change, remedy = "when fewer are asked for", "A score must not depend on which others are listed."
+    if isinstance(method, GeneMethod):
+        if not method.asks_for("genes"):
+            raise NotApplicable("it always scores every gene")
+        some = part(some, slice(None, None, -1))
+        with subject.running(case):
+            cohort = method.prepared(case.cohort())
+            every, few = (
+                method.evaluate(cohort, genes, generator("check", "subsets"))[0]
+                for genes in (np.arange(cohort.n_genes), some.units[:, 0])
+            )
+        before = some._replace(score=every[some.units[:, 0]])
+        return require_same(subject, before, few, change, case, remedy=remedy)
+    if method.asks_for("pairs"):
+        few = subject.scores(case, some.units).score
+        return require_same(subject, some, few, change, case, moves_draws=True, remedy=remedy)
+    with subject.running(case):
+        scan = subject.pair_scan(case.cohort())
+        before = some._replace(score=scan.score(subject.reference.units)[-2::-3])
+        few = scan.score(some.units)
+    return require_same(subject, before, few, change, case, remedy=remedy)
+
+
+def tile_scores(subject: Subject) -> str:
+    method = subject.method
+    if not subject.scores_pairs or isinstance(method, OnePairMethod) or method.asks_for("pairs"):
+        raise NotApplicable("it has no tiles")
+    # A formula is cheap to list, and its faults in float32 are rare: give it many pairs.
+    is_formula = isinstance(method, CorrelationMethod)
+    genes = max(subject.size.genes, 300 if is_formula else 70)
+    case = cases.strained(subject.size._replace(genes=genes))
+    remedy = "Set precision=float64." if is_formula else "Mend the tile, or state a wider tolerance."
+    with subject.running(case):
+        scorer = subject.pair_scan(case.cohort()).scorer
+        blocks = BlockScorer(method.name, scorer, genes, use_tiles=True)
+        for place in tiles(genes, genes // 3) if scorer.tile else ():
+            block = blocks.block(place)
+            found = block.select((block.a[:, None] < block.b) & (block.values < np.inf))
+            exact = blocks.exact(found.a, found.b)
+            excess = distances(np.fmax(exact, -np.inf), found.rough) - blocks.slack(found.rough)
+            if (excess > 0).any():
+                k = int(np.argmax(excess))
+                raise Failed(
+                    f"{unit_name(np.array([found.a[k], found.b[k]])).capitalize()} scores {exact[k]:.9g} "
+                    f"when listed, but {found.rough[k]:.9g} in a tile, where the tolerance is "
+                    f"{blocks.slack(found.rough[k]):.2g}. A scan could miss such a pair. {remedy}",
+                    case,
+                )
+    if not scorer.tile:
+        raise NotApplicable("it has no tiles")
+    return f"tiles agree with listed scores on {genes * (genes - 1) // 2:,} pairs"

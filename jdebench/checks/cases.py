@@ -1,0 +1,105 @@
+"""The small data sets that the checks use. Samples come sorted by class, as they do in many files."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..engine.cohort import Cohort
+from ..seeds import generator
+
+
+class Size(NamedTuple):
+    n0: int
+    n1: int
+    genes: int
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    name: str
+    #: Samples x genes.
+    X: np.ndarray
+    y: np.ndarray
+    #: Names that stay with the samples when their order changes.
+    sample_names: np.ndarray | None = None
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.X.shape[0]} samples x {self.X.shape[1]} genes)"
+
+    def changed(self, how: str, **fields: np.ndarray) -> Self:
+        return replace(self, name=f"{self.name}-{how}", **fields)  # type: ignore[arg-type]
+
+    def cohort(self) -> Cohort:
+        """A cohort of its own each time, so that no method can spoil the case."""
+        return Cohort.of(self.X.copy(), self.y.copy(), sample_names=self.sample_names)
+
+    def save(self, folder: Path) -> Path:
+        """Write a CSV file with a row for each sample: its class, then its genes, to the last digit."""
+        header = ",".join(["class", *(f"gene{gene}" for gene in range(self.X.shape[1]))])
+        path = folder / f"case-{self.name}-{self.X.shape[0]}x{self.X.shape[1]}.csv"
+        np.savetxt(path, np.column_stack([self.y, self.X]), "%.17g", ",", header=header, comments="")
+        return path
+
+
+def _noise(name: str, size: Size, number: int = 0) -> tuple[np.random.Generator, np.ndarray, np.ndarray]:
+    rng = generator("check", name, number)
+    y = np.repeat([0, 1], [size.n0, size.n1])
+    return rng, rng.standard_normal((len(y), size.genes)), y
+
+
+def ordinary(size: Size) -> Case:
+    """Correlated genes on unlike scales, whose means and correlations differ a little between the classes."""
+    rng, X, y = _noise("ordinary", size)
+    X += rng.standard_normal((len(y), 1)) * rng.uniform(-1, 1, (2, size.genes))[y]
+    X += rng.uniform(-0.5, 0.5, (2, size.genes))[y]
+    return Case("ordinary", X * rng.uniform(0.6, 1.6, size.genes), y)
+
+
+def null(size: Size, number: int) -> Case:
+    return Case(f"null{number}", *_noise("null", size, number)[1:])
+
+
+def ties(size: Size) -> Case:
+    """Small counts. Gene 0 is mostly zeros, and two samples are the same."""
+    rng, X, y = _noise("ties", size)
+    X = rng.integers(0, 5, X.shape).astype(np.float64)
+    X[:, 0] = (X[:, 0] + 1) * (np.arange(len(y)) % 4 == 3)
+    X[1] = X[0]
+    return Case("ties", X, y)
+
+
+def constants(size: Size) -> Case:
+    """Genes 1 and 2 are constant; gene 4 is constant in class 0."""
+    _, X, y = _noise("constants", size)
+    X[:, 1], X[:, 2], X[y == 0, 4] = 0.0, 5.0, -1.0
+    return Case("constants", X, y)
+
+
+def duplicates(size: Size) -> Case:
+    """Gene 1 is a copy of gene 0, and gene 3 is a falling straight line of gene 2."""
+    _, X, y = _noise("duplicates", size)
+    X[:, 1], X[:, 3] = X[:, 0], 1 - 2 * X[:, 2]
+    return Case("duplicates", X, y)
+
+
+def separation(size: Size) -> Case:
+    """The classes are split without error by gene 0, by gene 2 minus gene 3, and by gene 4 times gene 5."""
+    rng, X, y = _noise("separation", size)
+    margins = (2 * y - 1) * rng.uniform(0.2, 1.0, (3, len(y)))
+    X[:, 0], X[:, 2], X[:, 4] = margins[0] * 3, X[:, 3] + margins[1], np.sign(X[:, 5]) * margins[2]
+    return Case("separation", X, y)
+
+
+def strained(size: Size) -> Case:
+    """Hard on float32: near copies of a gene, values near 1e6, an outlier, tiny values and counts."""
+    rng, _, y = _noise("strained", size)
+    X = ordinary(size).X
+    X[:, 1:6] = X[:, :1] + np.logspace(-1, -5, 5) * rng.standard_normal((len(y), 5))
+    X[:, 6:9] = 1e6 + 0.01 * X[:, 6:9]
+    X[0, 9:12] = 100.0
+    X[:, 12:14] *= 1e-6
+    X[:, 14:17] = X[:, 14:17].round()
+    X[:, 17] += 20 * y
+    return Case("strained", X[:, rng.permutation(size.genes)], y)

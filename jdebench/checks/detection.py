@@ -1,0 +1,104 @@
+"""The check that a method finds something, somewhere, and that it needs the labels to do so."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..seeds import derive_seed, generator
+from ..simulation.simulate import Scenario
+from .cases import Case
+from .chance import area, area_error, standard_error
+from .scenarios import strong_scenarios
+from .subject import Declined, Failed, Subject
+
+UNITS = 16
+SCENARIOS_PURSUED = 3
+FEWEST_DATA_SETS, MOST_DATA_SETS = 3, 12
+#: Standard errors by which AUROC must exceed 0.5, and the AUROC under shuffled labels.
+ABOVE_CHANCE, ABOVE_SHUFFLED = 3.3, 2.3
+#: A mean gain below this is not worth more data sets.
+HOPELESS = 0.03
+
+
+class Trial(NamedTuple):
+    case: Case
+    planted: np.ndarray
+    null: np.ndarray
+
+    def area(self, subject: Subject, seed: int, *, shuffle: bool = False) -> float:
+        case = self.case
+        if shuffle:
+            case = case.changed("permuted", y=generator("check", "labels", seed).permutation(case.y))
+        score = subject.scores(case, np.vstack([self.planted, self.null]), seed=seed).score
+        return area(*np.split(score, [len(self.planted)]))
+
+
+def _trial(subject: Subject, scenario: Scenario, number: int) -> Trial:
+    """One data set, with a few planted and a few null units."""
+    data = scenario.draw(derive_seed("check", "signal", scenario.name, number))
+    X, planted, null = data.X, data.true_pairs, data.null_pairs
+    others = np.setdiff1d(np.arange(X.shape[1]), np.append(data.true_genes, data.decoy_genes))
+    if not len(null):
+        null = others[: len(others) // 2 * 2].reshape(-1, 2)
+    rng = generator("check", "units", number)
+    planted, null = rng.permutation(planted)[:UNITS], rng.permutation(null)[:UNITS]
+    if data.mode == "listed":
+        columns = np.union1d(planted, null)
+        X, planted, null = X[:, columns], columns.searchsorted(planted), columns.searchsorted(null)
+    if not subject.scores_pairs:
+        planted, null = (planted, null) if data.mode == "listed" else (data.true_genes, others)
+        planted, null = np.unique(planted)[:, None], np.unique(null)[:, None]
+    case = Case(scenario.name, X, data.y)
+    if not (len(planted) and len(null)):
+        raise Declined(f"{scenario.name} has no planted and null {subject.method.level}s to compare.", case)
+    return Trial(case, planted, null)
+
+
+def _pursue(subject: Subject, scenario: Scenario) -> tuple[bool, float, float]:
+    """On new data sets: whether it clearly beats chance, and its AUROC with true and shuffled labels."""
+    given, shuffled = [], []
+    for number in range(1, MOST_DATA_SETS + 1):
+        trial = _trial(subject, scenario, number)
+        given.append(trial.area(subject, number))
+        shuffled.append(trial.area(subject, number, shuffle=True))
+        if number < FEWEST_DATA_SETS:
+            continue
+        gains, independent = np.subtract(given, shuffled), area_error(len(trial.planted), len(trial.null))
+        above_chance, above_shuffled = np.mean(given) - 0.5, gains.mean()
+        clear = above_chance > ABOVE_CHANCE * standard_error(given, independent)
+        clear &= above_shuffled > ABOVE_SHUFFLED * standard_error(gains, independent * np.sqrt(2))
+        if clear or min(above_chance, above_shuffled) < HOPELESS:
+            break
+    return bool(clear), float(np.mean(given)), float(np.mean(shuffled))
+
+
+def signal(subject: Subject) -> str:
+    first_looks, refusal = [], None
+    for scenario in subject.scenarios or strong_scenarios(subject.size):
+        try:
+            trial = _trial(subject, scenario, 0)
+            first_looks.append((trial.area(subject, 0), scenario, trial.case))
+        except Declined as declined:
+            refusal = declined
+    if refusal and not first_looks:
+        raise refusal
+    first_looks.sort(key=lambda look: -look[0])
+    pursued = []
+    for _, scenario, case in first_looks[:SCENARIOS_PURSUED]:
+        clear, given, shuffled = _pursue(subject, scenario)
+        if clear:
+            return f"AUROC {given:.2f} on {scenario.name}, and {shuffled:.2f} with shuffled labels"
+        pursued.append((given, shuffled, case))
+
+    given, shuffled, case = max(pursued, key=lambda result: result[0])
+    lowest, lowest_scenario, lowest_case = first_looks[-1]
+    finding = (
+        f"It is not clearly better than chance on {', '.join(sorted(look[1].name for look in first_looks))}. "
+        f"Its best AUROC is {given:.2f}, on {case.name}, against {shuffled:.2f} with shuffled labels."
+    )
+    if shuffled > 0.7:
+        raise Failed(f"{finding} What it finds there has nothing to do with the classes.", case)
+    if lowest < 0.15:
+        hint = f"On {lowest_scenario.name} it is {lowest:.2f}: a larger score must mean stronger evidence."
+        raise Failed(f"{finding} {hint}", lowest_case)
+    raise Failed(f"{finding} If it is meant for another pattern, name your simulator with --simulator.", case)

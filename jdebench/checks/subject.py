@@ -1,0 +1,160 @@
+"""The method under test, seen the same way whether it scores pairs or genes."""
+
+import time
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..contracts.gene import GeneMethod
+from ..contracts.method import Method
+from ..contracts.pair import PairMethod
+from ..engine.cohort import Cohort
+from ..engine.gene_scan import scan_genes
+from ..engine.pair_scan import PairScan
+from ..engine.resources import Resources
+from ..errors import Unsuitable, describe_failure
+from ..simulation.simulate import Scenario
+from . import cases
+from .cases import Case, Size
+from .patience import OutOfPatience, patience
+
+T = TypeVar("T")
+
+#: The least CPU time that one case may take before it counts as a hang. It leaves room for compilation.
+PATIENCE_SECONDS = 15.0
+_FIRST_CALL_SECONDS = 120.0
+
+
+class Failed(Exception):
+    """A check's finding, with the cases that show it."""
+
+    def __init__(self, message: str, *shown_by: Case) -> None:
+        super().__init__(message)
+        self.cases = shown_by
+
+
+class Declined(Failed):
+    """The method raised Unsuitable."""
+
+
+class Hung(Failed):
+    """The method did not return."""
+
+
+class NotApplicable(Exception):
+    """The method has nothing for this check to test."""
+
+
+class Scores(NamedTuple):
+    #: Column indices: (m, 2) for pairs, (m, 1) for genes.
+    units: np.ndarray
+    score: np.ndarray
+    p_value: np.ndarray | None
+    #: Units that the method itself leaves out, for holding a tied gene.
+    left_out: np.ndarray
+
+
+def unit_name(unit: np.ndarray) -> str:
+    return f"gene {unit[0]}" if len(unit) == 1 else f"pair ({unit[0]}, {unit[1]})"
+
+
+class Subject:
+    def __init__(self, method: Method, scenarios: Sequence[Scenario] = ()) -> None:
+        self.method = method
+        #: Where its author expects it to find something.
+        self.scenarios = scenarios
+        self.scores_pairs = isinstance(method, PairMethod)
+        self.is_search = isinstance(method, PairMethod) and method.search
+        self._patience = _FIRST_CALL_SECONDS
+        self._kept: dict[Any, Any] = {}
+
+    def once(self, key: Any, compute: Callable[[], T]) -> T:
+        """Share a result between checks."""
+        if key not in self._kept:
+            self._kept[key] = compute()
+        return self._kept[key]
+
+    @cached_property
+    def _first_run(self) -> tuple[Size, Case, Scores]:
+        n0 = max(22, self.method.min_class_size)
+        # Six genes keep a slow pair score quick; a search or a gene method needs a crowd.
+        small = Size(n0, n0 + 4, 6 if self.scores_pairs and not self.is_search else 28)
+        try:
+            return self._first_run_at(small)
+        except Declined:
+            return self._first_run_at(Size(3 * small.n0, 3 * small.n1, 5 * small.genes))
+
+    def _first_run_at(self, size: Size) -> tuple[Size, Case, Scores]:
+        case, start = cases.ordinary(size), time.perf_counter()
+        scores = self.scores(case)
+        self._patience = max(PATIENCE_SECONDS, 20 * (time.perf_counter() - start))
+        return size, case, scores
+
+    @property
+    def size(self) -> Size:
+        return self._first_run[0]
+
+    @property
+    def ordinary(self) -> Case:
+        return self._first_run[1]
+
+    @property
+    def reference(self) -> Scores:
+        """Its scores on the ordinary case."""
+        return self._first_run[2]
+
+    @contextmanager
+    def running(self, case: Case, *, limited: bool = True) -> Iterator[None]:
+        """Turn whatever goes wrong in the method into a finding on `case`."""
+        try:
+            with patience(self._patience if limited else np.inf), warnings.catch_warnings(action="ignore"):
+                yield
+        except OutOfPatience as error:
+            places = describe_failure(error).partition("\n")[2]
+            message = f"It had not returned after {self._patience:.0f} s. Give every loop a limit.\n{places}"
+            raise Hung(message.strip(), case) from None
+        except Failed:
+            raise
+        except Unsuitable as error:
+            raise Declined(f"It declines the data: {error}", case) from error
+        except (Exception, SystemExit) as error:
+            raise Failed(describe_failure(error), case) from error
+
+    def pair_scan(
+        self, cohort: Cohort, seed: int = 0, pairs: np.ndarray | None = None, threads: int = 1
+    ) -> PairScan:
+        assert isinstance(self.method, PairMethod)
+        return PairScan(self.method, cohort, seed, None if self.is_search else pairs, Resources(threads))
+
+    def all_units(self, genes: int) -> np.ndarray:
+        return np.column_stack(np.triu_indices(genes, 1)) if self.scores_pairs else np.arange(genes)[:, None]
+
+    def scores(
+        self,
+        case: Case,
+        units: np.ndarray | None = None,
+        *,
+        seed: int = 0,
+        threads: int = 1,
+        cohort: Cohort | None = None,
+    ) -> Scores:
+        """Score `units` (by default all) through the engine, on `cohort` or on a new one of the case."""
+        cohort, wanted = cohort or case.cohort(), units
+        units = self.all_units(cohort.n_genes) if wanted is None else np.sort(wanted, axis=1)
+        with self.running(case):
+            if isinstance(self.method, GeneMethod):
+                found = scan_genes(
+                    self.method, cohort, permutations=0, seed=seed, resources=Resources(threads)
+                )
+                genes, tied = units[:, 0], found.tied_genes
+                score, p_value = found.score[genes], None if found.p_value is None else found.p_value[genes]
+            else:
+                scan = self.pair_scan(cohort, seed, wanted, threads)
+                score, tied = scan.score(units), scan.scorer.tied_genes
+                columns = scan.scorer.annotate(*units.T.copy()) if scan.scorer.annotate else {}
+                p_value = next((np.asarray(v, float) for k, v in columns.items() if k.startswith("p_")), None)
+        return Scores(units, score, p_value, np.isin(units, tied).any(axis=1))

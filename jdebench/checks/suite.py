@@ -1,0 +1,128 @@
+"""Choosing the checks for a method, and running them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from ..catalog import load_method
+from ..contracts.method import INVARIANCES, Method
+from ..contracts.simulator import Simulator
+from ..errors import JdebenchError, unknown_name
+from ..simulation.simulate import resolve_scenario
+from . import behaviour, cases, chance, invariance
+from .awkward import survives
+from .detection import signal
+from .outcomes import CheckReport, Outcome
+from .subject import Failed, Hung, NotApplicable, Subject
+
+Check = Callable[[Subject], str]
+
+_AWKWARD = {
+    "ties": (cases.ties, "The values are small counts, and gene 0 is mostly zeros."),
+    "constants": (cases.constants, "Genes 1 and 2 are constant, and gene 4 is constant in class 0."),
+    "duplicates": (cases.duplicates, "Gene 1 equals gene 0, and gene 3 is 1 - 2 * gene 2."),
+    "separation": (cases.separation, "Gene 0, pair (2, 3) and pair (4, 5) each split the classes perfectly."),
+}
+CHECKS: dict[str, Check] = {
+    "runs": behaviour.runs,
+    "input_untouched": behaviour.input_untouched,
+    "repeatable": behaviour.repeatable,
+    "relabelling": behaviour.relabelling,
+    "subsets": behaviour.subsets,
+    "tiles": behaviour.tile_scores,
+    "gene_order": invariance.gene_order,
+    "symmetric": invariance.symmetric,
+    "sample_order": invariance.sample_order,
+    **{name: partial(invariance.declared, name) for name in INVARIANCES},
+    **{name: partial(survives, *case) for name, case in _AWKWARD.items()},
+    "null_chance": chance.null_chance,
+    "calibration": chance.calibration,
+    "signal": signal,
+}
+#: These compare two runs, which says nothing of a method that differs from itself.
+_NEED_REPEATABLE = frozenset(
+    {"relabelling", "subsets", "tiles", "gene_order", "symmetric", "sample_order", *INVARIANCES}
+)
+
+
+def report_of(method: Method, outcomes: Iterable[Outcome]) -> CheckReport:
+    outcomes = tuple(outcomes)
+    if failed := [outcome.check for outcome in outcomes if outcome.status == "FAILED"]:
+        return CheckReport(outcomes, f"{method.name} fails {', '.join(failed)}.")
+    counts = Counter(outcome.status for outcome in outcomes)
+    exempt = f", and is exempt from {counts['exempt']}" if counts["exempt"] else ""
+    return CheckReport(
+        outcomes, f"{method.name} passes {counts['ok']} check{'s' * (counts['ok'] != 1)}{exempt}."
+    )
+
+
+def _chosen(method: Method, only: Sequence[str]) -> list[str]:
+    for name, reason in method.exempt.items():
+        if name not in CHECKS or name == "runs":
+            raise unknown_name(f"check in the exemptions of {method.name}:", name, set(CHECKS) - {"runs"})
+        if not (isinstance(reason, str) and reason.strip()):
+            raise JdebenchError(f"{method.name} is exempt from {name} without a reason. Say why, in words.")
+    for name in only:
+        if name not in CHECKS:
+            raise unknown_name("check", name, CHECKS)
+    if only:
+        return [name for name in CHECKS if name in only]
+    return [name for name in CHECKS if name not in INVARIANCES or name in method.invariances]
+
+
+def run_checks(
+    method: Method, only: Sequence[str] = (), simulators: Sequence[str | Simulator] = ()
+) -> Iterator[Outcome]:
+    names = _chosen(method, only)
+    subject = Subject(method, [resolve_scenario(simulator) for simulator in simulators])
+    blocked: dict[str, str] = {}
+    for name in names:
+        if name in method.exempt and not only:
+            yield Outcome(name, "exempt", method.exempt[name])
+            continue
+        if name in blocked:
+            yield Outcome(name, "not run", blocked[name])
+            continue
+        try:
+            yield Outcome(name, "ok", CHECKS[name](subject))
+        except NotApplicable as reason:
+            yield Outcome(name, "n/a", str(reason))
+        except Failed as failure:
+            yield Outcome(name, "FAILED", str(failure), failure.cases)
+            if isinstance(failure, Hung) or name in ("runs", "input_untouched"):
+                later = set(names) - ({"input_untouched"} if not isinstance(failure, Hung) else set())
+                blocked = dict.fromkeys(later, f"mend {name} first") | blocked
+            elif name == "repeatable":
+                blocked = dict.fromkeys(_NEED_REPEATABLE, "mend repeatable first")
+
+
+def as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
+
+
+def check(
+    method: str | Method,
+    /,
+    *,
+    only: str | Sequence[str] | None = None,
+    simulator: str | Simulator | Sequence[str | Simulator] | None = None,
+    **settings: Any,
+) -> CheckReport:
+    """Test whether a method is sound. `settings` are its parameters.
+
+    `only` names the checks to run, declared or not. `simulator` says where it should beat chance, in place
+    of the built-in patterns.
+
+    >>> check("synergy", only="symmetric").verdict
+    'synergy passes 1 check.'
+    """
+    loaded = load_method(method, **settings)
+    return report_of(loaded, run_checks(loaded, as_list(only), as_list(simulator)))
+
+
+def assert_sound(method: str | Method, /, **options: Any) -> None:
+    """`check` for a test file: raise AssertionError with each failure in full."""
+    __tracebackhide__ = True
+    if not (report := check(method, **options)):
+        raise AssertionError("\n".join([report.verdict, *map(str, report.failures)]))

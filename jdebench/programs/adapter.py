@@ -1,0 +1,117 @@
+"""`program_score` and `r_score`: declare a method that another program computes."""
+
+import inspect
+import keyword
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ..contracts.component import checked
+from ..contracts.gene import gene_score
+from ..contracts.method import Method
+from ..contracts.pair import block_score
+from ..errors import JdebenchError
+from .program import Program
+
+Level = Literal["pair", "gene"]
+TimeLimit = Annotated[float, Field(gt=0, le=1e9)]
+StrPath = str | os.PathLike[str]
+
+DRIVER = Path(__file__).with_name("driver.R")
+_RESERVED = frozenset(
+    {"X", "y", "a", "b", "cohort", "genes", "pairs", "rng", "seed", "threads", "time_limit"}
+)
+
+
+def _callers_folder() -> Path:
+    """The folder of the file that declares the method; in a notebook, the current one."""
+    file = sys._getframe(2).f_globals.get("__file__")
+    return Path(file).resolve().parent if file else Path.cwd()
+
+
+def _declare(
+    program: Program, level: Level, parameters: Mapping[str, Any], time_limit: float, traits: dict[str, Any]
+) -> Method:
+    level = checked(f"{program.name}: level", level, Level)
+    time_limit = checked(f"{program.name}: time_limit", time_limit, TimeLimit)
+    for key in parameters:
+        if key in _RESERVED or not key.isidentifier() or keyword.iskeyword(key):
+            raise JdebenchError(
+                f"{program.name} cannot have a parameter named {key!r}. Use a name that Python allows for "
+                f"an argument, and none of {', '.join(sorted(_RESERVED))}."
+            )
+    for name in program.also_reads:
+        if not (program.folder / name).is_file():
+            raise JdebenchError(f"{program.name}: there is no file {program.folder / name}.")
+
+    def score(**arguments: Any) -> Any:
+        return (program.score_pairs if level == "pair" else program.score_genes)(**arguments)
+
+    inputs = ["cohort", "rng", "threads", *(["pairs"] if level == "pair" else [])]
+    kind = inspect.Parameter.KEYWORD_ONLY
+    score.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [
+            *(inspect.Parameter(key, kind) for key in inputs),
+            *(inspect.Parameter(key, kind, default=value) for key, value in parameters.items()),
+            inspect.Parameter("time_limit", kind, default=time_limit, annotation=TimeLimit),
+        ]
+    )
+    contract = block_score if level == "pair" else gene_score
+    return contract(score, name=program.name, depends_on=program.files, **traits)
+
+
+def program_score(
+    command: Sequence[StrPath],
+    name: str,
+    *,
+    level: Level = "pair",
+    parameters: Mapping[str, Any] | None = None,
+    time_limit: float = 600.0,
+    also_reads: Sequence[StrPath] = (),
+    **traits: Any,
+) -> Method:
+    """Declare a method that runs `command FOLDER` once for each labelling, without a shell.
+
+    The program starts in the folder of the declaring file. FOLDER holds the files described in
+    `jdebench.programs.exchange`. `parameters` maps names to defaults; `time_limit` is in seconds a launch.
+    Stored results are recomputed after an edit to a file in the command, one that such a file names in
+    quotes, or one in `also_reads`. `traits` are those of `block_score` or `gene_score`.
+    """
+    if isinstance(command, str | os.PathLike) or not command:
+        raise JdebenchError(f"{name}: give the command as a list of words, such as ['python3', 'score.py'].")
+    words, extra = tuple(map(os.fspath, command)), tuple(map(os.fspath, also_reads))
+    return _declare(
+        Program(name, words, _callers_folder(), extra), level, parameters or {}, time_limit, traits
+    )
+
+
+def r_score(
+    script: StrPath,
+    function: str,
+    *,
+    level: Level = "pair",
+    parameters: Mapping[str, Any] | None = None,
+    time_limit: float = 600.0,
+    also_reads: Sequence[StrPath] = (),
+    name: str | None = None,
+    rscript: StrPath = "Rscript",
+    **traits: Any,
+) -> Method:
+    """Declare a method computed by an R function in `script`, a path from the declaring file's folder.
+
+    At level "pair" the function takes `(a, b, y)` and returns a number, takes `(X, y, pairs)` and returns
+    one for each row of `pairs`, or takes `(X, y)` and returns a genes x genes matrix. At level "gene" it
+    takes `(X, y)` and returns one for each gene. It may return `list(score =, p_value =)` instead.
+    The other arguments are as in `program_score`.
+    """
+    name, folder = name or function, _callers_folder()
+    path = (folder / Path(script).expanduser()).resolve()
+    if not path.is_file():
+        raise JdebenchError(f"{name}: there is no R script {path}. Give its path from {folder}.")
+    words = (os.fspath(rscript), str(DRIVER), str(path), function, level)
+    extra = tuple(str(folder / file) for file in also_reads)
+    return _declare(Program(name, words, path.parent, extra), level, parameters or {}, time_limit, traits)
