@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from ..errors import JdebenchError, unknown_name
+
 
 def some(names: Iterable[object], limit: int = 6) -> str:
     """The first few names, for a message."""
@@ -14,6 +16,18 @@ def some(names: Iterable[object], limit: int = 6) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def find_name(kind: str, wanted: str, names: Iterable[object]) -> int:
+    """The position of a column's name, in any letter case if no exact one is there."""
+    texts = list(map(str, names))
+    found = [i for i, name in enumerate(texts) if name == wanted]
+    found = found or [i for i, name in enumerate(texts) if name.casefold() == wanted.casefold()]
+    if not found:
+        raise unknown_name(kind, wanted, filter(None, texts))
+    if len(found) > 1:
+        raise JdebenchError(f"{len(found)} columns are named {wanted!r}. Rename all but one.")
+    return found[0]
 
 
 def keep_apart(names: pd.Index, notes: list[str]) -> pd.Index:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..data.affected import LEFT_OUT, Affected
 from ..data.names import counted, some
 from ..errors import JdebenchError
-from .awkward import LEFT_OUT, Affected
 
 
 def _columns(what: str, wanted: np.ndarray, genes: pd.Index, affected: list[Affected]) -> np.ndarray:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ..data.affected import LEFT_OUT, Affected
 from ..data.names import counted, some
 from ..engine.cohort import Cohort
 from ..errors import JdebenchError
-from .awkward import LEFT_OUT, Affected, keep_genes
 from .inputs import Matrix
 
 #: A residual this small, relative to the gene's spread, is rounding error.
@@ -18,7 +18,7 @@ EXPLAINED = 1e-9
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class AdjustedCohort(Cohort):
-    """Residuals that remember their ties: regression spreads a detection floor, but adds no information."""
+    """Values that remember their ties: scaling or regression spreads a floor, but adds no information."""
 
     measured: Cohort
 
@@ -86,7 +86,7 @@ def regress_out(
     if keep.all():
         return matrix, residuals
     affected += [Affected(gene, LEFT_OUT, "explained by the covariates") for gene in matrix.genes[~keep]]
-    return keep_genes(matrix, keep), residuals[:, keep]
+    return matrix.with_genes(keep), residuals[:, keep]
 
 
 def strata_codes(strata: pd.DataFrame, y: np.ndarray, notes: list[str]) -> np.ndarray:

@@ -5,9 +5,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from ..data.expression import Expression
 from ..data.limits import require_size
-from ..data.names import keep_apart, some
-from ..errors import JdebenchError, unknown_name
+from ..data.names import find_name, keep_apart, some
+from ..errors import JdebenchError
 
 
 class Matrix(NamedTuple):
@@ -16,8 +17,19 @@ class Matrix(NamedTuple):
     genes: pd.Index
     #: None where samples have positions only.
     samples: pd.Index | None
-    #: An AnnData's `obs`, whose columns can be asked for by name.
+    #: A sample sheet or an AnnData's `obs`, whose columns can be asked for by name.
     annotations: pd.DataFrame | None = None
+    #: The values before each sample was scaled, if it was.
+    measured: np.ndarray | None = None
+
+    def with_genes(self, keep: np.ndarray) -> "Matrix":
+        measured = None if self.measured is None else self.measured[:, keep]
+        return self._replace(values=self.values[:, keep], genes=self.genes[keep], measured=measured)
+
+    def with_samples(self, keep: np.ndarray) -> "Matrix":
+        names = pd.Index(keep) if self.samples is None else self.samples[keep]
+        measured = None if self.measured is None else self.measured[keep]
+        return self._replace(values=self.values[keep], samples=names, measured=measured)
 
     def cell(self, row: int, column: int) -> str:
         sample = row if self.samples is None else self.samples[row]
@@ -41,6 +53,8 @@ def _numbers(raw: Matrix) -> np.ndarray:
 
 
 def as_matrix(X: Any, notes: list[str]) -> Matrix:
+    if isinstance(X, Expression):
+        return as_matrix(X.X, notes)._replace(annotations=X.samples, measured=X.measured)
     genes = samples = annotations = None
     if isinstance(X, pd.DataFrame):
         genes, samples, X = X.columns.to_flat_index(), X.index.to_flat_index(), X.to_numpy()
@@ -87,17 +101,15 @@ def _annotated(what: str, names: list[str], matrix: Matrix) -> pd.DataFrame:
         raise JdebenchError(
             f"{what} needs one value for each sample. Only with AnnData can it name a column."
         )
-    for name in names:
-        if name not in matrix.annotations:
-            raise unknown_name("obs column", name, map(str, matrix.annotations.columns))
-    return matrix.annotations[names]
+    columns = matrix.annotations.columns
+    return matrix.annotations.iloc[:, [find_name(f"column for {what}", str(name), columns) for name in names]]
 
 
 def per_sample(what: str, given: Any, matrix: Matrix) -> Any:
     """`given` in the order of the matrix's rows: by name where both have names, else by position."""
     n_samples, n_genes = matrix.values.shape
     if isinstance(given, str):
-        given = _annotated(what, [given], matrix)[given]
+        given = _annotated(what, [given], matrix).iloc[:, 0]
     if isinstance(given, pd.Series | pd.DataFrame):
         given = given if matrix.samples is None else _by_name(what, given, matrix.samples)
     elif not isinstance(given, np.ndarray | pd.Categorical):

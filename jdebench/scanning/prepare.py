@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ..contracts.pair import PairMethod
+from ..data.affected import Affected
 from ..data.classes import choose_classes
+from ..data.expression import Expression
 from ..engine.cohort import Cohort
 from ..errors import JdebenchError
-from .awkward import Affected, keep_genes, mend_genes
+from .awkward import mend_genes
 from .candidates import listed_genes, listed_pairs
 from .design import AdjustedCohort, regress_out, require_complete, split_covariates, strata_codes
 from .inputs import as_matrix, sample_labels, sample_table
@@ -45,16 +47,21 @@ def prepare(
 ) -> Prepared:
     notes: list[str] = []
     affected: list[Affected] = []
+    if isinstance(X, Expression):
+        notes, affected = list(X.notes), list(X.affected)
+        if y is None:
+            y = X.labels if X.y is None else pd.Categorical.from_codes(X.y, X.class_names)
+    if y is None:
+        raise JdebenchError("y is missing: give each sample's class.")
     matrix = given = as_matrix(X, notes)
     classes = choose_classes(sample_labels(y, given), contrast, notes)
     taking_part = np.zeros(len(given.values), bool)
     taking_part[classes.kept] = True
     if genes is not None:
-        matrix = keep_genes(matrix, listed_genes(genes, given.genes, affected))
-    samples = pd.RangeIndex(len(taking_part)) if given.samples is None else given.samples
+        matrix = matrix.with_genes(listed_genes(genes, given.genes, affected))
     if not taking_part.all():
-        samples = samples[classes.kept]
-        matrix = matrix._replace(values=matrix.values[classes.kept], samples=samples)
+        matrix = matrix.with_samples(classes.kept)
+    samples = pd.RangeIndex(len(taking_part)) if matrix.samples is None else matrix.samples
     candidates = matrix.genes
     matrix = mend_genes(matrix, affected)
 
@@ -79,10 +86,10 @@ def prepare(
 
     names = None if given.samples is None else samples.to_numpy(None if samples.dtype.kind == "i" else str)
     cohort = Cohort.of(matrix.values, classes.y, sample_names=names, strata=codes)
-    if residuals is not None:
-        cohort = AdjustedCohort(
-            Cohort.of(residuals, classes.y).X, cohort.y, cohort.name_order, cohort.strata, measured=cohort
-        )
+    if residuals is not None or matrix.measured is not None:
+        scored = cohort if residuals is None else Cohort.of(residuals, classes.y)
+        measured = cohort if matrix.measured is None else Cohort.of(matrix.measured, classes.y)
+        cohort = AdjustedCohort(scored.X, cohort.y, cohort.name_order, cohort.strata, measured=measured)
     listed = None if pairs is None else listed_pairs(pairs, given.genes, matrix.genes, affected, notes)
     return Prepared(
         cohort, matrix.genes, candidates, samples, taking_part, classes.names, listed, affected, notes

@@ -9,21 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ..contracts.method import Method
-from ..data.names import counted, some
+from ..data.affected import Affected, count_affected
 from ..engine.pair_inference import PairInference
-from .awkward import Affected
 from .prepare import Prepared
-
-
-def count_affected(affected: list[Affected]) -> list[str]:
-    """One sentence for each thing that was done to genes."""
-    genes: dict[tuple[str, str], list[object]] = {}
-    for row in affected:
-        genes.setdefault((row.action, row.reason), []).append(row.gene)
-    return [
-        f"{counted(len(names), 'gene')} {action} ({reason}): {some(names, 3)}."
-        for (action, reason), names in genes.items()
-    ]
 
 
 @dataclass(frozen=True, repr=False)

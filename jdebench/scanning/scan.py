@@ -14,16 +14,16 @@ from ..contracts.component import checked
 from ..contracts.gene import GeneMethod
 from ..contracts.method import Method
 from ..contracts.pair import PairMethod
+from ..data.affected import UNRANKED, Affected, count_affected
 from ..data.names import counted
 from ..engine.gene_scan import scan_genes
 from ..engine.pair_inference import infer_pairs
 from ..engine.pair_scan import PairScan
 from ..engine.resources import Resources
 from ..errors import JdebenchError
-from .awkward import UNRANKED, Affected
 from .describe import describe_pairs, margins
 from .prepare import Prepared, for_samples, prepare
-from .result import ScanResult, count_affected
+from .result import ScanResult
 
 TOP = 1000
 #: A table of this many pairs takes about 2 GB.
@@ -53,7 +53,7 @@ def check_options(
 
 def scan(
     X: Any,
-    y: Any,
+    y: Any = None,
     method: str | Method = "synergy",
     top: int | None = None,
     pairs: Any = None,
@@ -72,9 +72,10 @@ def scan(
 ) -> ScanResult:
     """Rank the pairs, or genes, of `X` by how well they separate the classes in `y`.
 
-    X: samples x genes, as an array, DataFrame or AnnData. It is not transformed.
+    X: samples x genes, as an array, DataFrame or AnnData. It is not transformed. Or what
+        `load_expression` returns, which brings its own `y`.
     y, strata, covariates: values for each sample, matched by name where both sides have names; with
-        AnnData, also the names of columns of `obs`.
+        AnnData or a loaded file, also the names of its sample columns.
     contrast: (class 0, class 1), where one may be "rest". By default the two labels in sorted order.
     top: how many pairs to report; by default 1000, or all of `pairs`.
     pairs, genes: the only candidates, by name or position. `pairs` may be an earlier `result.table`.
@@ -168,6 +169,7 @@ def _scan_genes(
         raise JdebenchError(f"{method.name} scores genes, not pairs. List the candidates as genes instead.")
     found = scan_genes(method, data.cohort, permutations=permutations, seed=seed, resources=resources)
     _note_tied(data, found.tied_genes)
+    data.notes.extend(found.notes)
     columns = {
         "score": found.score,
         "p_value": found.p_value,
