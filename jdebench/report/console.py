@@ -64,11 +64,13 @@ def _times(view: StudyView) -> str:
     lines = []
     for mode, part in rows.groupby("mode", sort=False):
         times = part.groupby("variant")["estimate"].median().sort_values()
-        listing = ", ".join(f"{name} {format_value(1000 * seconds)}" for name, seconds in times.items())
+        listing = ", ".join(
+            f"{name}\N{NO-BREAK SPACE}{format_value(1000 * seconds)}" for name, seconds in times.items()
+        )
         lines.append(
             _wrapped(f"Milliseconds a data set, mode {mode} (median of scenarios): {listing}.", "  ")
         )
-    return "\n".join(lines)
+    return "\n".join(lines).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _failures(view: StudyView) -> str:

@@ -53,7 +53,12 @@ def growth_sections(
         seconds=("seconds", "mean"), seconds_se=("seconds", "sem"), megabytes=("megabytes", "first")
     )
     names, done = list(measured["method"].unique()), means[means["status"] == "done"]
-    text = f"Timed on {timed_on}. Each method scores normal noise, compiled and without permutations: a pair method finds its best {top:,} of all pairs, and a gene method scores every gene. Memory is the peak that the job allocates through Python, NumPy and Numba, beyond the data, plus that of any program that it starts."
+    text = (
+        f"Timed on {timed_on}. Each method scores normal noise, compiled and without permutations: a pair "
+        f"method finds its best {top:,} of all pairs, and a gene method scores every gene. Memory is the "
+        "peak that the job allocates through Python, NumPy and Numba, beyond the data, plus that of any "
+        "program that it starts."
+    )
     caption = (
         "Growth exponents: slopes of log time and log memory on log size, with standard errors. "
         "An exponent of 2 means four times the cost at twice the size."

@@ -70,7 +70,7 @@ def methods_paragraph(record: StudyRecord) -> str:
         )
     sentences += [
         "Estimates are means over replicates with Monte Carlo standard errors, and bands are pointwise 95% "
-        "Wilson intervals at the effective sample size.",
+        "Agresti-Coull intervals at the effective sample size.",
         "Methods were compared by paired differences within replicates, with t intervals (their variance "
         "raised by one unit's disagreement each way) adjusted by Bonferroni's method over all pairs of "
         "methods in a scenario.",

@@ -90,12 +90,10 @@ def method_styles(names: Iterable[str], methods: Mapping[str, str] | None = None
     """
     method_of = {name: (methods or {}).get(name, name) for name in names}
     slots = {name: slot for slot, name in enumerate(catalog.names("method"))}
-    first_spare, n_spare = len(slots), max(len(METHOD_COLORS) - len(slots), 1)
+    spare = list(range(len(slots), len(METHOD_COLORS)))
     for method in sorted(set(method_of.values()) - set(slots)):
-        slot = first_spare + zlib.crc32(method.encode()) % n_spare
-        while slot in slots.values():
-            slot += 1
-        slots[method] = slot
+        # By its name, so that a user's method too mostly keeps its colour from one study to the next.
+        slots[method] = spare.pop(zlib.crc32(method.encode()) % len(spare)) if spare else len(slots)
     styles: dict[str, MethodStyle] = {}
     for name, method in method_of.items():
         earlier = sum(method_of[other] == method for other in styles)

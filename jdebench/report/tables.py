@@ -34,6 +34,8 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
 
 def format_value(value: Any) -> str:
     """Three significant digits, and every digit before the point."""
+    if isinstance(value, str):
+        return value
     if isinstance(value, bool | np.bool_):
         return "yes" if value else "no"
     if value is None or (np.ndim(value) == 0 and pd.isna(value)):
@@ -90,22 +92,25 @@ class Table:
     def cells(self) -> pd.DataFrame:
         """The text of every cell that is shown."""
         rows = self.source.head(self.max_rows)
-        columns = {}
-        for name in rows.columns:
+        names, columns = [], []
+        for name, values in rows.items():
             if name in self.errors:
-                columns[str(name)] = list(map(format_estimate, rows[name], rows[self.errors[name]]))
+                texts = list(map(format_estimate, values, rows[self.errors[name]]))
             elif name in self.formats:
-                spec = self.formats[name]
-                columns[str(name)] = [MISSING if pd.isna(v) else format(v, spec) for v in rows[name]]
-            elif name not in self.errors.values():
-                columns[str(name)] = list(map(format_value, rows[name]))
-        return pd.DataFrame(columns, dtype=object)
+                texts = [MISSING if pd.isna(value) else format(value, self.formats[name]) for value in values]
+            elif name in self.errors.values():
+                continue
+            else:
+                texts = list(map(format_value, values))
+            names.append(str(name))
+            columns.append(texts)
+        return pd.DataFrame(list(zip(*columns, strict=True)), columns=names, dtype=object)
 
 
 def holds_numbers(cells: pd.DataFrame) -> list[bool]:
     """For each column of text, whether it reads as numbers and so aligns right."""
     number = re.compile(r"[-+<>]?\.?\d[\d.,e+%-]*( ?[(\[].*)?\*?\Z")
-    return [any(number.match(cell) for cell in cells[name]) for name in cells.columns]
+    return [any(map(number.match, column)) for _, column in cells.items()]
 
 
 def as_text(cells: pd.DataFrame) -> str:

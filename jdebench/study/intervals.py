@@ -24,7 +24,7 @@ def mean_interval(mean: ArrayLike, mcse: ArrayLike, replicates: ArrayLike, famil
 def share_interval(
     mean: ArrayLike, mcse: ArrayLike, replicates: ArrayLike, units: ArrayLike = np.inf, family: ArrayLike = 1
 ) -> Interval:
-    """For a mean of shares, each of `units` units: Wilson's interval at the effective sample size.
+    """For a mean of shares, each of `units` units: Agresti and Coull's interval at the effective size.
 
     That size is p (1 - p) / mcse^2, and at most the number of units seen. Student's interval would
     shrink to nothing at 0 and 1, where a power curve spends much of its length.
@@ -36,9 +36,9 @@ def share_interval(
         without_spread = np.where(np.isfinite(units), seen, count)
         size = np.where(variance > 1e-24, np.minimum(p * (1 - p) / variance, seen), without_spread)
         pull = _t_quantile(count, family) ** 2 / size
-        half_width = np.sqrt(pull * p * (1 - p) + pull**2 / 4)
-        low, high = (p + pull / 2 - half_width) / (1 + pull), (p + pull / 2 + half_width) / (1 + pull)
-    return np.clip(low, 0, p), np.clip(high, p, 1)
+        centre = (p + pull / 2) / (1 + pull)
+        half_width = np.sqrt(pull * centre * (1 - centre) / (1 + pull))
+    return np.clip(centre - half_width, 0, p), np.clip(centre + half_width, p, 1)
 
 
 def difference_interval(

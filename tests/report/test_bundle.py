@@ -1,0 +1,127 @@
+import html
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from jdebench.report import curves
+from jdebench.report.bundle import publish
+from jdebench.report.provenance import methods_paragraph
+from jdebench.report.section import Section
+from jdebench.report.view import StudyView
+from jdebench.study.record import StudyRecord
+from jdebench.study.summary import summarise
+from tests.report.records import grid, make_record, method_row, scenario_row
+
+
+def view_of(record):
+    return StudyView(record, summarise(record))
+
+
+def page_text(folder):
+    return html.unescape(re.sub("<[^>]*>", " ", (folder / "report.html").read_text()))
+
+
+def test_a_sweep_gives_the_whole_bundle(tmp_path):
+    def lost(scenario, variant, replicate):
+        return (
+            ("failed", "ZeroDivisionError")
+            if variant == "weak" and (scenario == "s1" or replicate == 0)
+            else None
+        )
+
+    record = make_record(grid(effect=[0, 0.2, 0.4]), {"weak": 2, "strong": 7}, lost=lost)
+    published = publish(record, tmp_path, sections=[Section("My analysis", "Its finding.")], mlflow=False)
+    assert published.ok
+    np.testing.assert_allclose(
+        pd.read_csv(tmp_path / "summary.csv")["estimate"], summarise(record)["estimate"]
+    )
+    names = {"overview_pair_listed", "power_by_effect_pair_listed", "roc_pair_listed", "error_rates"}
+    assert set(published.figures) == names
+    assert {path.name for path in (tmp_path / "figures").iterdir()} == {
+        f"{n}.{s}" for n in names for s in ("png", "pdf")
+    }
+    headings = re.findall("<h2>(.*)</h2>", (tmp_path / "report.html").read_text())
+    assert headings[:3] == ["Who wins where", "Failed and skipped", "My analysis"]
+    for text in (page_text(tmp_path), " ".join(published.text.split())):
+        for expected in (
+            "strong is clearly best in 2",
+            "10 failed",
+            "[1 failed]",
+            "ZeroDivisionError",
+            "Its finding.",
+        ):
+            assert expected in text
+    assert all(
+        text in page_text(tmp_path) for text in (record.command, "Some CPU", methods_paragraph(record))
+    )
+    winners = pd.read_csv(tmp_path / "tables" / "winners.csv")
+    assert winners[["scenario", "best", "caution"]].to_numpy().tolist() == [
+        [f"gap effect={effect}", "strong", "failed: weak"] for effect in (0.2, 0.4)
+    ]
+    drawn = published.figures["power_by_effect_pair_listed"].axes[0].lines[1].get_xydata()
+    expected = published.summary.query("metric == 'power' and method == 'strong'")[["effect", "estimate"]]
+    np.testing.assert_allclose(drawn, expected)
+
+
+@pytest.mark.parametrize(
+    ("record", "said"),
+    [
+        (make_record(lost=lambda *_: ("failed", "boom")), "nothing to compare"),
+        (make_record(grid(effect=[0.1, 0.2]), lost=lambda *_: ("skipped", "too small")), "too small"),
+        (make_record(replicates=1), "one replicate gives no standard error"),
+        (make_record(grid(effect=[0])), "nothing to win"),
+        (make_record(strengths={"alone": 3}), "nothing to compare"),
+        (make_record(grid(genes=range(35)), {"method": 1, "scenario": 6}), "scenario is clearly best in 35"),
+        (StudyRecord(notes=["A note."]), "A note."),
+    ],
+)
+def test_thin_or_awkward_studies_still_report(tmp_path, record, said):
+    published = publish(record, tmp_path, mlflow=False)
+    assert said in " ".join(published.text.split())
+    assert said in page_text(tmp_path)
+
+
+def test_a_winner_that_breaks_its_error_rate_is_marked(tmp_path):
+    def extra(variant, rng):
+        return {"type_i_error": rng.binomial(100, 0.4 if variant == "liberal" else 0.05) / 100}
+
+    publish(make_record(None, {"sound": 2, "liberal": 7}, extra=extra), tmp_path, figures=False, mlflow=False)
+    assert list(pd.read_csv(tmp_path / "tables" / "winners.csv")["caution"]) == [
+        "liberal: Type I error above nominal"
+    ]
+    assert not (tmp_path / "figures").exists()
+
+
+def test_class_sizes_that_move_together_make_one_axis():
+    scenarios = [scenario_row(f"s{n}", n0=n, n1=2 * n) for n in (10, 20, 40)]
+    (plot,) = curves.power_section(view_of(make_record(scenarios))).figures
+    assert plot.name == "power_by_samples_pair_listed"
+    assert list(plot.figure.axes[0].lines[0].get_xdata()) == [30, 60, 120]
+
+
+def test_a_methods_own_parameter_can_be_the_axis():
+    methods = [method_row(f"m (alpha={alpha})", "m", alpha=alpha) for alpha in (2, 1, 1.5)]
+    record = make_record(None, {m["variant"]: 3 * m["settings"]["alpha"] for m in methods}, methods=methods)
+    (plot,) = curves.power_section(view_of(record)).figures
+    x, y = plot.figure.axes[0].lines[0].get_data()
+    assert list(x) == [1, 1.5, 2]
+    assert list(y) == sorted(y)
+
+
+def test_a_label_names_only_what_sets_its_scenario_apart():
+    clean = {"outliers": 0, "background": 0.0}
+    changes = [{}, {"outliers": 2}, {"background": 0.3}]
+    scenarios = [scenario_row(f"s{i}", **clean | change) for i, change in enumerate(changes)]
+    labels = view_of(make_record([*scenarios, scenario_row("x", "xor")])).labels
+    assert list(labels.values()) == ["gap", "gap outliers=2", "gap background=0.3", "xor"]
+
+
+def test_the_methods_paragraph_follows_the_design():
+    record = make_record(
+        grid(effect=[0.1, 0.25], outliers=[0]), {"m": 3}, methods=[method_row("m", alpha=1.5)], replicates=7
+    )
+    text = methods_paragraph(record)
+    assert all(fact in text for fact in ("m (alpha=1.5)", "effect = 0.1 or 0.25", "7 independent replicates"))
+    assert "outliers" not in text and "permutations" not in text
