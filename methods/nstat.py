@@ -15,6 +15,7 @@ import numpy as np
 from pydantic import Field
 
 from jdebench import gene_score
+from jdebench.engine.class_moments import standardise
 from jdebench.engine.cohort import Cohort
 from jdebench.engine.lanes import LANES, aligned_zeros
 from jdebench.engine.resources import map_in_threads
@@ -22,7 +23,7 @@ from jdebench.errors import Unsuitable
 
 from .nstat_kernel import BLOCK, Subsets, energy_distances, fill_table, inner_products
 
-#: Fewer samples leave the Fisher transform of a correlation without a finite-looking spread.
+#: Among fewer samples, correlations pile up at -1 and 1.
 SMALLEST_SUBSET = 4
 MAX_VECTORS = 2000
 #: float32 serves permutations while cancellation magnifies its rounding by less than this.
@@ -33,19 +34,17 @@ _SMALLEST_FLOAT32_SUBSET = 7
 _SHARE = 8
 
 
-def standardised(X: np.ndarray, y: np.ndarray, *, standardize: str) -> np.ndarray:
+def _standardised(cohort: Cohort, *, standardize: str) -> np.ndarray:
     if standardize == "none":
-        return X
-    out = np.empty_like(X)
+        return cohort.X
+    X = np.empty_like(cohort.X)
     for label in (0, 1):
-        values = X[y == label]
-        varies = np.ptp(values, axis=0) > 0
-        scale = np.where(varies, values.std(axis=0, ddof=1), np.inf)
-        out[y == label] = (values - values.mean(axis=0)) / scale
-    return out
+        members = np.flatnonzero(cohort.y == label)
+        X[members] = standardise(cohort.by_gene, members).unit.T * np.sqrt(len(members) - 1)
+    return X
 
 
-def cut_groups(members: np.ndarray, group_size: int) -> list[np.ndarray]:
+def _cut_groups(members: np.ndarray, group_size: int) -> list[np.ndarray]:
     """Consecutive subgroups of near-equal size, the longer ones first."""
     count = -(-len(members) // group_size)
     size, longer = divmod(len(members), count)
@@ -106,7 +105,7 @@ def _some_genes(table: np.ndarray, subsets: Subsets, fisher: bool, genes: np.nda
 
 
 @gene_score(
-    before_permuting=standardised,
+    before_permuting=_standardised,
     rounding=1e-5,
     invariances=("shift", "scale", "sign"),
 )
@@ -131,7 +130,7 @@ def nstat(
     classes = [samples[cohort.y[samples] == label] for label in (0, 1)]
     nothing = [samples[:0]] * 2
     if vectors == "groups":
-        parts = [cut_groups(members, group_size) for members in classes]
+        parts = [_cut_groups(members, group_size) for members in classes]
         quickest = _listed(nothing, parts)
     else:
         draws = [rng.permuted(np.tile(members, (resamples, 1)), axis=1) for members in classes]

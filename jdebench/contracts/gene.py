@@ -53,7 +53,8 @@ class GeneMethod(Method):
             return cohort
         if np.shape(X) != cohort.X.shape or not np.isfinite(X).all():
             raise JdebenchError(f"{self.name}: before_permuting must return a finite matrix shaped like X.")
-        return replace(Cohort.of(X, cohort.y), name_order=cohort.name_order, strata=cohort.strata)
+        fresh = Cohort.of(X, cohort.y)
+        return replace(cohort, X=fresh.X, _memo=fresh._memo)
 
     def tied_genes(self, cohort: Cohort) -> np.ndarray:
         return cohort.tied_genes(self.settings["max_tied"]) if self.asks_for("tied") else np.empty(0, np.intp)

@@ -7,7 +7,6 @@ permutation that gives it too many exceedances ever to be selected, and at least
 
 import math
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -18,13 +17,15 @@ from ..errors import JdebenchError
 from ..progress import announce_estimate, progress_bar
 from ..seeds import generator
 from .cohort import Cohort
-from .resources import Resources, map_in_threads, single_threaded_blas
+from .distribute import distribute
+from .resources import Resources, single_threaded_blas
 
 LEAST_EXCEEDANCES = 10
 LEAST_DEFAULT_PERMUTATIONS = 10_000
 MAX_PERMUTATIONS = 100_000_000
 #: Null scores held at a time.
 _BATCH_VALUES = 1_000_000
+_CLUSTER_TASKS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +54,25 @@ def default_permutations(n_genes: int, pfer: float) -> int:
     return max(LEAST_DEFAULT_PERMUTATIONS, math.ceil(min(2 * n_genes / pfer, 1e18)))
 
 
+def _score_permutations(
+    method: GeneMethod, cohort: Cohort, seed: int, genes: np.ndarray, numbers: range
+) -> np.ndarray:
+    scores = np.empty((len(numbers), len(genes)))
+    for row, number in enumerate(numbers):
+        rng = generator(seed, "gene labelling", number)
+        scores[row] = method.evaluate(cohort.permuted(rng), genes, rng, number)[0]
+    return scores
+
+
 def null_scores(
-    method: GeneMethod, cohort: Cohort, seed: int, numbers: Sequence[int], genes: np.ndarray, threads: int = 1
+    method: GeneMethod, cohort: Cohort, seed: int, genes: np.ndarray, numbers: range, resources: Resources
 ) -> np.ndarray:
     """Permutations (numbered from 1) x genes, for a cohort that `method.prepared` has returned."""
-
-    def one(number: int) -> np.ndarray:
-        rng = generator(seed, "gene labelling", number)
-        return method.evaluate(cohort.permuted(rng), genes, rng, number)[0]
-
-    return np.array(map_in_threads(one, numbers, threads))
+    size = math.ceil(len(numbers) / (_CLUSTER_TASKS if resources.scheduler else 4 * resources.threads))
+    tasks = [numbers[start : start + size] for start in range(0, len(numbers), size)]
+    found: dict[range, np.ndarray] = {}
+    distribute(partial(_score_permutations, method, cohort, seed, genes), tasks, found.__setitem__, resources)
+    return np.concatenate([found[task] for task in tasks])
 
 
 class _Tally:
@@ -105,26 +115,32 @@ class _Tally:
             return (self.exceedances + extra) / (self.draws + extra)
 
 
+def _batch_size(done: int, genes: int, resources: Resources) -> int:
+    """Batches grow with the count so far, so that little is spent on genes that have just stopped."""
+    if resources.scheduler:
+        # Each batch sends the data anew, so a cluster gets few.
+        return max(1, min(max(32, 2 * done), 8 * _BATCH_VALUES // genes))
+    threads = resources.threads
+    return threads * max(1, min(done // 16, 200 * threads, _BATCH_VALUES // genes) // threads)
+
+
 def _permute(
     method: GeneMethod, cohort: Cohort, seed: int, permutations: int, tally: _Tally, resources: Resources
 ) -> None:
-    threads, show, done = resources.threads, resources.progress, 0
-    draw = partial(null_scores, method, cohort, seed, threads=threads)
+    show, done, batches = resources.progress, 0, 0
     with progress_bar(permutations, f"Permuting {method.name}", unit="permutation", show=show) as bar:
         while done < permutations and len(tally.active):
-            # Batches grow with the count so far, so that little is spent on genes that have stopped.
-            rounds = max(1, min(done // 16, 100 * threads, _BATCH_VALUES // len(tally.active)) // threads)
-            numbers = range(done + 1, min(done + rounds * threads, permutations) + 1)
+            size = min(_batch_size(done, len(tally.active), resources), permutations - done)
             started = time.perf_counter()
-            tally.add(draw(numbers, tally.active))
+            tally.add(
+                null_scores(method, cohort, seed, tally.active, range(done + 1, done + size + 1), resources)
+            )
+            done, batches = done + size, batches + 1
             # Time the second batch: the first may have paid for compilation.
-            if done == threads:
-                _announce(
-                    method, permutations, tally.stop_at, (time.perf_counter() - started) / threads, show
-                )
-            done += len(numbers)
+            if batches == 2:
+                _announce(method, permutations, tally.stop_at, (time.perf_counter() - started) / size, show)
             bar.set_postfix_str(f"{len(tally.active)} genes left", refresh=False)
-            bar.update(len(numbers))
+            bar.update(size)
 
 
 def _announce(method: GeneMethod, permutations: int, stop_at: int, seconds_each: float, show: bool) -> None:
