@@ -56,7 +56,6 @@ def fill_table(blocks: np.ndarray, tied: np.ndarray, subsets: Subsets, table: np
     Returns the largest factor by which cancellation will magnify a rounding error.
     """
     n, count, bounds = blocks.shape[1], len(subsets.classes), subsets.bounds
-    by_complement = bounds[1] > 0
     sums, squares, worst = np.empty((count + 2, BLOCK)), np.empty((count + 2, BLOCK)), np.zeros(BLOCK)
     for block in range(len(blocks)):
         for k in range(count + 2):
@@ -75,14 +74,13 @@ def fill_table(blocks: np.ndarray, tied: np.ndarray, subsets: Subsets, table: np
             root = 1 / np.sqrt(abs(bounds[c + 1] - bounds[c] - (bounds[s + 3] - bounds[s + 2])))
             for j in range(BLOCK):
                 mean = (sums[s + 2, j] - sums[c, j]) * root
-                spread_ = abs(squares[s + 2, j] - squares[c, j]) - mean * mean
+                centred = abs(squares[s + 2, j] - squares[c, j]) - mean * mean
                 largest = max(squares[s + 2, j], squares[c, j])
-                varies = spread_ > 1e-13 * largest
-                skipped = tied[block, j] | ~(varies | by_complement)
-                scale = 1 / np.sqrt(spread_)
+                varies, scale = centred > 1e-13 * largest, 1 / np.sqrt(centred)
                 table[block, n + s, j] = mean
-                table[block, n + count + s, j] = scale if varies & ~skipped else 0
-                worst[j] = max(worst[j], 0 if skipped else largest * scale * scale if varies else np.inf)
+                table[block, n + count + s, j] = scale if varies & ~tied[block, j] else 0
+                cancellation = largest * scale * scale if varies else np.inf
+                worst[j] = max(worst[j], 0 if tied[block, j] else cancellation)
     return worst.max()
 
 

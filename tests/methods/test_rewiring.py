@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+import jdebench
+from jdebench.catalog import load_method
+from jdebench.engine.cohort import Cohort
+from jdebench.engine.gene_scan import scan_genes
+from jdebench.engine.resources import Resources
+from jdebench.methods.rewiring_factors import find_factors
+from tests.methods.gene_references import rewiring_score
+
+
+def with_factors(genes, count=3, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_normal((70, count)) @ rng.standard_normal((count, genes)) + rng.standard_normal(
+        (70, genes)
+    )
+    return Cohort.of(X, rng.permutation(np.repeat([0, 1], [30, 40])))
+
+
+def scores(cohort):
+    return scan_genes(load_method("rewiring"), cohort, permutations=0).score
+
+
+@pytest.mark.parametrize("genes", [30, 120])
+def test_scores_match_plain_regressions(genes):
+    cohort = with_factors(genes)
+    factors = find_factors(cohort, 20)
+    np.testing.assert_allclose(factors.values @ factors.values.T, np.eye(len(factors.values)), atol=1e-10)
+    expected = []
+    for gene, x in enumerate(factors.genes):
+        from_the_others = np.delete(factors.genes, gene, axis=0).T @ np.delete(factors.weights, gene, axis=0)
+        expected.append(rewiring_score(x, from_the_others, cohort.y))
+    np.testing.assert_allclose(scores(cohort), expected, rtol=1e-7)
+
+
+def test_the_factors_do_not_see_the_labels():
+    cohort = with_factors(50)
+    other = cohort.permuted(np.random.default_rng(0))
+    np.testing.assert_array_equal(
+        find_factors(cohort, 20).values, find_factors(Cohort.of(other.X, other.y), 20).values
+    )
+
+
+def test_degenerate_genes_give_finite_scores():
+    cohort = with_factors(6, count=1)
+    copies = Cohort.of(np.tile(cohort.X[:, :1], 6), cohort.y)
+    assert np.isfinite(scores(copies)).all()
+    constant = scores(Cohort.of(np.column_stack([np.ones(70), cohort.X]), cohort.y))
+    assert np.isnan(constant[0])
+    np.testing.assert_allclose(constant[1:], scores(cohort))
+    with pytest.raises(jdebench.Unsuitable, match="two genes that vary"):
+        scores(Cohort.of(cohort.X[:, :1], cohort.y))
+
+
+@pytest.mark.parametrize(
+    "simulator, effect, least", [("simu2", 0.2, 85), ("simu2", 0.4, 99), ("hub_loss", 1, 15)]
+)
+def test_changed_genes_are_found_and_their_partners_are_not(simulator, effect, least):
+    data = jdebench.simulate(simulator, seed=0, effect=effect)
+    cohort, one = Cohort.of(data.X, data.y), Resources(threads=1)
+    selected = scan_genes(load_method("rewiring"), cohort, permutations=1415, resources=one).selected
+    assert selected[data.true_genes].sum() >= least
+    assert np.delete(selected, data.true_genes).sum() <= 3
+
+
+@pytest.mark.parametrize("simulator, effect, count", [("simu1", 0, 1), ("simu1", 0.3, 1), ("simu2", 0.3, 2)])
+def test_only_factors_above_the_noise_are_kept(simulator, effect, count):
+    data = jdebench.simulate(simulator, seed=0, effect=effect)
+    assert len(find_factors(Cohort.of(data.X, data.y), 20).values) == count

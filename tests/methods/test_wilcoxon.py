@@ -1,0 +1,27 @@
+import numpy as np
+import pytest
+from scipy.stats import mannwhitneyu
+
+from jdebench.catalog import load_method
+from jdebench.engine.cohort import Cohort
+from jdebench.engine.gene_scan import scan_genes
+
+
+@pytest.mark.parametrize(
+    "n0, n1, decimals, oracle",
+    [(7, 8, 12, "exact"), (22, 40, 12, "exact"), (22, 40, 0, "asymptotic"), (50, 9, 12, "asymptotic")],
+)
+def test_p_values_match_scipy(n0, n1, decimals, oracle):
+    rng = np.random.default_rng(0)
+    y = rng.permutation(np.repeat([0, 1], [n0, n1]))
+    X = (rng.standard_normal((n0 + n1, 30)) + np.outer(y, np.linspace(-4, 4, 30))).round(decimals)
+    found = scan_genes(load_method("wilcoxon"), Cohort.of(X, y))
+    expected = mannwhitneyu(X[y == 0], X[y == 1], method=oracle).pvalue
+    np.testing.assert_allclose(found.p_value, expected, rtol=1e-9)
+    np.testing.assert_array_equal(found.selected, expected <= 1 / 30)
+    assert found.permutations == 0
+
+
+def test_a_constant_gene_shows_no_evidence():
+    found = scan_genes(load_method("wilcoxon"), Cohort.of(np.ones((10, 3)), np.repeat([0, 1], 5)))
+    assert (found.score == 0).all() and (found.p_value == 1).all()
