@@ -187,10 +187,11 @@ def scan_genes(
     count_observed = method.settings["count_observed"]
     p_value = tally.p_values(permutations, count_observed)
     notes = []
-    if count_observed and 1 / (permutations + 1) > level:
+    if 1 / (permutations + 1) > level:
+        harm = "No gene can be selected" if count_observed else "False selections will exceed pfer"
         notes.append(
-            f"No gene can be selected: {permutations:,} permutations give no p-value as small as "
-            f"pfer / genes = {level:.2g}. Use at least {math.ceil(1 / level) - 1:,}."
+            f"{harm}: {permutations:,} permutations cannot resolve a p-value of pfer / genes = {level:.2g}. "
+            f"Use at least {math.ceil(1 / level - 1e-9) - 1:,}."
         )
     return replace(
         result,
