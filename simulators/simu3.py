@@ -16,8 +16,9 @@ import numpy as np
 from pydantic import Field
 
 from jdebench.contracts.simulator import ClassSize, Dataset, GeneCount, InputFile, Share, simulator
+from jdebench.data.scale import Transform
 from jdebench.errors import JdebenchError
-from jdebench.simulation.real_matrix import ClassNames, Transform, read_real_matrix
+from jdebench.simulation.real_matrix import ClassNames, read_real_matrix
 
 from ._modules import Changed, check_layout, gene_level, pairs_within
 
@@ -33,7 +34,7 @@ def _resolve(
     base: str | None,
     base_samples: str | None,
     base_classes: ClassNames | None,
-    base_transform: str,
+    base_transform: Transform,
 ) -> dict[str, Any]:
     if base is None and (base_samples or base_classes):
         raise JdebenchError(

@@ -14,11 +14,12 @@ from pydantic import Field
 from ..contracts.component import checked
 from ..contracts.pair_pattern import PairPattern
 from ..contracts.simulator import Dataset, InputFile, Simulator, check_size
+from ..data.scale import Transform
 from ..errors import JdebenchError
 from ..seeds import generator
 from . import distortions
 from .decoys import KINDS, decoy_pairs, draw_decoys
-from .real_matrix import RealMatrix, Transform, read_real_matrix
+from .real_matrix import RealMatrix, read_real_matrix
 
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 Size = Annotated[float, Field(ge=0, le=100)]

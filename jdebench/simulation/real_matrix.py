@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import numpy as np
 
+from ..data.scale import Transform
 from ..errors import JdebenchError
 
-Transform = Literal["auto", "none", "log2", "log10", "logcpm"]
 ClassNames = tuple[str | int, str | int]
 
 
@@ -37,24 +37,33 @@ class RealMatrix:
         return self.X[np.ix_(rows, columns)]
 
 
+def _in_our_terms(text: str) -> str:
+    return (
+        f"{text} Here, --transform is base_transform or plant_transform." if "--transform" in text else text
+    )
+
+
 @lru_cache(maxsize=2)
 def _read(
-    path: str, samples: str | None, classes: ClassNames | None, transform: str, _versions: tuple
+    path: str, samples: str | None, classes: ClassNames | None, transform: Transform, _versions: tuple
 ) -> RealMatrix:
     from ..data.load import load_expression
+    from ..scanning.awkward import mend_genes
+    from ..scanning.inputs import as_matrix
+    from ..scanning.result import count_affected
 
-    contrast = None if classes is None else (str(classes[0]), str(classes[1]))
-    data = load_expression(path, samples, contrast=contrast, transform=transform)
-    name, X = Path(path).name, data.X.to_numpy(np.float64)
-    usable = np.ptp(X, axis=0) > 0
-    notes = [f"{name}: {note}" for note in data.notes]
-    if not usable.all():
-        notes.append(f"{name}: {np.count_nonzero(~usable)} constant or incomplete genes are not drawn from.")
-    return RealMatrix(name, X[:, usable], tuple(notes))
+    name, affected = Path(path).name, list[Any]()
+    try:
+        data = load_expression(path, samples, contrast=classes, transform=transform, two_classes=False)
+    except JdebenchError as error:
+        raise JdebenchError(_in_our_terms(str(error))) from None
+    matrix = mend_genes(as_matrix(data, []), affected)
+    notes = " ".join([*data.notes, *count_affected(affected)])
+    return RealMatrix(name, matrix.values, (_in_our_terms(f"{name}: {notes}"),))
 
 
 def read_real_matrix(
-    path: str, samples: str | None = None, classes: ClassNames | None = None, transform: str = "auto"
+    path: str, samples: str | None = None, classes: ClassNames | None = None, transform: Transform = "auto"
 ) -> RealMatrix:
     """Read once for all replicates, and again when a file has changed."""
     stats = [Path(file).stat() for file in (path, samples) if file]
