@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .cases import Case, Size
+from .cases import Case, Design
 from .subject import Declined, Failed, Scores, Subject, unit_name
 
 
@@ -24,8 +24,8 @@ def require_defined(subject: Subject, case: Case, found: Scores, about: str = ""
             raise Failed(" ".join(filter(None, [about, finding, remedy])), case)
 
 
-def survives(build: Callable[[Size], Case], about: str, subject: Subject) -> str:
-    case = build(subject.size)
+def survives(build: Callable[[Design], Case], about: str, subject: Subject) -> str:
+    case = build(subject.design)
     try:
         found = subject.scores(case)
     except Declined as declined:

@@ -39,7 +39,7 @@ def input_untouched(subject: Subject) -> str:
 
 def repeatable(subject: Subject) -> str:
     case, reference = subject.ordinary, subject.reference
-    other = cases.null(subject.size, 0)
+    other = cases.null(subject.design, 0)
     between = subject.scores(other)
     remedy = "Draw only from the `rng` argument (a block or gene score), and keep no state between calls."
     if np.ptp(reference.score) and np.array_equal(between.score, reference.score):
@@ -104,8 +104,8 @@ def tile_scores(subject: Subject) -> str:
         raise NotApplicable("it has no tiles")
     # A formula is cheap to list, and its faults in float32 are rare: give it many pairs.
     is_formula = isinstance(method, CorrelationMethod)
-    genes = max(subject.size.genes, 300 if is_formula else 70)
-    case = cases.strained(subject.size._replace(genes=genes))
+    genes = max(subject.design.genes, 300 if is_formula else 70)
+    case = cases.strained(subject.design._replace(genes=genes))
     remedy = "Set precision=float64." if is_formula else "Mend the tile, or state a wider tolerance."
     with subject.running(case):
         scorer = subject.pair_scan(case.cohort()).scorer

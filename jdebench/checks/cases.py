@@ -10,10 +10,11 @@ from ..engine.cohort import Cohort
 from ..seeds import generator
 
 
-class Size(NamedTuple):
+class Design(NamedTuple):
     n0: int
     n1: int
     genes: int
+    seed: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,63 +44,63 @@ class Case:
         return path
 
 
-def _noise(name: str, size: Size, number: int = 0) -> tuple[np.random.Generator, np.ndarray, np.ndarray]:
-    rng = generator("check", name, number)
-    y = np.repeat([0, 1], [size.n0, size.n1])
-    return rng, rng.standard_normal((len(y), size.genes)), y
+def _noise(name: str, design: Design, number: int = 0) -> tuple[np.random.Generator, np.ndarray, np.ndarray]:
+    rng = generator("check", design.seed, name, number)
+    y = np.repeat([0, 1], [design.n0, design.n1])
+    return rng, rng.standard_normal((len(y), design.genes)), y
 
 
-def ordinary(size: Size) -> Case:
+def ordinary(design: Design) -> Case:
     """Correlated genes on unlike scales, whose means and correlations differ a little between the classes."""
-    rng, X, y = _noise("ordinary", size)
-    X += rng.standard_normal((len(y), 1)) * rng.uniform(-1, 1, (2, size.genes))[y]
-    X += rng.uniform(-0.5, 0.5, (2, size.genes))[y]
-    return Case("ordinary", X * rng.uniform(0.6, 1.6, size.genes), y)
+    rng, X, y = _noise("ordinary", design)
+    X += rng.standard_normal((len(y), 1)) * rng.uniform(-1, 1, (2, design.genes))[y]
+    X += rng.uniform(-0.5, 0.5, (2, design.genes))[y]
+    return Case("ordinary", X * rng.uniform(0.6, 1.6, design.genes), y)
 
 
-def null(size: Size, number: int) -> Case:
-    return Case(f"null{number}", *_noise("null", size, number)[1:])
+def null(design: Design, number: int) -> Case:
+    return Case(f"null{number}", *_noise("null", design, number)[1:])
 
 
-def ties(size: Size) -> Case:
+def ties(design: Design) -> Case:
     """Small counts. Gene 0 is mostly zeros, and two samples are the same."""
-    rng, X, y = _noise("ties", size)
+    rng, X, y = _noise("ties", design)
     X = rng.integers(0, 5, X.shape).astype(np.float64)
     X[:, 0] = (X[:, 0] + 1) * (np.arange(len(y)) % 4 == 3)
     X[1] = X[0]
     return Case("ties", X, y)
 
 
-def constants(size: Size) -> Case:
+def constants(design: Design) -> Case:
     """Genes 1 and 2 are constant; gene 4 is constant in class 0."""
-    _, X, y = _noise("constants", size)
+    _, X, y = _noise("constants", design)
     X[:, 1], X[:, 2], X[y == 0, 4] = 0.0, 5.0, -1.0
     return Case("constants", X, y)
 
 
-def duplicates(size: Size) -> Case:
+def duplicates(design: Design) -> Case:
     """Gene 1 is a copy of gene 0, and gene 3 is a falling straight line of gene 2."""
-    _, X, y = _noise("duplicates", size)
+    _, X, y = _noise("duplicates", design)
     X[:, 1], X[:, 3] = X[:, 0], 1 - 2 * X[:, 2]
     return Case("duplicates", X, y)
 
 
-def separation(size: Size) -> Case:
+def separation(design: Design) -> Case:
     """The classes are split without error by gene 0, by gene 2 minus gene 3, and by gene 4 times gene 5."""
-    rng, X, y = _noise("separation", size)
+    rng, X, y = _noise("separation", design)
     margins = (2 * y - 1) * rng.uniform(0.2, 1.0, (3, len(y)))
     X[:, 0], X[:, 2], X[:, 4] = margins[0] * 3, X[:, 3] + margins[1], np.sign(X[:, 5]) * margins[2]
     return Case("separation", X, y)
 
 
-def strained(size: Size) -> Case:
+def strained(design: Design) -> Case:
     """Hard on float32: near copies of a gene, values near 1e6, an outlier, tiny values and counts."""
-    rng, _, y = _noise("strained", size)
-    X = ordinary(size).X
+    rng, _, y = _noise("strained", design)
+    X = ordinary(design).X
     X[:, 1:6] = X[:, :1] + np.logspace(-1, -5, 5) * rng.standard_normal((len(y), 5))
     X[:, 6:9] = 1e6 + 0.01 * X[:, 6:9]
     X[0, 9:12] = 100.0
     X[:, 12:14] *= 1e-6
     X[:, 14:17] = X[:, 14:17].round()
     X[:, 17] += 20 * y
-    return Case("strained", X[:, rng.permutation(size.genes)], y)
+    return Case("strained", X[:, rng.permutation(design.genes)], y)

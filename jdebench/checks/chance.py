@@ -57,14 +57,14 @@ def _bounds(values: list[float], independent: float) -> tuple[float, float, floa
 
 def _null_runs(subject: Subject) -> list[NullRun]:
     width = 2 if subject.scores_pairs else 1
-    size = subject.size._replace(genes=max(UNITS * width, subject.size.genes))
+    design = subject.design._replace(genes=max(UNITS * width, subject.design.genes))
     # Pairs that share no gene have independent scores.
-    units = np.arange(size.genes // width * width).reshape(-1, width)
+    units = np.arange(design.genes // width * width).reshape(-1, width)
     runs: list[NullRun] = []
     deadline = time.monotonic() + SECONDS
     while len(runs) < FEWEST_DATA_SETS or (len(runs) < MOST_DATA_SETS and time.monotonic() < deadline):
         seed = len(runs)
-        case = cases.null(size, seed)
+        case = cases.null(design, seed)
         shuffled = case.changed("permuted", y=generator("check", "labels", seed).permutation(case.y))
         runs.append(NullRun(case, *(subject.scores(each, units, seed=seed) for each in (case, shuffled))))
     return runs

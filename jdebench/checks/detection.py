@@ -20,6 +20,18 @@ ABOVE_CHANCE, ABOVE_SHUFFLED = 3.3, 2.3
 HOPELESS = 0.03
 
 
+def _unrelated_labels(y: np.ndarray, seed: int) -> np.ndarray:
+    """Shuffled so that each new class takes its share of both old ones; a free shuffle keeps some signal."""
+    rng = generator("check", "labels", seed)
+    position = np.empty(len(y))
+    for label in (0, 1):
+        members = np.flatnonzero(y == label)
+        position[members] = (rng.permutation(len(members)) + 0.5) / len(members)
+    shuffled = np.empty_like(y)
+    shuffled[np.argsort(position, kind="stable")] = np.sort(y)
+    return shuffled
+
+
 class Trial(NamedTuple):
     case: Case
     planted: np.ndarray
@@ -28,14 +40,14 @@ class Trial(NamedTuple):
     def area(self, subject: Subject, seed: int, *, shuffle: bool = False) -> float:
         case = self.case
         if shuffle:
-            case = case.changed("permuted", y=generator("check", "labels", seed).permutation(case.y))
+            case = case.changed("permuted", y=_unrelated_labels(case.y, seed))
         score = subject.scores(case, np.vstack([self.planted, self.null]), seed=seed).score
         return area(*np.split(score, [len(self.planted)]))
 
 
 def _trial(subject: Subject, scenario: Scenario, number: int) -> Trial:
     """One data set, with a few planted and a few null units."""
-    data = scenario.draw(derive_seed("check", "signal", scenario.name, number))
+    data = scenario.draw(derive_seed("check", subject.design.seed, scenario.name, number))
     X, planted, null = data.X, data.true_pairs, data.null_pairs
     others = np.setdiff1d(np.arange(X.shape[1]), np.append(data.true_genes, data.decoy_genes))
     if not len(null):
@@ -74,7 +86,7 @@ def _pursue(subject: Subject, scenario: Scenario) -> tuple[bool, float, float]:
 
 def signal(subject: Subject) -> str:
     first_looks, refusal = [], None
-    for scenario in subject.scenarios or strong_scenarios(subject.size):
+    for scenario in subject.scenarios or strong_scenarios(subject.design):
         try:
             trial = _trial(subject, scenario, 0)
             first_looks.append((trial.area(subject, 0), scenario, trial.case))

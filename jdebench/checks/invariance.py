@@ -22,7 +22,7 @@ def _moved_genes(subject: Subject, case: Case, order: np.ndarray, change: str, *
 
 
 def gene_order(subject: Subject) -> str:
-    genes = np.arange(subject.size.genes)
+    genes = np.arange(subject.design.genes)
     # Every gene moves and gets new neighbours, yet many pairs keep their own order.
     order = np.concatenate([genes[1::2], genes[::2]])
     return _moved_genes(subject, subject.ordinary, order, "when the genes are reordered", flipped=False)
@@ -31,7 +31,7 @@ def gene_order(subject: Subject) -> str:
 def symmetric(subject: Subject) -> str:
     if not subject.scores_pairs:
         raise NotApplicable("it scores single genes")
-    genes = np.arange(subject.size.genes)
+    genes = np.arange(subject.design.genes)
     if subject.is_search and "gene_order" in subject.method.exempt:
         raise NotApplicable("a pair cannot be flipped without reordering the genes")
     change = "when a pair's genes change places"

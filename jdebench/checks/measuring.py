@@ -25,7 +25,7 @@ def measure_scores(subject: Subject) -> dict[str, CaseScores]:
     units = subject.reference.units
     kept = np.sort(generator("baseline", "units").permutation(len(units))[:_MOST_UNITS])
     found = {}
-    for case in (subject.ordinary, cases.ties(subject.size), cases.separation(subject.size)):
+    for case in (subject.ordinary, cases.ties(subject.design), cases.separation(subject.design)):
         try:
             scores = subject.reference if case is subject.ordinary else subject.scores(case)
         except Hung:

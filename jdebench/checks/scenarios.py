@@ -5,7 +5,7 @@ from typing import Any
 from ..contracts.method import Method
 from ..contracts.pair import PairMethod
 from ..simulation.simulate import Scenario, resolve_scenario
-from .cases import Size
+from .cases import Design
 
 Recipe = dict[str, Any]
 
@@ -42,9 +42,9 @@ def scenario_of(recipe: Recipe) -> Scenario:
     return resolve_scenario(settings.pop("simulator"), **settings)
 
 
-def strong_scenarios(size: Size) -> list[Scenario]:
+def strong_scenarios(design: Design) -> list[Scenario]:
     """One of each kind of signal, strong enough for any method that is meant for it."""
-    return [scenario_of(recipe | {"n0": max(40, size.n0), "n1": max(40, size.n1)}) for recipe in _STRONG]
+    return [scenario_of(recipe | {"n0": max(40, design.n0), "n1": max(40, design.n1)}) for recipe in _STRONG]
 
 
 def baseline_recipes(method: Method) -> list[Recipe]:

@@ -19,7 +19,7 @@ from ..engine.resources import Resources
 from ..errors import Unsuitable, describe_failure
 from ..simulation.simulate import Scenario
 from . import cases
-from .cases import Case, Size
+from .cases import Case, Design
 from .patience import OutOfPatience, patience
 
 T = TypeVar("T")
@@ -63,8 +63,8 @@ def unit_name(unit: np.ndarray) -> str:
 
 
 class Subject:
-    def __init__(self, method: Method, scenarios: Sequence[Scenario] = ()) -> None:
-        self.method = method
+    def __init__(self, method: Method, scenarios: Sequence[Scenario] = (), seed: int = 0) -> None:
+        self.method, self._seed = method, seed
         #: Where its author expects it to find something.
         self.scenarios = scenarios
         self.scores_pairs = isinstance(method, PairMethod)
@@ -79,23 +79,23 @@ class Subject:
         return self._kept[key]
 
     @cached_property
-    def _first_run(self) -> tuple[Size, Case, Scores]:
+    def _first_run(self) -> tuple[Design, Case, Scores]:
         n0 = max(22, self.method.min_class_size)
         # Six genes keep a slow pair score quick; a search or a gene method needs a crowd.
-        small = Size(n0, n0 + 4, 6 if self.scores_pairs and not self.is_search else 28)
+        small = Design(n0, n0 + 4, 6 if self.scores_pairs and not self.is_search else 28, self._seed)
         try:
             return self._first_run_at(small)
         except Declined:
-            return self._first_run_at(Size(3 * small.n0, 3 * small.n1, 5 * small.genes))
+            return self._first_run_at(Design(3 * small.n0, 3 * small.n1, 5 * small.genes, self._seed))
 
-    def _first_run_at(self, size: Size) -> tuple[Size, Case, Scores]:
-        case, start = cases.ordinary(size), time.perf_counter()
+    def _first_run_at(self, design: Design) -> tuple[Design, Case, Scores]:
+        case, start = cases.ordinary(design), time.perf_counter()
         scores = self.scores(case)
         self._patience = max(PATIENCE_SECONDS, 20 * (time.perf_counter() - start))
-        return size, case, scores
+        return design, case, scores
 
     @property
-    def size(self) -> Size:
+    def design(self) -> Design:
         return self._first_run[0]
 
     @property

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from ..catalog import load_method
+from ..contracts.component import checked
 from ..contracts.method import INVARIANCES, Method
 from ..contracts.simulator import Simulator
 from ..errors import JdebenchError, unknown_name
@@ -72,10 +73,12 @@ def _chosen(method: Method, only: Sequence[str]) -> list[str]:
 
 
 def run_checks(
-    method: Method, only: Sequence[str] = (), simulators: Sequence[str | Simulator] = ()
+    method: Method, only: Sequence[str] = (), simulators: Sequence[str | Simulator] = (), seed: int = 0
 ) -> Iterator[Outcome]:
     names = _chosen(method, only)
-    subject = Subject(method, [resolve_scenario(simulator) for simulator in simulators])
+    subject = Subject(
+        method, [resolve_scenario(simulator) for simulator in simulators], checked("seed", seed, int)
+    )
     blocked: dict[str, str] = {}
     for name in names:
         if name in method.exempt and not only:
@@ -107,18 +110,19 @@ def check(
     *,
     only: str | Sequence[str] | None = None,
     simulator: str | Simulator | Sequence[str | Simulator] | None = None,
+    seed: int = 0,
     **settings: Any,
 ) -> CheckReport:
     """Test whether a method is sound. `settings` are its parameters.
 
     `only` names the checks to run, declared or not. `simulator` says where it should beat chance, in place
-    of the built-in patterns.
+    of the built-in patterns. Another `seed` draws other cases.
 
     >>> check("synergy", only="symmetric").verdict
     'synergy passes 1 check.'
     """
     loaded = load_method(method, **settings)
-    return report_of(loaded, run_checks(loaded, as_list(only), as_list(simulator)))
+    return report_of(loaded, run_checks(loaded, as_list(only), as_list(simulator), seed))
 
 
 def assert_sound(method: str | Method, /, **options: Any) -> None:

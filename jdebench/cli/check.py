@@ -29,6 +29,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         help="where it should find signal (default: built-in ones)",
     )
     add("--only", action="extend", nargs="+", default=[], metavar="CHECK", help="run just these checks")
+    add("--seed", type=int, default=0, help="draw other cases")
     add("--out", type=Path, metavar="DIR", help="save the data of each failure there, as CSV")
     add("--baseline", type=Path, metavar="FILE", help="compare scores and power with this file instead")
     add("--update", action="store_true", help="record the baseline")
@@ -36,14 +37,15 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     arguments = parser.parse_args(argv)
     if not arguments.baseline and (arguments.update or arguments.power_only):
         parser.error("--update and --power-only need --baseline FILE")
-    if arguments.baseline and (arguments.only or arguments.out):
-        parser.error("--only and --out belong to the soundness checks: leave out --baseline")
+    if arguments.baseline and (arguments.only or arguments.out or arguments.seed):
+        parser.error("--only, --seed and --out belong to the soundness checks: leave out --baseline")
     return arguments
 
 
 def _command(arguments: argparse.Namespace, *more: str) -> str:
     given = [word for value in arguments.param for word in ("--param", value)]
     given += [word for value in arguments.simulator for word in ("--simulator", value)]
+    given += ["--seed", str(arguments.seed)] if arguments.seed else []
     return shlex.join(["jdebench", "check", arguments.method, *given, *more])
 
 
@@ -57,7 +59,7 @@ def _soundness(method: "Method", arguments: argparse.Namespace) -> "CheckReport"
     from ..checks.suite import report_of, run_checks
 
     outcomes = []
-    for outcome in run_checks(method, arguments.only, arguments.simulator):
+    for outcome in run_checks(method, arguments.only, arguments.simulator, arguments.seed):
         print(outcome, flush=True)
         outcomes.append(outcome)
     report = report_of(method, outcomes)

@@ -1,0 +1,40 @@
+"""How often `jdebench check` accuses a sound method, or lets a useless one through, on other seeds.
+
+python -m benchmarks.studies.check_false_alarms [SEEDS]
+"""
+
+import sys
+from collections import Counter
+
+import jdebench
+from jdebench import catalog
+
+
+@jdebench.gene_score
+def noise(X, rng):
+    return rng.random(X.shape[1])
+
+
+@jdebench.correlation_score
+def blind_to_labels(r):
+    return -abs(r)
+
+
+def main(seeds: int) -> None:
+    names = catalog.names("method")
+    alarms = Counter(
+        (name, failure.check)
+        for name in names
+        for seed in range(1, seeds + 1)
+        for failure in jdebench.check(name, seed=seed).failures
+    )
+    print(
+        f"{alarms.total()} failed checks in {len(names) * seeds} runs of the built-in methods", dict(alarms)
+    )
+    for method in (noise, blind_to_labels):
+        passes = sum(bool(jdebench.check(method, only="signal", seed=seed)) for seed in range(1, seeds + 1))
+        print(f"{method.name} passes the signal check in {passes} of {seeds} runs")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 50)
