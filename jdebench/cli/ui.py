@@ -10,6 +10,8 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
+
 from ..errors import JdebenchError
 from ..report import mlflow_store
 
@@ -31,29 +33,37 @@ def _listening(port: int) -> bool:
         return probe.connect_ex((HOST, port)) == 0
 
 
+def _stop(server: psutil.Process, workers: list[psutil.Process]) -> None:
+    processes = {server, *workers}
+    with contextlib.suppress(psutil.NoSuchProcess):
+        processes.update(server.children(recursive=True))
+    for end in (psutil.Process.terminate, psutil.Process.kill):
+        for process in processes:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                end(process)
+        processes = set(psutil.wait_procs(processes, timeout=3)[1])
+
+
 def _serve(uri: str, port: int) -> int:
     command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", uri]
     command += ["--host", HOST, "--port", str(port), "--workers", "1", "--no-serve-artifacts"]
     command += ["--uvicorn-opts", "--log-level warning"]
     # MLflow's job runners take gigabytes and outlive the server.
     lean = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "MLFLOW_LOGGING_LEVEL": "WARNING"}
-    for stop in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(stop, signal.default_int_handler)
-    server = subprocess.Popen(
-        command, env=os.environ | mlflow_store.PRIVATE | lean, stdout=subprocess.DEVNULL, process_group=0
-    )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    server = psutil.Popen(command, env=os.environ | mlflow_store.PRIVATE | lean, stdout=subprocess.DEVNULL)
+    workers = []
     try:
         while server.poll() is None and not _listening(port):
             time.sleep(0.1)
         if server.poll() is None:
+            workers = server.children(recursive=True)
             print(f"MLflow is at http://{HOST}:{port} (Ctrl-C stops it).", flush=True)
         server.wait()
     except KeyboardInterrupt:
         return 0
     finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(server.pid, signal.SIGTERM)
-        server.wait()
+        _stop(server, workers)
     raise JdebenchError("MLflow's server stopped; its message is above.")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from .estimates import LEGEND, failure_sentence, failure_table, metric_lists, metric_matrices
 from .provenance import notes
 from .section import Section, Table
-from .tables import as_text, format_value
+from .tables import as_text, column_blocks, format_value
 from .view import StudyView, by_level_and_mode, contest_name, metric_name
 from .winners import contested, tally, verdicts
 
@@ -27,19 +27,13 @@ def _wrapped(text: str, indent: str = "") -> str:
 def table_text(table: Table, title: str | None = None) -> str:
     """The table under its title. Columns that the terminal has no room for continue below."""
     cells = table.cells()
-    for j in {j for _, j in table.bold}:
+    for j in range(1, cells.shape[1]) if table.bold else ():
         cells.iloc[:, j] = [
             cell + ("*" if (i, j) in table.bold else " ") for i, cell in enumerate(cells.iloc[:, j])
         ]
     hidden = table.length - min(len(cells), MOST_ROWS)
     cells = cells.head(MOST_ROWS)
-    widths = [2 + max(map(len, [name, *column])) for name, column in cells.items()]
-    blocks = [[0]]
-    for j in range(1, len(widths)):
-        if len(blocks[-1]) > 1 and sum(widths[k] for k in blocks[-1]) + widths[j] - 2 > _width():
-            blocks.append([0])
-        blocks[-1].append(j)
-    body = "\n\n".join(as_text(cells.iloc[:, block]) for block in blocks) if widths else ""
+    body = "\n\n".join(as_text(cells.iloc[:, block]) for block in column_blocks(cells, _width()))
     more = f"\n... and {hidden:,} more rows in tables/{table.name}.csv" if hidden else ""
     return f"{_wrapped(title or table.caption or table.name)}\n{body}{more}"
 
@@ -50,13 +44,25 @@ def _estimates(view: StudyView) -> list[str]:
         return [table_text(table) for table in metric_lists(view, _FEW_METRICS)]
     if max(rows["scenario"].nunique() for _, _, rows in parts) > MOST_ROWS and len(contested(view)):
         return [table_text(tally(view))]
+    tables, legend = metric_matrices(view, view.headline), LEGEND
+    # A star takes one character in each column.
+    if any(len(column_blocks(t.cells(), _width() - t.source.shape[1])) > 1 for t in tables):
+        tables, rows = metric_matrices(view, view.headline, brief=True), view.standings[view.headline]
+        legend = (
+            f"Monte Carlo standard errors are at most {rows['mcse'].max():.2f}."
+            * rows["mcse"].notna().any().item()
+        )
+        legend += " ! marks missing replicates." * bool(len(view.record.failures))
     texts = [
         table_text(table, f"{metric_name(view.headline)}, {contest_name(level, mode)}")
-        for table, (level, mode, _) in zip(metric_matrices(view, view.headline), parts, strict=True)
+        for table, (level, mode, _) in zip(tables, parts, strict=True)
     ]
-    texts.append(_wrapped(f"{LEGEND} * marks the best of a scenario, and those not shown to be worse."))
-    selections = [table for table in metric_lists(view, _SELECTIONS) if 0 < table.length <= MOST_ROWS]
-    return texts + [table_text(table) for table in selections]
+    texts.append(
+        _wrapped(f"{legend} * marks the best of a scenario, and those not shown to be worse.".strip())
+    )
+    if view.record.cells["permutations"].astype(bool).any():
+        texts += [table_text(table) for table in metric_lists(view, _SELECTIONS) if table.length]
+    return texts
 
 
 def _times(view: StudyView) -> str:

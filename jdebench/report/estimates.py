@@ -23,7 +23,7 @@ def estimate_texts(rows: pd.DataFrame, scale: float = 1) -> list[str]:
             texts.append("failed" if failed else "skipped")
         else:
             lost = "".join(f" [{n:.0f} {s}]" for n, s in ((failed, "failed"), (skipped, "skipped")) if n)
-            texts.append(format_estimate(scale * estimate, scale * mcse) + lost)
+            texts.append(format_estimate(scale * estimate, scale * mcse, 3) + lost)
     return texts
 
 
@@ -53,7 +53,15 @@ def _matrix(view: StudyView, rows: pd.DataFrame, name: str, caption: str, texts:
     )
 
 
-def metric_matrices(view: StudyView, metric: str) -> list[Table]:
+def brief_texts(rows: pd.DataFrame) -> list[str]:
+    """Two decimals and no standard error. An exclamation mark says that some replicates gave no result."""
+    return [
+        text if np.isnan(estimate) else f"{estimate:.2f}" + "!" * ("[" in text)
+        for estimate, text in zip(rows["estimate"], estimate_texts(rows), strict=True)
+    ]
+
+
+def metric_matrices(view: StudyView, metric: str, *, brief: bool = False) -> list[Table]:
     return [
         _matrix(
             view,
@@ -61,7 +69,7 @@ def metric_matrices(view: StudyView, metric: str) -> list[Table]:
             f"{metric}_{level}_{mode}",
             f"{metric_name(metric)}, {contest_name(level, mode)}. {LEGEND} "
             "Bold: the best of its scenario, or not shown to be worse.",
-            estimate_texts(rows),
+            brief_texts(rows) if brief else estimate_texts(rows),
         )
         for level, mode, rows in by_level_and_mode(view.standings[metric])
     ]

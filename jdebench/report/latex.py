@@ -2,9 +2,11 @@
 
 import unicodedata
 
-from .tables import Table, holds_numbers
+from .tables import Table, column_blocks, holds_numbers
 
-ROWS_PER_PAGE = 40
+LINES_PER_PAGE = 40
+#: In characters: beyond these a table is split, a column wraps, and a cell is cut.
+TABLE_WIDTH, COLUMN_WIDTH, LONGEST_CELL = 160, 45, 900
 
 _ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -48,35 +50,50 @@ def escape(text: str) -> str:
     return "".join(map(_character, unicodedata.normalize("NFC", text))).replace("--", "-{}-")
 
 
+def _pages(line_counts: list[int]) -> list[list[int]]:
+    pages: list[list[int]] = [[]]
+    used = 0
+    for row, lines in enumerate(line_counts):
+        if pages[-1] and used + lines > LINES_PER_PAGE:
+            pages.append([])
+            used = 0
+        pages[-1].append(row)
+        used += lines
+    return pages
+
+
 def table_source(table: Table) -> str:
-    """One float per page of rows, shrunk to the line's width if wider."""
+    """A float for each page of rows and block of columns, shrunk to the line's width if wider."""
     cells = table.cells()
-    alignment = "".join("r" if right else "l" for right in holds_numbers(cells)) or "l"
-    lines = [
-        " & ".join(
-            rf"\textbf{{{escape(cell)}}}" if (i, j) in table.bold else escape(cell)
-            for j, cell in enumerate(row)
-        )
-        + r" \\"
-        for i, row in enumerate(cells.to_numpy())
+    texts = cells.to_numpy()
+    alignments = [
+        "p{7cm}" if max(map(len, column), default=0) > COLUMN_WIDTH else "r" if numeric else "l"
+        for column, numeric in zip(texts.T, holds_numbers(cells), strict=True)
     ]
-    floats = []
-    for start in range(0, max(len(lines), 1), ROWS_PER_PAGE):
-        caption = "Continued." if start else escape(table.full_caption)
-        parts = [
-            r"\begin{table}[htbp]\centering\small",
-            rf"\caption{{{caption}}}" + ("" if start else rf"\label{{tab:{table.name}}}"),
-            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\begin{{tabular}}{{{alignment}}}",
-            r"\toprule",
-            " & ".join(map(escape, cells.columns)) + r" \\",
-            r"\midrule",
-            *lines[start : start + ROWS_PER_PAGE],
-            r"\bottomrule",
-            r"\end{tabular}}",
-            r"\end{table}",
-        ]
-        floats.append("\n".join(parts) + "\n")
+
+    def cell(i: int, j: int) -> str:
+        text = escape(texts[i, j][:LONGEST_CELL]) + r" \dots" * (len(texts[i, j]) > LONGEST_CELL)
+        return rf"\textbf{{{text}}}" if (i, j) in table.bold else text
+
+    floats: list[str] = []
+    for block in column_blocks(cells, TABLE_WIDTH, COLUMN_WIDTH):
+        longest = [max(map(len, row[block]), default=0) for row in texts]
+        for rows in _pages([1 + min(length, LONGEST_CELL) // COLUMN_WIDTH for length in longest]):
+            caption = rf"\caption{{{escape(table.full_caption)}}}\label{{tab:{table.name}}}"
+            parts = [
+                r"\begin{table}[htbp]\centering\small",
+                r"\addtocounter{table}{-1}\caption{Continued.}" if floats else caption,
+                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+                rf"\begin{{tabular}}{{{''.join(alignments[j] for j in block) or 'l'}}}",
+                r"\toprule",
+                " & ".join(escape(cells.columns[j]) for j in block) + r" \\",
+                r"\midrule",
+                *(" & ".join(cell(i, j) for j in block) + r" \\" for i in rows),
+                r"\bottomrule",
+                r"\end{tabular}}",
+                r"\end{table}",
+            ]
+            floats.append("\n".join(parts) + "\n")
     return "% Needs \\usepackage{booktabs,graphicx}.\n" + "\\clearpage\n".join(floats)
 
 

@@ -10,6 +10,8 @@ from . import style
 from .section import Plot
 
 PANELS_PER_FIGURE = 12
+#: With more methods than this, panels are larger, lines thinner and bands paler.
+CROWD = 7
 
 
 class Curve(NamedTuple):
@@ -26,13 +28,14 @@ class Panel(NamedTuple):
 
 
 def draw_curves(axes: Any, curves: Sequence[Curve], styles: Mapping[str, style.MethodStyle]) -> None:
-    # Many bands on top of each other would hide the lines.
-    band = {"alpha": 0.18 if len(curves) <= 6 else 0.07, "linewidth": 0}
+    crowded = len(curves) > CROWD
+    band = {"alpha": 0.05 if crowded else 0.18, "linewidth": 0}
+    weight = {"linewidth": 0.8, "markersize": 2.6} if crowded else {}
     for position, curve in enumerate(curves):
         look = styles[curve.name]
         step = max(1, len(curve.x) // 5) if len(curve.x) > 12 else 1
         axes.fill_between(curve.x, curve.low, curve.high, color=look.color, **band)
-        axes.plot(curve.x, curve.y, markevery=(position * step // len(curves), step), **look.line)
+        axes.plot(curve.x, curve.y, markevery=(position * step // len(curves), step), **look.line, **weight)
 
 
 def panel_figures(
@@ -48,6 +51,8 @@ def panel_figures(
     for start in range(0, len(panels), PANELS_PER_FIGURE):
         page = panels[start : start + PANELS_PER_FIGURE]
         columns = len(page) if len(page) <= 4 else 3 if len(page) in (5, 6, 9) else 4
+        if max(len(panel.curves) for panel in page) > CROWD:
+            columns = 2 if len(page) == 4 else min(columns, 3)
         rows = -(-len(page) // columns)
         titles = [textwrap.fill(panel.title, 100 // max(columns, 2)) for panel in page]
         with style.new_figure(rows, columns, sharey=True) as (figure, axes):

@@ -86,7 +86,12 @@ def notes(view: StudyView) -> list[str]:
     scenarios = view.record.scenarios
     said = zip(scenarios["simulator"], scenarios["notes"], strict=True)
     return list(
-        dict.fromkeys([*view.record.notes, *(f"{name}: {note}" for name, found in said for note in found)])
+        dict.fromkeys(
+            [
+                *view.record.notes,
+                *(note if name in note else f"{name}: {note}" for name, found in said for note in found),
+            ]
+        )
     )
 
 

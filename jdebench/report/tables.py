@@ -45,7 +45,7 @@ def format_value(value: Any) -> str:
     return str(value)
 
 
-def format_estimate(estimate: float, error: float) -> str:
+def format_estimate(estimate: float, error: float, most_decimals: int = 6) -> str:
     """`estimate (standard error)`, both to the same decimal place."""
     if pd.isna(estimate) or not math.isfinite(estimate):
         return format_value(estimate)
@@ -53,7 +53,7 @@ def format_estimate(estimate: float, error: float) -> str:
     size = max(abs(estimate), error if known else 0)
     # Shares all get three decimals; smaller values keep two significant digits, and larger ones three.
     power = math.floor(math.log10(size)) if size > 1e-9 else 0
-    decimals = max(0, 2 - power) if size > 1 else min(6, max(3, 1 - power))
+    decimals = max(0, 2 - power) if size > 1 else min(most_decimals, max(3, 1 - power))
     return f"{estimate:,.{decimals}f}" + (f" ({error:,.{decimals}f})" if known else "")
 
 
@@ -109,13 +109,30 @@ class Table:
 
 def holds_numbers(cells: pd.DataFrame) -> list[bool]:
     """For each column of text, whether it reads as numbers and so aligns right."""
-    number = re.compile(r"[-+<>]?\.?\d[\d.,e+%-]*( ?[(\[].*)?\*?\Z")
+    number = re.compile(r"[-+<>]?\.?\d[\d.,e+%-]*( ?[(\[].*)?[*! ]*\Z")
     return [any(map(number.match, column)) for _, column in cells.items()]
+
+
+def column_blocks(cells: pd.DataFrame, room: int, widest: int = 1000) -> list[list[int]]:
+    """Column positions, in blocks of about `room` characters. Each repeats the names that start a row."""
+    widths = [2 + min(widest, max(map(len, [name, *column]))) for name, column in cells.items()]
+    n_names = next((j for j, numeric in enumerate(holds_numbers(cells)) if numeric), len(widths))
+    names = list(range(min(len(widths), max(1, n_names))))
+    while len(names) > 1 and sum(widths[: len(names)]) > room / 2:
+        names.pop()
+    blocks = [names.copy()]
+    for j in range(len(names), len(widths)):
+        if len(blocks[-1]) > len(names) and sum(widths[k] for k in blocks[-1]) + widths[j] - 2 > room:
+            blocks.append(names.copy())
+        blocks[-1].append(j)
+    return blocks
 
 
 def as_text(cells: pd.DataFrame) -> str:
     """Aligned columns for a terminal."""
-    rows = [[" ".join(cell.split()) for cell in row] for row in [cells.columns, *cells.to_numpy()]]
+    rows = [
+        [re.sub(r"[\s\x00-\x1f]", " ", cell) for cell in row] for row in [cells.columns, *cells.to_numpy()]
+    ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     aligners = [str.rjust if right else str.ljust for right in holds_numbers(cells)]
     return "\n".join(

@@ -34,6 +34,7 @@ def _winner_rows(view: StudyView) -> pd.DataFrame:
     winners = []
     for (scenario, level, mode), entries in contests.items():
         ahead = sorted((entry for entry in entries if entry.contender), key=lambda entry: -entry.estimate)
+        highest = [entry for entry in ahead if entry.estimate == ahead[0].estimate]
         cautions = [
             f"{entry.variant}: {broken_rate[scenario, entry.variant]} above nominal"
             for entry in ahead
@@ -47,10 +48,10 @@ def _winner_rows(view: StudyView) -> pd.DataFrame:
                 "scenario": view.labels[scenario],
                 "level": level,
                 "mode": mode,
-                "best": ahead[0].variant if ahead else None,
+                "best": ", ".join(entry.variant for entry in highest) or None,
                 view.headline: ahead[0].estimate if ahead else None,
-                "mcse": ahead[0].mcse if ahead else None,
-                "not shown to be worse": ", ".join(entry.variant for entry in ahead[1:]),
+                "mcse": max(entry.mcse for entry in highest) if ahead else None,
+                "not shown to be worse": ", ".join(entry.variant for entry in ahead[len(highest) :]),
                 "caution": "; ".join(cautions),
             }
         )
@@ -103,7 +104,8 @@ def _verdict(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> str:
         others = [name for name in ahead["variant"] if name != best["variant"]]
         end = f"{', '.join(others)} cannot be told from it" if others else "it beats every other method"
         estimate = format_estimate(best["estimate"], best["mcse"])
-        return f"{opening}: {best['variant']} has the highest {metric}, {estimate}; {end}."
+        has = "shares" if (ahead["estimate"] == best["estimate"]).sum() > 1 else "has"
+        return f"{opening}: {best['variant']} {has} the highest {metric}, {estimate}; {end}."
     alone = ahead[~ahead["scenario"].duplicated(keep=False)]
     simulators = alone.groupby("variant")["simulator"].unique()
     wins = [
