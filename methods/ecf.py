@@ -36,10 +36,13 @@ def ecf(
 ) -> np.ndarray:
     w0, w1 = n0 / (n0 + n1), n1 / (n0 + n1)
     unexplained0, unexplained1 = 1 - clipped(r0) ** 2, 1 - clipped(r1) ** 2
+    # Weights go on the genes' vectors, not on the much larger tile.
+    root0, root1 = w0**0.5, w1**0.5
 
     def regression(x: Gene, y: Gene) -> np.ndarray:
         b0, b1 = r0 * y.s0 * (1 / x.s0), r1 * y.s1 * (1 / x.s1)
-        between = w0 * (y.d - b1 * x.d) ** 2 + w1 * (y.d - b0 * x.d) ** 2 + (b0 - b1) ** 2
-        return between / (w0 * y.s0**2 * unexplained0 + w1 * y.s1**2 * unexplained1)
+        between = (b1 * (root0 * x.d) - root0 * y.d) ** 2 + (b0 * (root1 * x.d) - root1 * y.d) ** 2
+        residual = y.s0**2 * (2 / w1) * unexplained0 + y.s1**2 * (2 / w0) * unexplained1
+        return (between + (b0 - b1) ** 2) / residual
 
-    return (regression(gene_a, gene_b) + regression(gene_b, gene_a)) * (w0 * w1 / 2)
+    return regression(gene_a, gene_b) + regression(gene_b, gene_a)

@@ -1,9 +1,10 @@
 """One score for a pair whose pattern is not known: the strongest of three tests, each as about -log p.
 
 correlation change   Fisher's z of r0 - r1 (on/off, XOR).
-joint shift          The t of the class difference across the pair's narrow axis (gap, substitution,
-                     linear), capped by what T^2 gains over the two genes alone.
-both margins         The weaker of the two genes' own rank tests of location and spread (circle, V shape).
+joint shift          The t of a - b or of a + b (gap, substitution, linear), held near what the weaker
+                     gene adds to the stronger.
+both margins         The mean of the two genes' own rank tests of location and spread, held near the
+                     weaker one (circle, V shape).
 
 A single differentially expressed gene raises none of the three for an unrelated partner.
 """
@@ -21,10 +22,10 @@ from .fisher_z import correlation_change
 from .hotelling import diagonal_shifts, t_and_shares
 
 SIGNALS = np.array(["correlation change", "joint shift", "both margins"])
-#: For a gap pattern with correlation 0.6, T^2 gains 0.6 of the narrow axis's t^2, so this cap rarely binds.
-_GAIN_CAP = 4.0
-#: Gives the margins about a fifth of a 5% test, and each of the other two about two fifths.
-_MARGIN_PENALTY = 2.0
+#: How far the stronger gene may lift the weaker one's evidence. They are bounds, so one gene makes no hit.
+_SHIFT_LIFT, _MARGIN_LIFT = 5.0, 2.0
+#: These share out a 5% test so that no pattern loses much more power than another.
+_CHANGE_PENALTY, _MARGIN_PENALTY = 0.3, 2.75
 
 
 def _rank_contrasts(cohort: Cohort) -> np.ndarray:
@@ -49,15 +50,21 @@ def _per_gene(
 def _evidence(r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, a: Gene, b: Gene) -> list[np.ndarray]:
     """In the order of SIGNALS."""
     within, of_difference, of_sum = diagonal_shifts(r0, r1, a, b)
-    # T^2 - t_a^2 - t_b^2. It is positive just when the larger shift lies across the narrow axis.
-    gain = within * (of_difference - of_sum)
-    t_squared = np.minimum(np.clip(_GAIN_CAP * gain, 0, np.inf), np.maximum(of_difference, of_sum))
-    freedom = n0 + n1 - 2
+    freedom, tightness = n0 + n1 - 2, np.abs(within)
+    stronger = np.maximum(a.t**2, b.t**2) + freedom
+    # Rao's F for what the weaker gene adds to the stronger is freedom * (added - 1).
+    added = (of_difference + of_sum + freedom) / stronger
+    shift = np.minimum(
+        1 + np.maximum(of_difference, of_sum) / freedom, added + tightness * (_SHIFT_LIFT / freedom)
+    )
+    margins = np.minimum(
+        a.margin / 2 + b.margin / 2, np.minimum(a.margin + _MARGIN_LIFT, b.margin + _MARGIN_LIFT)
+    )
     return [
-        correlation_change(r0, r1, n0, n1) ** 2 / 2,
-        np.log(1 + t_squared / freedom) * ((freedom - 0.5) / 2),
+        correlation_change(r0, r1, n0, n1) ** 2 / 2 - _CHANGE_PENALTY,
+        np.log(shift) * ((freedom - 0.5) / 2),
         # Correlated genes' margins agree by chance more often.
-        np.minimum(a.margin, b.margin) / (1 + np.abs(within)) - _MARGIN_PENALTY,
+        margins / (1 + tightness) - _MARGIN_PENALTY,
     ]
 
 

@@ -64,6 +64,8 @@ class _Formula:
         """`genes` holds the indices `a` and `b`, in shapes that broadcast against the correlations."""
         inputs = {**inputs, **self.sizes}
         with np.errstate(all="ignore"):
+            # Shorter than a tile's row, so NumPy broadcasts without copying. errstate restores it.
+            np.setbufsize(256)
             for name in arguments_of(function):
                 if name in _MOMENTS:
                     # In float64 even for a float32 tile: a difference of two means may need every digit.

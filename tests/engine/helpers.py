@@ -1,0 +1,44 @@
+import numpy as np
+
+from jdebench.catalog import load_method
+from jdebench.engine.cohort import Cohort
+from jdebench.engine.pair_scan import PairScan
+from jdebench.engine.resources import Resources
+
+
+def noise(genes, seed=0, n0=14, n1=19):
+    rng = np.random.default_rng(seed)
+    return rng.normal(size=(n0 + n1, genes)), rng.permutation(np.repeat([0, 1], [n0, n1]))
+
+
+def scan_of(method, X, y, *, pairs=None, threads=1, tile=384, scheduler=None, **settings):
+    resources = Resources(threads=threads, tile=tile, scheduler=scheduler)
+    return PairScan(load_method(method, **settings), Cohort.of(X, y), pairs=pairs, resources=resources)
+
+
+def every_pair(genes):
+    return np.transpose(np.triu_indices(genes, 1))
+
+
+def awkward(kind, genes=90, seed=0):
+    """Data on which a float32 shortcut goes wrong."""
+    X, y = noise(genes, seed)
+    rng = np.random.default_rng(seed + 1)
+    if kind == "ties":
+        X = np.round(X * 1.5)
+    elif kind == "duplicates":
+        X[:, 1::3] = X[:, 0::3]
+    elif kind == "near duplicates":
+        X[:, 1::3] = X[:, 0::3] + 10.0 ** rng.uniform(-5, -1, genes // 3) * X[:, 1::3]
+    elif kind == "near 1e6":
+        X = 1e6 + 1e-3 * X
+    elif kind == "separated":
+        X[:, ::4] += 10.0 ** rng.uniform(1, 5, len(X.T[::4])) * y[:, None]
+    elif kind == "one factor":
+        X += 12 * rng.normal(size=(len(y), 1))
+    elif kind == "outlier":
+        X[3] *= 1e3
+    return X, y
+
+
+AWKWARD = ["plain", "ties", "duplicates", "near duplicates", "near 1e6", "separated", "one factor", "outlier"]
