@@ -57,7 +57,7 @@ def load_expression(
     if min_samples and min_count is None:
         raise JdebenchError("--min-samples belongs to the low-count filter: give --min-count too.")
 
-    asked = {name.casefold() for name in (class_column or CLASS, *annotations)}
+    asked = {name.casefold() for name in (class_column or CLASS, *annotations) if name}
     layouts = read_layouts(existing_file(path), asked, decimal=decimal, worksheet=worksheet, layer=layer)
     layouts = [layout for layout in layouts if genes_in in (None, layout.genes_in)]
     if not layouts:

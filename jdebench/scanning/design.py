@@ -42,13 +42,31 @@ def is_categorical(column: pd.Series) -> bool:
     return column.nunique() <= max(min(10, len(column) / 2), len(column) / 5)
 
 
+def _as_numbers(column: pd.Series) -> pd.Series:
+    """A sheet's column of text as numbers, if it holds measurements."""
+    if not pd.api.types.is_string_dtype(column.dtype):
+        return column
+    numbers = pd.to_numeric(column.astype(str).str.replace(",", "."), errors="coerce")
+    words = ~np.isfinite(numbers)
+    if 2 * words.sum() > len(column) or is_categorical(numbers[~words]):
+        return column
+    if words.any():
+        raise JdebenchError(
+            f"The covariate {column.name!r} holds numbers, but also {some(map(repr, column[words].unique()))}. "
+            "Mend that, or leave those samples out."
+        )
+    return numbers
+
+
 def split_covariates(
     covariates: pd.DataFrame, strata: pd.DataFrame, notes: list[str]
 ) -> tuple[np.ndarray, pd.DataFrame]:
     """The design matrix with its intercept, and the strata joined by the categorical covariates."""
     columns, strata = [np.ones((len(covariates), 1))], strata.copy()
-    for name, column in covariates.items():
-        if is_categorical(column) or (name in strata and column.equals(strata[name])):
+    for name, given in covariates.items():
+        stratified = name in strata and given.equals(strata[name])
+        column = given if stratified else _as_numbers(given)
+        if stratified or is_categorical(column):
             codes, levels = pd.factorize(column, sort=True)
             columns.append(codes[:, None] == np.arange(1, len(levels)))
             strata.insert(strata.shape[1], name, codes, allow_duplicates=True)

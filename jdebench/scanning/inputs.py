@@ -142,7 +142,12 @@ def sample_table(what: str, given: Any, matrix: Matrix) -> pd.DataFrame:
         and isinstance(given, list | tuple)
         and len(given) != len(matrix.values)
     ):
-        given = _annotated(what, list(given), matrix)
+        # Commas may separate the names too.
+        known = set(matrix.annotations.columns)
+        names = [
+            part for name in given for part in ([name] if name in known else str(name).split(",")) if part
+        ]
+        return _annotated(what, list(dict.fromkeys(names)), matrix).reset_index(drop=True)
     table = pd.DataFrame(per_sample(what, given, matrix)).infer_objects()
     table.columns = [name if isinstance(name, str) else f"{what}[{name}]" for name in table.columns]
     return table.reset_index(drop=True)

@@ -1,17 +1,25 @@
 """What a scan returns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from ..contracts.method import Method
 from ..data.affected import Affected, count_affected
-from ..engine.pair_inference import PairInference
+from ..data.names import counted, some
+from ..engine.pair_inference import FDR_LEVEL, PairInference
+from ..engine.pair_scan import PairScan
+from ..errors import JdebenchError
+from .leave_one_out import affordable_hits, lowest_without_one
 from .prepare import Prepared
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,6 +42,8 @@ class ScanResult:
     inference: PairInference | None = None
     #: Whatever else the method found, such as a ranking of blocks.
     details: Mapping[str, Any] = field(default_factory=dict)
+    #: Scores any further pair; None for a gene method.
+    search: PairScan | None = None
 
     @property
     def class_names(self) -> tuple[str, str]:
@@ -49,5 +59,130 @@ class ScanResult:
         """Each gene that was filled, left out or left unranked, and why."""
         return pd.DataFrame(self.data.affected, columns=list(Affected._fields))
 
+    @cached_property
+    def hits(self) -> pd.DataFrame:
+        """`table` with each pair's lowest score when any one sample is left out: the content of hits.csv."""
+        if self.search is None:
+            return self.table
+        score = self.search.score(self.columns)
+        lowest, sample = np.full(len(score), np.nan), np.full(len(score), None, object)
+        done = min(len(score), affordable_hits(len(self.data.samples), self.permutations))
+        try:
+            if done:
+                lowest[:done], worst = lowest_without_one(self.search, self.columns[:done], score[:done])
+                sample[:done] = self.data.samples[worst]
+            if done < len(score):
+                self.data.notes.append(f"Leave-one-out covers the best {done:,} pairs.")
+        except JdebenchError as error:
+            self.data.notes.append(f"No leave-one-out: {error}")
+        with np.errstate(all="ignore"):
+            share = np.where(score > 0, lowest / score, np.nan)
+        return self.table.join(pd.DataFrame({"loo_score": lowest, "loo_share": share, "loo_sample": sample}))
+
+    @cached_property
+    def recurring_genes(self) -> pd.DataFrame:
+        """The genes of the significant pairs (or, if there is none, of all in `table`), most frequent first."""
+        self._pair_search("Recurring genes")
+        hits = self.table[self.table["fdr"] <= FDR_LEVEL * (1 + 1e-12)] if self.passing else self.table
+        genes = hits[["gene_a", "gene_b"]].to_numpy()
+        ends = pd.DataFrame(
+            {
+                "gene": genes.ravel(),
+                "partner": genes[:, ::-1].ravel(),
+                "drives": genes.ravel().astype(str) == hits["driver"].to_numpy(str).repeat(2),
+                "effect": hits[["effect_a", "effect_b"]].to_numpy().ravel(),
+                "rank": np.arange(1, len(hits) + 1).repeat(2),
+            }
+        )
+        by_gene = ends.groupby("gene", sort=False)
+        table = by_gene.agg(
+            pairs=("rank", "size"),
+            drives=("drives", "sum"),
+            effect=("effect", "first"),
+            best_rank=("rank", "min"),
+        )
+        partners = ends["partner"].to_numpy()
+        table["partners"] = [some(partners[by_gene.indices[gene]], 3) for gene in table.index]
+        return table.sort_values("pairs", ascending=False, kind="stable").reset_index()
+
+    @property
+    def verdict(self) -> str:
+        """What was found, in a sentence or two."""
+        total = counted(self.candidates, "pair" if self.search else "gene")
+        if self.passing is None:
+            return f"Scored {total}. Without permutations, nothing here is shown to be significant."
+        if self.search is None:
+            rule = f"at {self.method.settings['pfer']:g} expected false positive(s)"
+            if not self.passing:
+                return f"Nothing is significant: none of {total} is selected {rule}."
+            return f"Selected {self.passing:,} of {total} {rule}."
+        rule = f"FDR {FDR_LEVEL} ({counted(self.permutations, 'permutation')})"
+        if self.passing:
+            beyond = (
+                f" The table holds the best {len(self.columns):,}."
+                if self.passing > len(self.columns)
+                else ""
+            )
+            return f"Significant at {rule}: {self.passing:,} of {total}.{beyond}"
+        if (self.permutations + 1) * FDR_LEVEL < 1:
+            return f"Nothing is significant at {rule}, nor can be with fewer than {1 / FDR_LEVEL - 1:.0f}."
+        return f"Nothing is significant at {rule} among {total}. The best of so many can look striking by chance."
+
+    def _pair_search(self, what: str) -> PairScan:
+        if self.search is None or not len(self.columns):
+            raise JdebenchError(f"{what} need ranked pairs, and this scan by {self.method.name} has none.")
+        return self.search
+
+    def plot_pairs(self, rows: int | Sequence[int] = 6) -> "Figure":
+        """Scatter plots of the best pairs, or of the pairs in these rows of `table`."""
+        from ..report.scan_figures import pair_scatters
+
+        cohort = self._pair_search("Scatter plots").cohort
+        wanted = np.arange(len(self.columns))[slice(rows) if isinstance(rows, int) else list(rows)]
+        if not 0 < len(wanted) <= 60:
+            raise JdebenchError(f"One figure holds 1 to 60 pairs, not {len(wanted)}.")
+        titles = [
+            f"{row + 1}. score {hit['score']:.3g}"
+            + (f", FDR {hit['fdr']:.2g}" if "fdr" in hit else "")
+            + f"\n{hit['pattern']}"
+            for row, hit in self.table.loc[wanted].iterrows()
+        ]
+        return pair_scatters(
+            cohort.X, cohort.y, self.columns[wanted], self.data.genes, self.class_names, titles=titles
+        )
+
+    def plot_heat_map(self, genes: int = 30) -> "Figure":
+        """The scores of all pairs among the first genes to appear in `table`."""
+        from ..report.scan_figures import heat_map
+
+        search = self._pair_search("Heat maps")
+        shown = pd.unique(self.columns.ravel())[: max(genes, 2)]
+        a, b = np.triu_indices(len(shown), 1)
+        scores = np.full((len(shown), len(shown)), np.nan)
+        scores[a, b] = scores[b, a] = search.score(np.column_stack([shown[a], shown[b]]))
+        return heat_map(scores, self.data.genes[shown], self.method.name)
+
+    def plot_null(self) -> "Figure":
+        """The observed scores, or a gene method's p-values, against those of no class difference."""
+        from ..report.scan_figures import observed_against_null, p_values_against_null
+
+        if null := self.inference:
+            label = f"{self.method.name} score"
+            return observed_against_null(
+                null.thresholds, null.observed, null.expected, cutoff=null.cutoff, label=label
+            )
+        if "p_value" not in self.table or not len(self.columns):
+            raise JdebenchError("This scan has no null to plot. Run it with permutations.")
+        level = self.method.settings["pfer"] / len(self.data.genes)
+        return p_values_against_null(self.table["p_value"].to_numpy(), level)
+
+    def save(self, folder: str | Path | None = None) -> Path:
+        """Write hits.csv, genes.csv and the report into a new folder, by default under outputs/."""
+        from .outputs import new_scan_folder, write_scan
+
+        with new_scan_folder(folder) as claimed:
+            write_scan(self, claimed)
+        return claimed
+
     def __repr__(self) -> str:
-        return "\n".join([f"Scan by {self.method.name}", *self.notes, repr(self.table)])
+        return "\n".join([f"Scan by {self.method.name}. {self.verdict}", *self.notes, repr(self.table)])

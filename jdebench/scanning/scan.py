@@ -159,6 +159,7 @@ def _scan_pairs(
         passing=inference.passing if inference else None,
         inference=inference,
         details=search.scorer.details,
+        search=search,
     )
 
 

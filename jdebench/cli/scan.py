@@ -1,0 +1,136 @@
+"""`jdebench scan`: a user's own expression matrix, from file to report."""
+
+import argparse
+import shlex
+import sys
+from typing import Any
+
+from .parameters import parse_parameters
+
+_CONSOLE_ROWS = 10
+#: Options that go to `load_expression` under their own names.
+_READING = (
+    *("class_column", "contrast", "sample_column", "genes_in", "decimal", "worksheet", "layer"),
+    *("transform", "standardize", "floor", "min_count", "min_samples"),
+)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "jdebench scan",
+        usage="%(prog)s MATRIX [--samples SHEET] [options]",
+        description="Find pairs of genes, or genes, that separate two classes of samples.",
+        epilog="example: jdebench scan expression.tsv.gz --samples samples.tsv --contrast normal tumor",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "matrix",
+        metavar="MATRIX",
+        help="CSV, TSV, xlsx, Parquet, GCT, GEO series matrix, featureCounts or h5ad",
+    )
+
+    add = parser.add_argument_group("samples and design").add_argument
+    columns: dict[str, Any] = {"nargs": "+", "action": "extend", "default": [], "metavar": "COLUMN"}
+    add("--samples", metavar="SHEET", help="a table of sample names and classes, or a GCT's CLS file")
+    add("--class-column", metavar="COLUMN", help="in the sheet or the matrix's file (default: class)")
+    add("--contrast", nargs=2, metavar=("A", "B"), help="class 0 and class 1; one may be 'rest'")
+    add("--covariates", **columns, help="regressed out; a categorical one also acts as strata")
+    add("--strata", **columns, help="batches or matched pairs; permutations stay within them")
+
+    add = parser.add_argument_group("method and candidates").add_argument
+    add("--method", default="synergy", help="see `jdebench list`; or file.py:name (default: synergy)")
+    add("--param", action="append", default=[], metavar="KEY=VALUE", help="a method's parameter; repeatable")
+    add("--top", type=int, metavar="N", help="pairs to report (default: 1000, or all of --pairs)")
+    add("--permutations", type=int, metavar="N", help="0 gives scores alone (default for pairs: 199)")
+    add("--seed", type=int, default=0, metavar="N", help="of the permutations and folds (default: 0)")
+    add("--pairs", metavar="FILE", help="test only these: two genes a line, or an earlier hits.csv")
+    add("--genes", metavar="FILE", help="test only among these: one gene a line")
+
+    add = parser.add_argument_group("scale").add_argument
+    transforms = ["auto", "none", "log2", "log10", "log2p1", "logcpm"]
+    add(
+        "--transform",
+        choices=transforms,
+        default="auto",
+        help="auto logs counts and raw intensities, and says so",
+    )
+    add("--floor", type=float, metavar="X", help="raise lower values to this, before the transform")
+    add(
+        "--standardize",
+        choices=["arrays", "none"],
+        help="give each sample mean 0 and SD 1, after the transform",
+    )
+    add("--min-count", type=float, metavar="X", help="keep genes that reach this in --min-samples samples")
+    add("--min-samples", type=int, metavar="N", help="(default: the size of the smaller class)")
+
+    add = parser.add_argument_group("where a file is ambiguous").add_argument
+    add("--sample-column", metavar="COLUMN", help="the sheet's column of sample names")
+    add("--genes-in", choices=["rows", "columns"], help="the matrix's orientation")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the matrix's decimal mark, . or ,")
+    add("--worksheet", metavar="NAME", help="the matrix's worksheet in a workbook")
+    add("--layer", metavar="NAME", help="an h5ad file's layer, or raw (default: X)")
+
+    add = parser.add_argument_group("running").add_argument
+    add("--out", metavar="DIR", help="a new or empty folder (default: a new one under outputs/)")
+    add("--threads", type=int, metavar="N", help="(default: all cores)")
+    add("--scheduler", metavar="ADDRESS", help="spread the work over this Dask cluster")
+    return parser
+
+
+def main(arguments: list[str]) -> int:
+    options = _parser().parse_args(arguments)
+
+    from ..catalog import load_method
+    from ..data.load import load_expression
+    from ..data.sheets import read_genes, read_pairs
+    from ..report.scan_report import comparison, top_table
+    from ..report.tables import as_text
+    from ..scanning.outputs import new_scan_folder, write_scan
+    from ..scanning.prepare import prepare
+    from ..scanning.scan import check_options, scan_prepared
+
+    method = load_method(options.method, **parse_parameters(options.param))
+    top, permutations, seed, resources = check_options(
+        options.top,
+        options.permutations,
+        options.seed,
+        True,
+        threads=options.threads,
+        scheduler=options.scheduler,
+    )
+    pairs = None if options.pairs is None else read_pairs(options.pairs)
+    genes = None if options.genes is None else read_genes(options.genes)
+    told: set[str] = set()
+
+    def tell(notes: list[str]) -> None:
+        for note in notes:
+            if note not in told:
+                print(note, flush=True)
+        told.update(notes)
+
+    with new_scan_folder(options.out) as folder:
+        expression = load_expression(
+            options.matrix,
+            options.samples,
+            annotations=",".join(options.covariates + options.strata).split(","),
+            **{name: getattr(options, name) for name in _READING},
+        )
+        tell(expression.notes)
+        data = prepare(
+            expression, None, genes=genes, pairs=pairs, strata=options.strata, covariates=options.covariates
+        )
+        del expression
+        tell(data.notes)
+        result = scan_prepared(
+            method, data, top=top, permutations=permutations, seed=seed, resources=resources
+        )
+        write_scan(result, folder, shlex.join(["jdebench", "scan", *arguments]))
+    tell(result.notes)
+    print(f"\n{method.name}: {comparison(result)}")
+    cells = top_table(result, _CONSOLE_ROWS).cells()
+    print(as_text(cells.drop(columns=["p_fwer", "effect_a", "effect_b"], errors="ignore")))
+    print(f"\n{result.verdict}\nResults: {folder / 'report.html'}, with hits.csv and genes.csv beside it.")
+    if not len(result.columns):
+        print("jdebench: error: nothing could be scored; genes.csv says why.", file=sys.stderr)
+        return 1
+    return 0

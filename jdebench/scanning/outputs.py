@@ -1,0 +1,82 @@
+"""The folder that a scan writes."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from .. import __version__
+from ..errors import JdebenchError
+from ..report.page import write_page
+from ..report.scan_report import comparison, scan_sections
+from ..report.tables import write_csv
+from ..study.folders import UNFINISHED, claimed_folder
+from .result import ScanResult
+
+FORMAT_VERSION = 1
+#: Writing a workbook is slow; hits.csv has no limit.
+WORKBOOK_ROWS = 20_000
+
+
+@contextmanager
+def new_scan_folder(out: str | Path | None) -> Iterator[Path]:
+    with claimed_folder(None if out is None else Path(out), Path("outputs"), "scan") as folder:
+        # A study resumes in an unfinished folder; a scan would only overwrite it.
+        if any(path.name != UNFINISHED for path in folder.iterdir()):
+            raise JdebenchError(
+                f"{folder} is not empty, and results are never overwritten. Choose a new folder."
+            )
+        yield folder
+
+
+def _write_workbook(table: pd.DataFrame, path: Path) -> None:
+    """Names are cells of text here, so a spreadsheet cannot make SEPT2 a date or 001 a number."""
+    from xlsxwriter import Workbook
+
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
+    with Workbook(path, options) as workbook:
+        sheet = workbook.add_worksheet(
+            "hits" if len(table) <= WORKBOOK_ROWS else f"best {WORKBOOK_ROWS} hits"
+        )
+        sheet.freeze_panes(1, 0)
+        for column, (name, values) in enumerate(table.head(WORKBOOK_ROWS).items()):
+            sheet.write_string(0, column, str(name))
+            sheet.set_column(column, column, 28 if name == "pattern" else max(11, len(str(name))))
+            for row, value in zip(np.flatnonzero(values.notna()) + 1, values.dropna().tolist(), strict=True):
+                if isinstance(value, int | float):
+                    sheet.write(row, column, value)
+                else:
+                    sheet.write_string(row, column, str(value))
+
+
+def write_scan(result: ScanResult, folder: Path, command: str = "") -> None:
+    # The scan's own numbers go to disk before anything else can fail or be interrupted.
+    write_csv(result.table, folder / "hits.csv")
+    write_csv(result.genes, folder / "genes.csv")
+    write_csv(result.hits, folder / "hits.csv")
+    record = {
+        "format_version": FORMAT_VERSION,
+        "jdebench": __version__,
+        "created": datetime.now().astimezone().isoformat(timespec="seconds"),
+        "command": command,
+        "method": result.method.name,
+        "level": result.method.level,
+        "settings": result.method.settings,
+        "seed": result.seed,
+        "permutations": result.permutations,
+        "classes": result.class_names,
+        "class_sizes": result.data.cohort.class_sizes,
+        "genes": len(result.data.genes),
+        "candidates": result.candidates,
+        "passing": result.passing,
+        "notes": result.notes,
+    }
+    (folder / "scan.json").write_text(json.dumps(record, indent=2, default=str) + "\n", encoding="utf-8")
+    _write_workbook(result.hits, folder / "hits.xlsx")
+    write_page(
+        folder, f"Scan by {result.method.name}", scan_sections(result, command), subtitle=comparison(result)
+    )
