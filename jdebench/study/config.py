@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -121,7 +122,7 @@ def _compose(path: Path | None, launcher_overrides: list[str]) -> tuple[dict[str
             cause = 'YAML reads the key null as "no value". Put it in quotes, as in "null": margins.'
         elif re.search(r"(override|find) '/?(simulator|method)", cause):
             cause = "`defaults` only includes other experiments. Write `simulator: NAME`, `methods: [NAME]`."
-        elif "submitit" in cause and "Could not find" in cause:
+        elif "Could not find 'hydra/launcher/submitit" in cause and not find_spec("submitit"):
             cause = "the Slurm launcher is an extra: pip install hydra-submitit-launcher"
         cause = cause.split("Config search path:")[0].strip()
         raise JdebenchError(f"Cannot read {path or 'the launcher settings'}: {cause}") from None

@@ -11,10 +11,12 @@ import hashlib
 import sys
 import uuid
 from collections.abc import Iterator
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
+import psutil
 
 from ..seeds import derive_seed
 from .sources import NUMERICAL_LIBRARIES, Sources, in_library, is_framework, library_version, named_sources
@@ -160,11 +162,20 @@ def value_digest(value: Any) -> str:
     return digest(walk.describe(value), uuid.uuid4().hex if walk.opaque else None)
 
 
-def fingerprint(component: Any, source: Any, runner: str) -> Fingerprint:
+def _outdated_process(sources: Sources) -> float | None:
+    """A mark of this process if jdebench was edited after it began, since it may still run the old code."""
+    began = psutil.Process().create_time()
+    edited = (Path(file).stat().st_mtime > began for file in sources.files.keys() - sources.user_files)
+    return began if any(edited) else None
+
+
+def fingerprint(component: Any, source: Any, runner: str, *, in_this_process: bool = False) -> Fingerprint:
     """`source` is the name that loads the component, or the object; `runner` is the module that calls it."""
     by_name = isinstance(source, str)
     sources = named_sources(source) if by_name else Sources()
     sources.add_module(runner)
+    for file in getattr(component, "depends_on", tuple)():
+        sources.add_file(file)
     walk = _Walk(sources)
     live = walk.describe(dataclasses.replace(component, chosen={}))
     if by_name:
@@ -174,9 +185,10 @@ def fingerprint(component: Any, source: Any, runner: str) -> Fingerprint:
     versions = {name: library_version(name) for name in NUMERICAL_LIBRARIES} | sources.libraries
     # A worker loads a named component afresh, so state that we cannot read is not in play there.
     unknown_state = uuid.uuid4().hex if walk.opaque and not by_name else None
+    outdated = _outdated_process(sources) if in_this_process else None
     contents = sorted(content or "" for content in sources.files.values())
     return Fingerprint(
-        digest(live, contents, versions, sys.version_info[:2], unknown_state),
+        digest(live, contents, versions, sys.version_info[:2], unknown_state, outdated),
         sources.files,
         frozenset(sources.user_files),
         frozenset(walk.user_modules),

@@ -16,6 +16,8 @@ from typing import Any
 from .sources import file_digest, in_library
 
 _NOT_DATA = ("/proc/", "/sys/", "/dev/", "/etc/", "/usr/lib", "/usr/share/")
+#: Its code is in the key already.
+_FRAMEWORK = str(Path(__file__).parents[1]) + os.sep
 
 #: For each module of plugin code, what has been read on its behalf. It may have kept any of it in memory.
 _read: dict[str, dict[str, str | None]] = defaultdict(dict)
@@ -55,11 +57,20 @@ def _current_digest(path: str) -> str | None:
     return _digest_of_version(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
 
 
+def forget_changed_reads(owners: Collection[str]) -> bool:
+    """Whether a file read on behalf of these modules has changed since. If so, they must be loaded anew."""
+    changed = any(_current_digest(path) != known for owner in owners for path, known in _read[owner].items())
+    if changed:
+        for owner in owners:
+            _read[owner].clear()
+    return changed
+
+
 class Inputs:
     """The inputs of one method or simulator with its settings. `owners` are the modules of its code."""
 
-    def __init__(self, owners: Collection[str], settings: Any) -> None:
-        self._owners = owners
+    def __init__(self, owners: Collection[str], settings: Any, ignored: Collection[str] = ()) -> None:
+        self._owners, self._ignored = owners, ignored
         named = {path: _current_digest(path) for path in map(_absolute, setting_values(settings))}
         self._named = {path: digest for path, digest in named.items() if digest}
         _named.update(self._named)
@@ -75,6 +86,8 @@ class Inputs:
             or in_library(path)
             or _is_scratch(path)
         ):
+            return
+        if path in self._ignored or (path.startswith(_FRAMEWORK) and path.endswith(".py")):
             return
         _watching.append(None)  # The digest opens the file too.
         try:

@@ -57,6 +57,7 @@ class _Haystack:
 
     def __init__(self, scan: PairScan, data: Dataset, clock: Stopwatch) -> None:
         self.scan, self.data, self.n_genes = scan, data, scan.cohort.n_genes
+        self.planted_genes = np.union1d(data.true_genes, data.true_pairs)
         self._held: np.ndarray | None = None
         if scan.scorer.tile is None and scan.n_pairs <= _HELD_PAIRS:
             pairs = np.column_stack(np.triu_indices(self.n_genes, 1))
@@ -92,17 +93,17 @@ class _Haystack:
     def with_planted_gene(self) -> np.ndarray:
         """The scores of all pairs that hold a planted gene."""
         genes, parts = np.arange(self.n_genes), [np.empty(0)]
-        planted = np.isin(genes, self.data.true_genes)
+        planted = np.isin(genes, self.planted_genes)
         step = max(1, _HELD_PAIRS // 10 // self.n_genes)
-        for first in range(0, len(self.data.true_genes), step):
-            some = self.data.true_genes[first : first + step]
+        for first in range(0, len(self.planted_genes), step):
+            some = self.planted_genes[first : first + step]
             rows, partners = np.nonzero(~planted | (genes > some[:, None]))
             ends = some[rows], partners
             parts.append(self.scores(np.column_stack([np.minimum(*ends), np.maximum(*ends)])))
         return np.concatenate(parts)
 
     def sampled_null_pairs(self) -> np.ndarray:
-        others = np.setdiff1d(np.arange(self.n_genes), [*self.data.true_genes, *self.data.decoy_genes])
+        others = np.setdiff1d(np.arange(self.n_genes), np.union1d(self.planted_genes, self.data.decoy_genes))
         if len(others) < 2:
             return np.empty((0, 2), np.intp)
         pairs = np.sort(generator(self.scan.seed, "null pairs").choice(others, (_SAMPLED_NULLS, 2)), axis=1)
@@ -149,7 +150,8 @@ def _evaluate_all(
         among_null = Standing.among(units, _ranked_scores(null_scan, matched.null_pairs))
         result.add_type_i_error(_analytic_p_values(null_scan, matched.null_pairs))
     else:
-        not_null = np.concatenate([haystack.with_planted_gene, *groups[1:]])
+        apart = [pairs[~np.isin(pairs, haystack.planted_genes).any(axis=1)] for pairs in data.decoys.values()]
+        not_null = np.concatenate([haystack.with_planted_gene, *map(haystack.scores, apart)])
         among_null = among_all.without(Standing.among(units, not_null))
         result.add_type_i_error(_analytic_p_values(scan, haystack.sampled_null_pairs()))
     sizes = [len(group) for group in groups]

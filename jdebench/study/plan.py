@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from .. import catalog
 from ..contracts.component import Component
@@ -13,10 +13,9 @@ from .analyses import Analysis, checked_analyses
 from .config import Request
 from .fingerprint import Fingerprint, digest, fingerprint, value_digest
 from .inputs import setting_values
-from .reloading import forget_if_edited
+from .reloading import load_fresh
 from .replicate import Cell, PlannedMethod, PlannedScenario
 from .settings import PointSettings, ReportSettings, RunSettings, report_settings, typed
-from .sources import file_digest
 from .sweep import Config, points, whole_config
 from .variants import ALIAS, Choice, choices, listed_methods, short_name
 
@@ -54,15 +53,14 @@ class _Planner:
         self._asked: dict[str, int] = {}
         self._cells: dict[str, Cell] = {}
 
-    def code(self, kind: str, source: Any) -> Code:
+    def code(self, kind: Literal["method", "simulator"], source: Any) -> Code:
         """Load a method or a simulator, and fingerprint it, once."""
         key = (kind, source if isinstance(source, str) else id(source))
         if key not in self._code:
-            if isinstance(source, str):
-                forget_if_edited(source)
-            component = (catalog.load_method if kind == "method" else catalog.load_simulator)(source)
-            self._code[key] = Code(component, fingerprint(component, source, _RUNNERS[kind]))
-            self.plan.fingerprints.append(self._code[key].fingerprint)
+            component = load_fresh(kind, source)
+            found = fingerprint(component, source, _RUNNERS[kind], in_this_process=self.plan.run.workers == 0)
+            self._code[key] = Code(component, found)
+            self.plan.fingerprints.append(found)
         return self._code[key]
 
     def _claim(self, kind: str, name: str, component: Component, source: Any) -> None:
@@ -83,12 +81,12 @@ class _Planner:
         self._claim("simulator", component.name, component, source)
         scenario = resolve_scenario(component, **parameters)  # type: ignore[arg-type]
         identity = digest(scenario.name, scenario.identity, seed)[:12]
-        version = digest(code.digest, value_digest(scenario.simulator.resolved), _declared_files(component))
+        version = digest(code.digest, value_digest(scenario.simulator.resolved))
         planned = PlannedScenario(
             identity,
             scenario.name,
             source,
-            parameters,
+            {**scenario.simulator.chosen, **parameters},
             scenario.identity,
             seed,
             grid,
@@ -104,14 +102,15 @@ class _Planner:
             component, code = self.code("method", choice.source)
             self._claim("method", choice.name, component, choice.source)
             method = catalog.load_method(component, **choice.settings)  # type: ignore[arg-type]
-            version = digest(code.digest, _declared_files(method))
-            identity = digest(version, value_digest(method.settings))
+            identity = digest(code.digest, value_digest(method.settings))
             planned = PlannedMethod(
                 identity,
-                *choice,
+                choice.name,
+                choice.source,
+                dict(method.chosen),
                 method.settings,
                 method.level,
-                version,
+                code.digest,
                 code.owners or frozenset({method.name}),
             )
             self._asked[asked] = self._place(choice.name + identity, planned, self.plan.methods)
@@ -129,10 +128,6 @@ class _Planner:
 
     def finish(self) -> None:
         self.plan.cells = sorted(self._cells.values(), key=lambda cell: (cell.scenario, cell.method))
-
-
-def _declared_files(component: Component) -> list[str]:
-    return sorted(file_digest(path) or "" for path in getattr(component, "depends_on", tuple)())
 
 
 def _add_points(planner: _Planner, every: list[Config]) -> None:

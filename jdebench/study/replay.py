@@ -1,18 +1,17 @@
 """Finding one replicate of a recorded study again: its very data, method and seeds."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from ..catalog import load_method
 from ..contracts.method import Method
 from ..contracts.simulator import Dataset
 from ..errors import JdebenchError, unknown_name
 from ..simulation.simulate import resolve_scenario
-from .evaluation import Evaluation, evaluate
+from .evaluation import Evaluation
 from .record import StudyRecord
-from .reloading import forget_if_edited
-from .replicate import data_seed, method_seed
+from .reloading import load_fresh
+from .replicate import data_seed, draw_data, evaluate_on_draw
 from .variants import labels
 
 
@@ -27,14 +26,13 @@ class Replay(NamedTuple):
         cell = self.cell
         return data_seed(int(cell["seed"]), cell["simulator"], cell["settings"], self.replicate)
 
-    def _loadable(self, column: str, name: str) -> str:
+    def _load(self, kind: Literal["method", "simulator"], column: str) -> Any:
         if not self.cell[column]:
             raise JdebenchError(
-                f"{name} was a Python object, which the folder does not hold. In Python, "
+                f"{self.cell[kind]} was a Python object, which the folder does not hold. In Python, "
                 f"{self.recipe} gives this replicate's data."
             )
-        forget_if_edited(self.cell[column])
-        return self.cell[column]
+        return load_fresh(kind, self.cell[column])
 
     @property
     def recipe(self) -> str:
@@ -43,11 +41,11 @@ class Replay(NamedTuple):
         return f"jdebench.simulate({source}, seed={self.seed}{settings})"
 
     def draw(self) -> Dataset:
-        source = self._loadable("source", self.cell["simulator"])
-        return resolve_scenario(source, **self.cell["settings"]).draw(self.seed)
+        source = self._load("simulator", "source")
+        return draw_data(resolve_scenario(source, **self.cell["settings"]), self.seed)
 
     def method(self) -> Method:
-        method = load_method(self._loadable("source_of_method", self.cell["method"]))
+        method = self._load("method", "source_of_method")
         recorded = self.cell["settings_of_method"]
         # A default that JSON cannot hold is recorded as its text.
         changed = {
@@ -59,7 +57,7 @@ class Replay(NamedTuple):
 
     def evaluate(self, data: Dataset) -> Evaluation:
         method, options = self.method(), {key: self.cell[key] for key in ("permutations", "strata")}
-        return evaluate(method, data, seed=method_seed(self.seed, method), **options)
+        return evaluate_on_draw(method, data, self.seed, **options)
 
 
 def scenario_labels(record: StudyRecord) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """One replicate: draw its data once, then run each method on it. Whatever goes wrong becomes an outcome."""
 
+import random
 from collections.abc import Iterator
 from functools import partial
 from pathlib import PurePath
@@ -7,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..catalog import load_method, load_simulator
 from ..contracts.method import Method
 from ..contracts.simulator import Dataset
 from ..errors import Unsuitable, describe_failure
@@ -17,6 +17,7 @@ from .evaluation import Evaluation, Permutations, evaluate
 from .inputs import Inputs
 from .machine import timing_label
 from .metrics import MIN_NULL_UNITS
+from .reloading import load_fresh
 from .store import Outcome, pack
 
 #: A first call that compiled or imported something is timed again, if it is shorter than this.
@@ -74,9 +75,22 @@ def data_seed(seed: int, simulator: str, settings: dict[str, Any], replicate: in
     return derive_seed(seed, simulator, coordinates, replicate)
 
 
-def method_seed(seed_of_data: int, method: Method) -> int:
-    """Its settings are left out, so that a sweep over them shares folds and permutations."""
-    return derive_seed(seed_of_data, method.name)
+def _seed_globals(seed: int) -> None:
+    """A plugin that draws from the global generators instead of its `rng` is then repeatable too."""
+    np.random.seed(seed % 2**32)  # noqa: NPY002
+    random.seed(seed)
+
+
+def draw_data(scenario: Scenario, seed: int) -> Dataset:
+    _seed_globals(seed)
+    return scenario.draw(seed)
+
+
+def evaluate_on_draw(method: Method, data: Dataset, seed_of_data: int, **options: Any) -> Evaluation:
+    # The method's settings are no part of its seed, so that a sweep over them shares folds and permutations.
+    seed = derive_seed(seed_of_data, method.name)
+    _seed_globals(seed)
+    return evaluate(method, data, seed=seed, **options)
 
 
 def _status(error: BaseException) -> tuple[Any, str]:
@@ -111,10 +125,14 @@ class Replicator:
 
     def __init__(self, scenarios: list[PlannedScenario], methods: list[PlannedMethod], threads: int) -> None:
         self.planned, self.threads, self.machine = scenarios, threads, timing_label(threads)
-        self.simulators = {
-            one.name: load_simulator(one.source) for one in {s.name: s for s in scenarios}.values()
-        }
-        self.methods = [load_method(one.source, **one.parameters) for one in methods]
+        sources = {one.name: one.source for one in scenarios}
+        self.simulators = {name: load_fresh("simulator", source) for name, source in sources.items()}
+        sources = {one.name: one.source for one in methods}
+        loaded = {name: load_fresh("method", source) for name, source in sources.items()}
+        self.methods = [
+            (loaded[one.name] if isinstance(one.source, str) else one.source).configure(**one.parameters)
+            for one in methods
+        ]
         self._method_inputs = [Inputs(one.owners, one.settings) for one in methods]
         self._scenarios: dict[int, tuple[Scenario, Inputs]] = {}
 
@@ -133,7 +151,7 @@ class Replicator:
         scenario, drawn_from = self._scenario(place)
         try:
             with drawn_from.watching():
-                data = scenario.draw(seed)
+                data = draw_data(scenario, seed)
         except (Exception, SystemExit) as error:
             status, cause = _status(error)
             yield None
@@ -144,15 +162,8 @@ class Replicator:
         yield None
         for cell in task.cells:
             method, read = self.methods[cell.method], self._method_inputs[cell.method]
-            score = partial(
-                evaluate,
-                method,
-                data,
-                seed=method_seed(seed, method),
-                permutations=cell.permutations,
-                strata=cell.strata,
-                threads=self.threads,
-            )
+            testing = {"permutations": cell.permutations, "strata": cell.strata}
+            score = partial(evaluate_on_draw, method, data, seed, **testing, threads=self.threads)
             try:
                 with read.watching():
                     found = score()

@@ -13,6 +13,8 @@ from pathlib import Path
 
 #: Every result may depend on these. Other libraries count only for the code that imports them.
 NUMERICAL_LIBRARIES = ("llvmlite", "numba", "numpy", "pandas", "scikit-learn", "scipy")
+#: No result depends on these, though code that computes may import them.
+_PRESENTATION = ("jdebench.report.", "jdebench.cli.")
 _LIBRARY_FOLDERS = tuple(
     {sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")}
 )
@@ -120,6 +122,8 @@ class Sources:
     def add_module(self, module: str, *, from_user: bool = True) -> bool:
         """Add a module and the packages above it. Returns whether it is a package of source files."""
         top = module.partition(".")[0]
+        if f"{module}.".startswith(_PRESENTATION):
+            return False
         if top not in self._followed:
             if not from_user:
                 return False

@@ -83,14 +83,15 @@ def resolved(config: Config, keys: tuple[str, ...]) -> Config:
         return chosen
 
     from omegaconf import OmegaConf
-    from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
+    from omegaconf.errors import OmegaConfBaseException
 
     try:
         whole = OmegaConf.create({**config, "_chosen_": chosen}, flags={"allow_objects": True})
         return OmegaConf.to_container(whole["_chosen_"], resolve=True, throw_on_missing=True)  # type: ignore[return-value]
     except OmegaConfBaseException as error:
         key = str(error.full_key).removeprefix("_chosen_.")
-        if isinstance(error, MissingMandatoryValue):
+        if missing := re.search(r"Missing mandatory value: (?:_chosen_\.)?(\S+)", str(error)):
+            key = missing[1]
             value = "PATH" if key in ("data", "samples") else "VALUE"
             raise JdebenchError(f"This experiment needs {key}. Add {key}={value} to the command.") from None
         raise JdebenchError(f"Cannot resolve {key}: {str(error).splitlines()[0]}.") from None

@@ -1,0 +1,195 @@
+"""Nothing is computed twice, and nothing stale is served."""
+
+import errno
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pandas.testing import assert_series_equal
+
+import jdebench
+from jdebench.catalog import load_method
+from jdebench.study import fingerprint as fingerprints
+from tests.study.running import helper_name, numbers, study, write
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def auroc(result, method):
+    return result.summary.query("metric == 'auroc' and method == @method")["estimate"].item()
+
+
+def test_only_what_is_missing_is_computed_and_it_equals_a_clean_run():
+    assert study("methods=[synergy]").computed == 3
+    assert study("methods=[synergy]").computed == 0
+    assert study("methods=[corscor_gap,synergy]").computed == 3
+    wider = "methods=[corscor_gap,synergy]", "replicates=5", "simulator.effect=0.1,0.3"
+    resumed = study(*wider)
+    assert (resumed.computed, resumed.reused) == (14, 6)
+    clean = study(*wider, reuse=False)
+    assert clean.computed == 20
+    assert_series_equal(numbers(resumed), numbers(clean), check_exact=True)
+
+
+@pytest.mark.parametrize(
+    "change",
+    ["seed=1", "params.corscor_gap.alpha=2", "simulator.n0=23", "simulator.heavy_tails=5", "permutations=9"],
+)
+def test_any_setting_is_part_of_the_key(change):
+    before, after = study("methods=[corscor_gap]"), study("methods=[corscor_gap]", change)
+    assert after.computed == 3
+    assert list(numbers(before)) != list(numbers(after))
+
+
+SIGN_FROM = {
+    "own file": ("SIGN = {sign:2}", "SIGN"),
+    "imported value": ("from {helper} import SIGN", "SIGN"),
+    "helper's helper": ("import {helper}_outer", "{helper}_outer.sign()"),
+    "import at call": ("def sign():\n    import {helper}\n    return {helper}.SIGN", "sign()"),
+    "file read at import": ("SIGN = np.loadtxt('sign.txt')", "SIGN"),
+    "file read at call": ("", "np.loadtxt('sign.txt')"),
+    "file in a setting": ("", "np.loadtxt(path)"),
+    "file kept in memory": ("import functools\nread = functools.cache(np.loadtxt)", "read('sign.txt')"),
+}
+
+
+@pytest.mark.parametrize("way", SIGN_FROM)
+def test_an_edit_recomputes_what_depends_on_it_and_nothing_else(way):
+    helper = helper_name()
+
+    def run(sign):
+        head, value = (part.format(helper=helper, sign=sign) for part in SIGN_FROM[way])
+        setting = ", path='sign.txt'" if "setting" in way else ""
+        write(
+            "my.py",
+            f"{head}\n@jdebench.gene_score\ndef mine(X, y{setting}):\n    return {value} * abs(y @ X)",
+        )
+        write(f"{helper}.py", f"SIGN = {sign:2}")
+        write(f"{helper}_outer.py", f"import {helper}\ndef sign(): return {helper}.SIGN")
+        Path("sign.txt").write_text(f"{sign:2}")
+        for file in Path().glob("*.*"):
+            os.utime(file, (1e9, 1e9))  # Neither size nor time tells of the edit.
+        return study("methods=[my.py:mine,synergy]")
+
+    first = run(1)
+    assert run(1).computed == 0
+    edited = run(-1)
+    assert (edited.computed, edited.reused) == (3, 3)
+    assert auroc(edited, "mine") == pytest.approx(1 - auroc(first, "mine"))
+    assert auroc(first, "mine") > 0.6
+
+
+def test_a_simulators_input_file_counts_too():
+    write(
+        "my.py",
+        """
+        @jdebench.simulator
+        def mine(rng, path="shift.txt"):
+            X, y = rng.normal(size=(20, 30)), np.arange(20) % 2
+            X[:, :5] += np.loadtxt(path) * y[:, None]
+            return jdebench.Dataset(X, y, true_genes=range(5))
+        """,
+    )
+    found = []
+    for shift in (0, 9, 0):
+        Path("shift.txt").write_text(str(shift))
+        found.append(study("simulator=my.py:mine", "methods=[wilcoxon]"))
+    assert [result.computed for result in found] == [3, 3, 0]
+    assert auroc(found[1], "wilcoxon") == 1 > auroc(found[0], "wilcoxon") == auroc(found[2], "wilcoxon")
+
+
+def test_a_file_that_a_method_writes_is_no_input():
+    write(
+        "my.py",
+        """
+        @jdebench.gene_score
+        def mine(X, log="calls.txt"):
+            with open(log, "a") as file:
+                file.write("x")
+            return X[0]
+        """,
+    )
+    assert [study("methods=[my.py:mine]").computed for _ in range(3)] == [3, 0, 0]
+
+
+def test_a_notebook_functions_code_and_captured_values_are_its_key():
+    def cell(weights, body="abs(y @ X) * scale()"):
+        notebook = {"__name__": "__main__", "jdebench": jdebench, "weights": np.array(weights)}
+        exec(
+            f"def scale(): return weights.sum()\n@jdebench.gene_score\ndef mine(X, y): return {body}",
+            notebook,
+        )
+        return study(methods=[notebook["mine"]])
+
+    first = cell([1, 1])
+    assert cell([1, 1]).computed == 0
+    assert auroc(cell([1, -3]), "mine") == pytest.approx(1 - auroc(first, "mine"))
+    assert auroc(cell([1, 1], "-abs(y @ X) * scale()"), "mine") == pytest.approx(1 - auroc(first, "mine"))
+
+
+def test_the_key_covers_engine_evaluation_and_libraries_but_no_report_code(monkeypatch):
+    def of(name):
+        return fingerprints.fingerprint(load_method(name), name, "jdebench.study.replicate")
+
+    before = of("nstat")
+    files = {"/".join(Path(file).parts[-2:]) for file in before.files}
+    assert {"methods/nstat.py", "engine/vector_math.py", "engine/gene_scan.py", "study/metrics.py"} <= files
+    assert not [
+        file for file in files if file.startswith(("report/", "cli/", "methods/tsp", "study/summary"))
+    ]
+    monkeypatch.setattr(fingerprints, "library_version", lambda name: "another")
+    assert of("nstat").digest != before.digest
+
+
+def test_a_moved_folder_keeps_its_store(tmp_path, monkeypatch):
+    Path("here").mkdir()
+    monkeypatch.chdir("here")
+    Path("sign.txt").write_text("1")
+    write("my.py", "@jdebench.gene_score\ndef mine(X): return X[0] * np.loadtxt('sign.txt')")
+    study("methods=[my.py:mine]")
+    monkeypatch.chdir(shutil.move(tmp_path / "here", tmp_path / "there"))
+    assert study("methods=[my.py:mine]").computed == 0
+
+
+def test_timings_of_another_thread_count_are_left_out_and_the_record_says_so():
+    study("methods=[synergy]")
+    record = study("methods=[synergy,corscor_gap]", threads=2).record
+    assert set(record.results.query("metric == 'seconds'")["variant"]) == {"corscor_gap"}
+    assert record.timed_on.endswith("2 threads")
+    assert "3 of 6 results" in record.notes[0]
+
+
+def test_a_damaged_store_file_is_computed_again():
+    clean = study("methods=[synergy]")
+    for file in Path("outputs/store").rglob("*.json"):
+        file.write_bytes(file.read_bytes()[:100])
+    again = study("methods=[synergy]")
+    assert again.computed == 3
+    assert_series_equal(numbers(again), numbers(clean))
+
+
+def test_a_full_disk_loses_no_finished_work(monkeypatch, tmp_path):
+    study("methods=[synergy]")
+    write_text = Path.write_text
+
+    def full(path, *arguments, **options):
+        if path.is_relative_to(tmp_path / "outputs"):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return write_text(path, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_text", full)
+        patch.setattr("tempfile.tempdir", str(tmp_path))
+        patch.setattr("jdebench.study.store.FLUSH_SECONDS", np.inf)
+        with pytest.raises(jdebench.JdebenchError, match="No space left") as refusal:
+            study("methods=[synergy]", replicates=5)
+        with pytest.raises(jdebench.JdebenchError, match="The finished work is stored"):
+            study("methods=[synergy]")
+    subprocess.run(str(refusal.value).partition("first run: ")[2], shell=True, check=True)
+    assert study("methods=[synergy]", replicates=5).computed == 0

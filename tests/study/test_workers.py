@@ -1,0 +1,173 @@
+"""Studies in other processes: failures become rows, and no number depends on who computed it."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+import psutil
+import pytest
+from pandas.testing import assert_series_equal
+
+import jdebench
+from tests.study.running import helper_name, numbers, study, write
+
+COMMAND = [sys.executable, "-m", "jdebench", "run", "report=false", "workers=1"]
+SCALED = "@jdebench.gene_score\ndef scaled(X, y, power=1.0): return abs(y @ X) ** power + np.random.rand(X.shape[1])"
+
+
+@pytest.fixture(autouse=True)
+def in_own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_every_kind_of_failure_is_a_row_and_the_rest_finishes():
+    write(
+        "my.py",
+        """
+        import os, signal, sys, time
+
+        @jdebench.gene_score
+        def faulty(X, y, how="none"):
+            if how == "raises":
+                return 1 / 0
+            if how == "exits":
+                sys.exit(3)
+            if how == "crashes":
+                os.kill(os.getpid(), signal.SIGKILL)
+            if how == "hangs":
+                time.sleep(600)
+            if how == "declines":
+                raise jdebench.Unsuitable("Too few samples.")
+            return abs(y @ X) * (np.nan if how == "undefined" else 1)
+        """,
+    )
+    ways = "params.faulty.how=raises,exits,crashes,hangs,declines,undefined,none"
+    result = study("methods=[my.py:faulty]", ways, replicates=1, workers=1, timeout=1)
+    causes = {row.variant[12:-1]: f"{row.status}: {row.cause}" for row in result.failures.itertuples()}
+    assert list(causes) == ["raises", "exits", "crashes", "hangs", "declines", "undefined"]
+    assert "my.py, line 9" in causes["raises"] and "return 1 / 0" in causes["raises"]
+    assert "study" not in causes["raises"].replace(str(Path.cwd()), "")
+    assert causes["exits"].startswith("failed: SystemExit: 3")
+    assert causes["crashes"].startswith("failed: The worker process crashed")
+    assert causes["hangs"] == "failed: Timed out after 1 s."
+    assert causes["declines"] == "skipped: Too few samples."
+    assert "returned NaN" in causes["undefined"]
+    assert not result.ok
+    assert list(result.summary.query("metric == 'auroc'")["failed"]) == [1, 1, 1, 1, 0, 1, 0]
+    # The survivor ran after two restarts, on the data of a clean run.
+    clean = study("methods=[my.py:faulty]", replicates=1, reuse=False)
+    assert list(numbers(result)) == list(numbers(clean))
+
+
+def test_a_failure_is_tried_again_and_a_skip_is_not():
+    write(
+        "my.py", "import os\n@jdebench.gene_score\ndef mine(X): return X[0] + float(os.path.getsize('flag'))"
+    )
+    first = study("methods=[my.py:mine,qda_block]")
+    assert dict(first.failures["status"].value_counts()) == {"failed": 3, "skipped": 3}
+    Path("flag").touch()
+    second = study("methods=[my.py:mine,qda_block]")
+    assert (second.computed, second.ok) == (3, True)
+    assert not study("methods=[qda_block]").ok
+
+
+def test_a_failing_simulator_fails_every_method_and_is_never_redrawn():
+    @jdebench.simulator
+    def unlucky(rng):
+        if rng.random() < 0.5:
+            raise RuntimeError("bad draw")
+        return jdebench.Dataset(rng.normal(size=(20, 8)), np.arange(20) % 2, true_pairs=[(0, 1)])
+
+    result = study(simulator=unlucky, methods=["synergy", "wilcoxon"], replicates=8)
+    failed = result.failures.groupby("variant")["replicate"].agg(set)
+    assert failed["synergy"] == failed["wilcoxon"] == set(range(8)) - set(result.record.results["replicate"])
+    assert result.failures["cause"].str.startswith("Simulating: unlucky failed: RuntimeError: bad draw").all()
+
+
+@pytest.mark.parametrize("how", ["workers=2", "hydra/launcher=joblib", "hydra/launcher=submitit_local"])
+def test_a_users_swept_method_gives_the_same_numbers_under_any_launcher(how):
+    write("my.py", SCALED)
+    overrides = "methods=[my.py:scaled,synergy]", "params.scaled.power=1,0.5", "simulator=gap,onoff"
+    extra = ["hydra.launcher.n_jobs=2"] if "joblib" in how else ["jobs=1"]
+    there = study(*overrides, how, *extra, outputs="there", workers=None)
+    assert there.ok and there.computed == 18
+    assert_series_equal(numbers(there), numbers(study(*overrides)), check_exact=True)
+
+
+def test_functions_defined_on_the_spot_run_in_workers():
+    weight = np.array([2.0])
+
+    @jdebench.pair_score
+    def spread(a, b, y):
+        return abs((a - weight[0] * b)[y == 0].std() - (a - b)[y == 1].std())
+
+    there = study(simulator="onoff", methods=[spread], workers=1, outputs="there")
+    assert_series_equal(numbers(there), numbers(study(simulator="onoff", methods=[spread])))
+
+
+def test_a_users_numba_cache_hides_no_edit_and_compilation_is_not_timed():
+    helper = helper_name()
+    write(
+        "my.py",
+        f"""
+        import numba
+        from {helper} import SIGN
+
+        @numba.njit(cache=True)
+        def sign():
+            return SIGN
+
+        @jdebench.gene_score
+        def mine(X, y):
+            return sign() * abs(y @ X)
+        """,
+    )
+    found = []
+    for sign in (1, -1):
+        write(f"{helper}.py", f"SIGN = {sign}")
+        found.append(
+            study("methods=[my.py:mine]", workers=1, replicates=1).summary.set_index("metric")["estimate"]
+        )
+    assert found[1]["auroc"] == pytest.approx(1 - found[0]["auroc"])
+    assert min(found[0]["seconds"], found[1]["seconds"]) < 0.02
+
+
+def test_kill_9_leaves_no_worker_and_the_rerun_ends_with_the_clean_numbers():
+    write(
+        "my.py",
+        """
+        import itertools, os, time
+        calls = itertools.count()
+
+        @jdebench.gene_score
+        def mine(X, y):
+            if next(calls) == 3 and "HANG" in os.environ:
+                time.sleep(600)
+            return abs(y @ X)
+        """,
+    )
+    overrides = ["methods=[my.py:mine]", "replicates=6", "out=run"]
+    with subprocess.Popen([*COMMAND, *overrides], env=os.environ | {"HANG": "1"}) as killed:
+        try:
+            wait_for(lambda: list(Path("outputs/store").rglob("*.json")))
+            workers = psutil.Process(killed.pid).children()
+            with pytest.raises(jdebench.JdebenchError, match="Another run is writing"):
+                study(out="run")
+            # A second study at the same time, in the same store.
+            assert study("methods=[synergy]").ok
+        finally:
+            killed.kill()
+    wait_for(lambda: not any(one.is_running() and one.status() != psutil.STATUS_ZOMBIE for one in workers))
+    resumed = study(*overrides, workers=1)
+    assert workers and 0 < resumed.reused <= 3
+    assert_series_equal(numbers(resumed), numbers(study(*overrides[:2], reuse=False)), check_exact=True)
