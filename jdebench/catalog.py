@@ -32,14 +32,10 @@ def names(kind: Kind) -> list[str]:
     return sorted(name.removesuffix(".yaml") for name in found if name.endswith(".yaml") and name[0] != "_")
 
 
-def source(kind: Kind, name: str) -> str:
+def entry(kind: Kind, name: str) -> dict[str, Any]:
     if name not in names(kind):
         raise unknown_name(kind, name, names(kind), "Your own is named like path/file.py:name.")
-    return (files("jdebench.conf") / kind / f"{name}.yaml").read_text(encoding="utf-8")
-
-
-def entry(kind: Kind, name: str) -> dict[str, Any]:
-    return yaml.safe_load(source(kind, name))
+    return yaml.safe_load((files("jdebench.conf") / kind / f"{name}.yaml").read_text(encoding="utf-8"))
 
 
 def defaults(catalog_entry: dict[str, Any]) -> dict[str, Any]:

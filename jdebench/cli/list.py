@@ -9,10 +9,9 @@ from .. import catalog
 
 
 def _describe(kind: catalog.Kind, name: str) -> list[str]:
-    if kind == "experiment":
-        comments = (line.lstrip("# ") for line in catalog.source(kind, name).splitlines() if line[:1] == "#")
-        return [next((line for line in comments if not line.startswith("@package")), "")]
     entry = catalog.entry(kind, name)
+    if kind == "experiment":
+        return [entry.get("_about_", "")]
     values = (f"{key}={'null' if value is None else value}" for key, value in catalog.defaults(entry).items())
     return [entry["_about_"], " ".join(values)]
 

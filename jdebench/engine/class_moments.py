@@ -24,7 +24,7 @@ class Standardised(NamedTuple):
 
 
 @kernel(fastmath=REORDER_SUMS)
-def _dot(first: np.ndarray, second: np.ndarray) -> float:
+def dot(first: np.ndarray, second: np.ndarray) -> float:
     total = 0.0
     for sample in range(first.size):
         total += first[sample] * second[sample]
@@ -39,10 +39,10 @@ def _standardise(by_gene: np.ndarray, samples: np.ndarray, out: Standardised) ->
         pivot = values[samples[0]]
         for place in range(samples.size):
             unit[place] = values[samples[place]] - pivot
-        offset = _dot(unit, share)
+        offset = dot(unit, share)
         for place in range(samples.size):
             unit[place] -= offset
-        norm = np.sqrt(_dot(unit, unit))
+        norm = np.sqrt(dot(unit, unit))
         if not 1e-140 < norm < 1e140:
             # The squares overflowed or underflowed, or the gene is constant.
             norm = 0.0
@@ -101,7 +101,7 @@ def listed_dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray
     """Dot products of the listed pairs of rows."""
     dots = np.empty(a.size)
     for pair in range(a.size):
-        dots[pair] = _dot(vectors[a[pair]], vectors[b[pair]])
+        dots[pair] = dot(vectors[a[pair]], vectors[b[pair]])
     return dots
 
 

@@ -1,10 +1,13 @@
 """How every Numba kernel is compiled: serial, free of the GIL, and cached on disk."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import numba
+
+from .kernel_cache import HelperAwareCache
 
 #: Lets sums be reordered into vector lanes. Full fast-math would also assume that there is no NaN.
 REORDER_SUMS = frozenset({"reassoc", "contract", "nsz"})
@@ -14,9 +17,8 @@ def kernel(function: Callable[..., Any] | None = None, /, *, fastmath: frozenset
     """Compile a function for use on the engine's thread pool."""
     if function is None:
         return partial(kernel, fastmath=fastmath)
-    compile_ = partial(numba.njit, nogil=True, error_model="numpy", fastmath=set(fastmath) or False)
-    try:
-        return compile_(cache=True)(function)
-    except RuntimeError:
-        # No writable cache folder: compile in each process instead of failing at import.
-        return compile_()(function)
+    compiled = numba.njit(function, nogil=True, error_model="numpy", fastmath=set(fastmath) or False)
+    # With no writable cache folder, compile in each process instead of failing at import.
+    with suppress(RuntimeError):
+        compiled._cache = HelperAwareCache(function)
+    return compiled

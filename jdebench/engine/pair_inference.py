@@ -21,6 +21,7 @@ from .reducers import ThresholdCounts
 from .resources import map_in_threads
 
 FDR_LEVEL = 0.05
+PAIR_PERMUTATIONS = 199
 #: With up to this many candidates, every observed score is a threshold.
 _FEW_PAIRS = 20_000
 _BEST_SCORES = 1000
