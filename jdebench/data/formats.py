@@ -41,8 +41,8 @@ def _gct(text: Text, version_line: int, decimal: str | None) -> Layout:
     found = (grid.n_rows - described_rows, len(grid.header) - 1 - described_columns)
     if found != (n_genes, n_samples):
         raise JdebenchError(
-            f"{text.path} declares {n_genes} genes and {n_samples} samples, but holds {found[0]} and {found[1]}. "
-            "Was it cut short? If you edited it, mend its second line."
+            f"{text.path} declares {n_genes} genes and {n_samples} samples, but holds {found[0]} and "
+            f"{found[1]}. Was it cut short? If you edited it, mend its second line."
         )
     columns = range(1 + described_columns, len(grid.header))
     layout = genes_in_rows(grid, 0, columns, described_rows, decimal=decimal, notes=notes)

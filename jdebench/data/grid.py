@@ -4,6 +4,7 @@ import datetime
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Self
 
@@ -92,7 +93,7 @@ def find_header(rows: Sequence[Sequence[str]], source: object) -> tuple[int, int
     width = Counter(map(len, reversed(body))).most_common(1)[0][0]
     fullest = max(filled(row) for row in body if len(row) == width)
     full = [i for i, row in enumerate(rows) if 2 * filled(row) > fullest and len(row) >= width - 1]
-    for row, following in zip(full, full[1:], strict=False):
+    for row, following in pairwise(full):
         # A header may itself start with "#".
         if not is_comment(rows[row][0]) or (
             not is_comment(rows[following][0]) and _mostly_numbers(rows[following])

@@ -1,7 +1,7 @@
 """The ways to read a table as a matrix: samples across its columns, or down its rows."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,8 @@ SUMMARIES = frozenset(
     | {"__no_feature", "__ambiguous", "__too_low_aqual", "__not_aligned", "__alignment_not_unique"}
     | {"n_unmapped", "n_multimapping", "n_nofeature", "n_ambiguous"}
 )
+GENE_HEADERS = ("gene", "genes", "gene_id", "geneid", "gene_name", "gene_symbol", "symbol", "id", "name")
+_ROW_NUMBERS = ("", "unnamed: 0", "index", "#", "x")
 _PROBE_ROWS, _NAME_COLUMNS = 12, 8
 
 
@@ -52,13 +54,25 @@ def _columns_of_words(grid: Grid) -> list[int]:
     return [i for i, (numbers, words) in kinds.items() if words.sum() > numbers.sum()]
 
 
-def _name_column(grid: Grid, words: list[int]) -> int:
-    """The first column, unless it just numbers the rows beside a column of names."""
-    if words and words[0] == 1 and grid.header[0].casefold() in ("", "unnamed: 0", "index", "#", "x"):
-        first = grid.texts(0)
-        if all(cell.isdigit() for cell in first) and (len(set(grid.texts(1))) > len(first) / 2):
-            return 1
-    return 0
+def _could_be_ids(cells: list[str]) -> bool:
+    return all(map(str.isdigit, filter(None, cells))) and 10 * len(set(cells)) >= 9 * len(cells)
+
+
+def _id_columns(grid: Grid, words: list[int]) -> list[int | None]:
+    """The columns that may name the genes, likeliest first. None stands for no such column."""
+    if 0 in words and (grid.header[0].casefold() not in FEATURECOUNTS or len(words) == 1):
+        return [0]
+    names = max(
+        words,
+        key=lambda i: (len(set(grid.texts(i))), grid.header[i].casefold() in GENE_HEADERS),
+        default=None,
+    )
+    title, first = grid.header[0].casefold(), grid.texts(0)
+    if title in _ROW_NUMBERS and names is not None and first[0] in ("0", "1") and _could_be_ids(first):
+        return [names]
+    if title in _ROW_NUMBERS or title in GENE_HEADERS:
+        return [0]
+    return [0, names] if _could_be_ids(first) else [names, 0]
 
 
 def _is_summary(name: str) -> bool:
@@ -112,13 +126,23 @@ def _leading_annotations(grid: Grid, id_column: int, columns: list[int], asked: 
     return grid.n_rows - 1
 
 
-def _across(grid: Grid, words: list[int], asked: Collection[str], decimal: str | None) -> list[Layout]:
-    id_column = _name_column(grid, words)
+def _across(
+    grid: Grid, words: list[int], id_column: int | None, asked: Collection[str], decimal: str | None
+) -> list[Layout]:
+    if id_column is None:
+        numbers = pa.array(np.arange(1, grid.n_rows + 1))
+        numbered = replace(grid, header=[*grid.header, ""], columns=[*grid.columns, numbers])
+        layouts = _across(numbered, words, len(grid.header), asked, decimal)
+        return [
+            replace(one, notes=["No column names the genes, so they are numbered from 1."]) for one in layouts
+        ]
     lowered = [name.casefold() for name in grid.header]
     described = set(words) | {i for i, name in enumerate(lowered) if _is_summary(name)}
     if set(FEATURECOUNTS) <= set(lowered):
         described |= {lowered.index(name) for name in FEATURECOUNTS}
-    columns = [i for i in range(id_column + 1, len(lowered)) if i not in described]
+    if lowered[0] in _ROW_NUMBERS:
+        described.add(0)
+    columns = [i for i in range(len(lowered)) if i not in described and i != id_column]
     if not columns:
         return []
     notes = []
@@ -128,20 +152,27 @@ def _across(grid: Grid, words: list[int], asked: Collection[str], decimal: str |
     layouts = [genes_in_rows(grid, id_column, columns, leading, decimal=decimal, notes=notes)]
     # With a header of several rows, any of them may hold the names.
     for row in range(min(leading, _NAME_COLUMNS)):
-        renamed = Grid(grid.source, grid.row(row), grid.columns, grid.separator)
+        renamed = replace(grid, header=grid.row(row))
         layouts.append(genes_in_rows(renamed, id_column, columns, leading, decimal=decimal, notes=notes))
     return layouts
 
 
-def _down(grid: Grid, words: list[int], asked: Collection[str], decimal: str | None) -> list[Layout]:
+def _descriptions(grid: Grid, words: list[int], asked: Collection[str]) -> list[list[int]]:
+    """The sets of columns that may describe samples in rows, likeliest first."""
     lowered = [name.casefold() for name in grid.header]
     described = sorted({*words, *(i for i, name in enumerate(lowered) if name in asked or not name)})
-    first = grid.texts(0)
-    numbered = lowered[0] in ("id", "index", "sample", "sample_id", "unnamed: 0")
-    if 0 not in described and (
-        numbered or (not words and all(map(str.isdigit, first)) and len(set(first)) == len(first))
-    ):
-        described.insert(0, 0)
+    if 0 in described or not _could_be_ids(grid.texts(0)):
+        return [described]
+    # Whole numbers in the first column are names, unless it looks like the counts beside it.
+    beside = next((i for i in range(1, len(lowered)) if i not in described), 0)
+    titled = lowered[0].startswith(("sample", "patient", "subject")) or lowered[0] in ("id", *_ROW_NUMBERS)
+    if titled or not all(map(str.isdigit, grid.texts(beside))):
+        return [[0, *described]]
+    return [described, [0, *described]]
+
+
+def _down(grid: Grid, described: list[int], decimal: str | None) -> list[Layout]:
+    lowered, first = [name.casefold() for name in grid.header], grid.texts(0)
     columns = sorted(set(range(len(lowered))).difference(described))
     columns = [i for i in columns if not _is_summary(lowered[i])]
     if not columns:
@@ -177,7 +208,10 @@ def table_layouts(
 ) -> list[Layout]:
     """Every reading of a plain table. `asked` holds lower-case names that describe samples, such as "class"."""
     words = _columns_of_words(grid)
-    layouts = [*_across(grid, words, asked, decimal), *_down(grid, words, asked, decimal)]
+    layouts = [one for ids in _id_columns(grid, words) for one in _across(grid, words, ids, asked, decimal)]
+    layouts += [
+        one for described in _descriptions(grid, words, asked) for one in _down(grid, described, decimal)
+    ]
     if alone and not layouts:
         raise JdebenchError(
             f"{grid.source} has no column of numbers; its first row is {some(grid.row(0), 4)}. "

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ..errors import JdebenchError
 from .layouts import Layout
-from .names import counted, some
+from .names import counted, folded, some
 
 _NAME_HEADERS = ("sample", "samples", "sampleid", "samplename", "id", "name")
 
@@ -28,13 +28,13 @@ class Match(NamedTuple):
 
 def _loose(name: str) -> str:
     """The same for a name, for what R's make.names makes of it, and for another letter case."""
-    return re.sub(r"[\W_]", ".", re.sub(r"^x(?=\d)", "", name.casefold()))
+    return re.sub(r"[\W_]", ".", re.sub(r"^x(?=\d)", "", folded(name)))
 
 
 def _without_endings(names: list[str]) -> Iterator[list[str]]:
     """The names without an ending that all of them share, such as ".bam", and without their folders."""
     for texts in (names, [re.split(r"[/\\]", name)[-1] for name in names]):
-        shared = os.path.commonprefix([text[::-1] for text in texts])[::-1]
+        shared = os.path.commonprefix([text[::-1] for text in texts])[::-1]  # noqa: RUF071
         for start in range(len(shared), -1, -1):
             # A digit is part of a number, which must not be cut.
             if not shared[start : start + 1].isdigit():

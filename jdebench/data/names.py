@@ -1,5 +1,6 @@
 """Names of genes and samples: keeping duplicates apart, and showing a few in a message."""
 
+import unicodedata
 from collections.abc import Iterable
 
 import pandas as pd
@@ -9,9 +10,15 @@ from ..errors import JdebenchError, unknown_name
 
 def some(names: Iterable[object], limit: int = 6) -> str:
     """The first few names, for a message."""
-    shown = [str(name)[:60] for name in names]
-    more = f" and {len(shown) - limit:,} more" if len(shown) > limit else ""
-    return ", ".join(shown[:limit]) + more
+    names = list(names)
+    shown = (str(name)[:60] for name in names[:limit])
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(name if name.isprintable() else repr(name) for name in shown) + more
+
+
+def folded(name: object) -> str:
+    """The same for any letter case, and for accents stored either way."""
+    return unicodedata.normalize("NFKC", str(name)).casefold()
 
 
 def counted(count: int, noun: str) -> str:
@@ -22,7 +29,7 @@ def find_name(kind: str, wanted: str, names: Iterable[object]) -> int:
     """The position of a column's name, in any letter case if no exact one is there."""
     texts = list(map(str, names))
     found = [i for i, name in enumerate(texts) if name == wanted]
-    found = found or [i for i, name in enumerate(texts) if name.casefold() == wanted.casefold()]
+    found = found or [i for i, name in enumerate(texts) if folded(name) == folded(wanted)]
     if not found:
         raise unknown_name(kind, wanted, filter(None, texts))
     if len(found) > 1:

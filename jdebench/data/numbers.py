@@ -47,11 +47,13 @@ def _decimal_mark(columns: Sequence[pa.Array], separator: str, source: object) -
     if (point != comma).any():
         return "." if point.sum() >= comma.sum() else ","
     # Every mark has three digits behind it, so it could also group thousands.
-    marked = cells.filter(pa.array(point))
-    marked = marked.filter(pc.match_substring_regex(marked, "[.,]" if separator == ";" else ","))
+    numbers = cells.filter(pa.array(point))
+    numbers = numbers.filter(pc.not_equal(numbers, "0"))
+    marked = numbers.filter(pc.match_substring_regex(numbers, "," if separator in (",", "") else "[.,]"))
     if not len(marked):
         return "."
-    if len(marked) == point.sum() and ("." in marked[0].as_py() or separator == ";"):
+    # Without a plain number among them, the marks are those of a fixed three decimals.
+    if len(marked) == len(numbers) and ("." in marked[0].as_py() or separator == ";"):
         return "." if "." in marked[0].as_py() else ","
     raise JdebenchError(
         f"In {source}, {marked[0].as_py()!r} could have a decimal mark or a thousands mark. "

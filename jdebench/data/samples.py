@@ -82,7 +82,8 @@ def class_labels(sheet: pd.DataFrame, class_column: str | None, required: bool) 
             return None
         if not others:
             raise JdebenchError(
-                "Nothing gives the samples' classes. Add --samples SHEET, a table with the columns sample and class."
+                "Nothing gives the samples' classes. Add --samples SHEET, a table with the columns sample "
+                "and class."
             )
         others.sort(key=lambda column: (column.nunique() < 2, column.nunique()))
         choices = (f"{column.name!r} ({some(column.dropna().unique(), 3)})" for column in others[:12])

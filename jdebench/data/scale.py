@@ -78,13 +78,13 @@ def choose_transform(matrix: np.ndarray, floor: float | None) -> tuple[Transform
     kind, transform = judge_scale(matrix)
     if transform is None:
         raise JdebenchError(
-            f"The values, from {np.nanmin(matrix):g} to {np.nanmax(matrix):g}, are {kind}. Say what to do with "
-            "--transform none, log2, log10, log2p1 or logcpm."
+            f"The values, from {np.nanmin(matrix):g} to {np.nanmax(matrix):g}, are {kind}. Say what to do "
+            "with --transform none, log2, log10, log2p1 or logcpm."
         )
     if transform == "log2" and (low := np.nanmin(matrix)) <= 0 and (floor or 0) <= 0:
         raise JdebenchError(
-            f"The values look like {kind} (down to {low:g}), which have no log. Give the detection limit, as in "
-            "--transform log2 --floor 100, or keep them unlogged with --transform none."
+            f"The values look like {kind} (down to {low:g}), which have no log. Give the detection limit, as "
+            "in --transform log2 --floor 100, or keep them unlogged with --transform none."
         )
     return transform, kind
 
@@ -101,7 +101,8 @@ def apply_transform(
         zeros = ", or use log2p1 or logcpm, which take zeros" if np.nanmin(values) == 0 else ""
         raise JdebenchError(
             f"{transform} cannot take the {values[row, column]:g} at {place(int(row), int(column))}, one of "
-            f"{bad.sum():,} such values. Raise them with --floor{zeros}; if they are logs, use --transform none."
+            f"{bad.sum():,} such values. Raise them with --floor{zeros}; if they are logs, use --transform "
+            "none."
         )
     if transform == "logcpm":
         depths = np.nansum(values, axis=1, keepdims=True)

@@ -11,9 +11,8 @@ from ..errors import JdebenchError
 from .delimited import is_comment, read_text
 from .formats import existing_file
 from .grid import PARQUET, WORKBOOKS, filled, parquet_grid, worksheets
+from .layouts import GENE_HEADERS
 from .names import some
-
-GENE_HEADERS = ("gene", "genes", "gene_id", "geneid", "gene_name", "gene_symbol", "symbol", "id", "name", "x")
 
 
 def _key(name: str) -> str:
@@ -111,7 +110,7 @@ def _name(cell: str) -> str:
 def _listed(path: Path, find: Callable[[list[str]], list[int]]) -> list[list[str]]:
     """The names in the columns that `find` picks from a header, or all names if there is no header."""
     rows = _rows(path, lambda row: bool(find(row)))
-    start = next((i for i, row in enumerate(rows[:50]) if find(row)), None)
+    start = next((i for i, row in enumerate(rows[:20]) if find(row)), None)
     header, rows = ([], rows) if start is None else (rows[start], rows[start + 1 :])
     rows = [row for row in rows if not is_comment(row[0])]
     if header:
@@ -126,13 +125,21 @@ def _listed(path: Path, find: Callable[[list[str]], list[int]]) -> list[list[str
 
 
 def _pair_columns(row: list[str]) -> list[int]:
-    keys = list(map(_key, row))
-    return [keys.index("gene_a"), keys.index("gene_b")] if {"gene_a", "gene_b"} <= set(keys) else []
+    keys = [_key(name).replace("_", "") for name in row]
+    # Alone on a line, gene1 and gene2 may well be genes.
+    for names in [("genea", "geneb"), ("gene1", "gene2")][: 1 + (len(row) > 2)]:
+        if set(names) <= set(keys):
+            return list(map(keys.index, names))
+    return []
 
 
 def _gene_columns(row: list[str]) -> list[int]:
     keys = list(map(_key, row))
-    return _pair_columns(row) or [keys.index(name) for name in GENE_HEADERS if name in keys][:1]
+    if row == ["", "x"]:
+        return [1]  # A vector, as R writes it.
+    if {"gene_a", "gene_b"} <= set(keys):
+        return _pair_columns(row)
+    return [keys.index(name) for name in GENE_HEADERS if name in keys][:1]
 
 
 def read_genes(path: str | Path) -> list[str]:

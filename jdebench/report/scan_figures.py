@@ -47,7 +47,7 @@ def draw_pair(
     limits = np.array([low - 1.3 * _MARGIN * span, low + 1.05 * span])
     axes.set(xlim=limits[:, 0], ylim=limits[:, 1])
     for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(4))
+        axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
 
 
 def _class_legend(figure: Figure, class_names: Sequence[str], y: np.ndarray) -> None:
@@ -136,7 +136,9 @@ def observed_against_null(
         for name, counts, color in curves:
             shown = np.where(np.asarray(counts) > 0, counts, np.nan)
             marker = "." if len(thresholds) < 30 else ""
-            axes.plot(thresholds, shown, marker=marker, drawstyle="steps-pre", color=color, label=name)
+            axes.step(
+                np.sort(thresholds), shown[np.argsort(thresholds)], marker=marker, color=color, label=name
+            )
         if np.isfinite(cutoff):
             axes.axvline(cutoff, label="FDR 0.05", **style.GUIDE)
         axes.set(xlabel=_label(label, 50), ylabel="pairs that score at least this")

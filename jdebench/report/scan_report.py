@@ -29,9 +29,9 @@ def top_table(result: ScanResult, rows: int = TOP_ROWS) -> Table:
             caption += " z is the score standardised against the gene's own null, and sets the order."
         return Table("top_genes", hits, caption, formats=_FORMATS)
     caption = (
-        f"The best pairs; hits.csv has {len(result.table):,}, with more columns. r0 and r1 are the correlations in "
-        f"{first} and {second}. effect is {effect}. loo_share is the share of the score that is left when the "
-        "most influential sample is left out."
+        f"The best pairs; hits.csv has {len(result.table):,}, with more columns. r0 and r1 are the "
+        f"correlations in {first} and {second}. effect is {effect}. loo_share is the share of the score that "
+        "is left when the most influential sample is left out."
     )
     return Table("top_pairs", hits, caption, formats=_FORMATS, shown=hits.filter(_PAIR_COLUMNS))
 
@@ -42,11 +42,10 @@ def _pair_sections(result: ScanResult) -> list[Section]:
         result.plot_pairs(),
         "Lines are each class's principal axis. The strips along the edges show each gene alone.",
     )
-    among = "the significant pairs in hits.csv" if result.passing else "all pairs in hits.csv"
     recurring = Table(
         "recurring_genes",
         result.recurring_genes,
-        f"Genes by how often they occur among {among}. A gene drives a pair if it has a clear shift of its own, "
+        "Genes by how often they occur in hits.csv. A gene drives a pair if it has a clear shift of its own, "
         "larger than its partner's, and the pair is no change of correlation.",
         formats=_FORMATS,
         max_rows=15,
@@ -54,11 +53,13 @@ def _pair_sections(result: ScanResult) -> list[Section]:
     heat = Plot(
         "heat_map",
         result.plot_heat_map(),
-        "The score of every pair among the genes of the best hits, clustered by average linkage. Grey is no score.",
+        "The score of every pair among the genes of the best hits, clustered by average linkage. Grey is no "
+        "score.",
     )
     one_finding = (
-        "One shifted gene makes a gap or a substitution with every gene that it is correlated with: count its "
-        "pairs as one finding. To ask only whether the correlation changed, read correlation_share in hits.csv."
+        "One shifted gene makes a gap or a substitution with every gene that it is correlated with: count "
+        "its pairs as one finding. To ask only whether the correlation changed, read correlation_share in "
+        "hits.csv."
     )
     return [
         Section("Best pairs", tables=[top_table(result)], figures=[scatters]),

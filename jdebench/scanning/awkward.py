@@ -26,6 +26,9 @@ def mend_genes(matrix: Matrix, affected: list[Affected]) -> Matrix:
     keep = ~sparse & varies
     if keep.all() and not missing.any():
         return matrix
+    for row in np.flatnonzero(np.isnan(values).all(axis=1))[:1]:
+        sample = row if matrix.samples is None else matrix.samples[row]
+        raise JdebenchError(f"Sample {sample} has no values at all. Leave it out.")
     for gene in np.flatnonzero(~keep | (missing > 0)):
         name, gaps = matrix.genes[gene], f"{missing[gene]} of {n_samples} values are missing"
         if sparse[gene]:

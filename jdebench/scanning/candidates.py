@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..data.affected import LEFT_OUT, Affected
-from ..data.names import counted, some
+from ..data.names import counted, folded, some
 from ..errors import JdebenchError
 
 
@@ -19,10 +19,15 @@ def _columns(what: str, wanted: np.ndarray, genes: pd.Index, affected: list[Affe
             raise JdebenchError(f"{what} names column {some(outside)}, but X has 0 to {len(genes) - 1}.")
         return names.to_numpy(np.intp)
     columns = genes.get_indexer(names)
+    if (columns < 0).any():
+        spellings = pd.Series(np.arange(len(genes)), genes.map(folded))
+        spellings = spellings[~spellings.index.duplicated(keep=False)]
+        columns[columns < 0] = spellings.reindex(names[columns < 0].map(folded), fill_value=-1)
     absent = names[columns < 0].unique()
     if (columns < 0).all():
         raise JdebenchError(
-            f"No gene of {what} is in the matrix. It names {some(absent, 3)}; the matrix has {some(genes, 3)}."
+            f"No gene of {what} is in the matrix. It names {some(absent, 3)}; the matrix has "
+            f"{some(genes, 3)}."
         )
     affected += [Affected(name, LEFT_OUT, "listed, but not in the matrix") for name in absent]
     return columns

@@ -52,8 +52,8 @@ def _as_numbers(column: pd.Series) -> pd.Series:
         return column
     if words.any():
         raise JdebenchError(
-            f"The covariate {column.name!r} holds numbers, but also {some(map(repr, column[words].unique()))}. "
-            "Mend that, or leave those samples out."
+            f"The covariate {column.name!r} holds numbers, but also "
+            f"{some(map(repr, column[words].unique()))}. Mend that, or leave those samples out."
         )
     return numbers
 
@@ -116,7 +116,8 @@ def strata_codes(strata: pd.DataFrame, y: np.ndarray, notes: list[str]) -> np.nd
     names = " and ".join(dict.fromkeys(map(str, strata.columns)))
     if labellings == 1:
         raise JdebenchError(
-            f"No stratum of {names} holds both classes, so the class cannot be told from it. Use coarser strata."
+            f"No stratum of {names} holds both classes, so the class cannot be told from it. Use coarser "
+            "strata."
         )
     notes.append(f"Permutations stay within the {len(sizes)} strata of {names}.")
     if idle := int(sizes[(ones == 0) | (ones == sizes)].sum()):

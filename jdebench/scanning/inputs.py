@@ -47,7 +47,8 @@ def _numbers(raw: Matrix) -> np.ndarray:
     if text.size:
         place = raw.cell(*divmod(int(text[0]), raw.values.shape[1]))
         raise JdebenchError(
-            f"X holds {cells[text[0]]!r:.60} at {place}. It must hold only numbers, with NaN for missing ones."
+            f"X holds {cells[text[0]]!r:.60} at {place}. It must hold only numbers, with NaN for missing "
+            "ones."
         )
     return numbers.reshape(raw.values.shape)
 

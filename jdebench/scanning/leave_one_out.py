@@ -1,9 +1,11 @@
 """How well each hit's score survives leaving out any one sample."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
+from ..data.names import counted
 from ..engine.cohort import Cohort
 from ..engine.pair_scan import PairScan
 from ..engine.resources import Resources, map_in_threads
@@ -58,3 +60,18 @@ def lowest_without_one(scan: PairScan, pairs: np.ndarray, score: np.ndarray) -> 
     # argmin takes a NaN first, as it should: that sample alone made the score.
     worst = scores.argmin(axis=0)
     return scores[worst, np.arange(len(pairs))], cohort.name_order[worst]
+
+
+def name_fragile(score: np.ndarray, lowest: np.ndarray, samples: np.ndarray) -> list[str]:
+    """A note on the best pairs that rest on one sample, if there are any."""
+    best = min(len(score), _LEAST_HITS)
+    fragile = [
+        i for i in range(best) if samples[i] is not None and score[i] > 0 and not lowest[i] >= score[i] / 2
+    ]
+    if not fragile:
+        return []
+    sample, count = Counter(samples[fragile]).most_common(1)[0]
+    return [
+        f"Of the best {counted(best, 'pair')}, {len(fragile)} lost over half their score without one sample "
+        f"({count} without {sample}). Is that an outlying array?"
+    ]

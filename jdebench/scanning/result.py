@@ -11,12 +11,13 @@ import pandas as pd
 
 from ..contracts.method import Method
 from ..data.affected import Affected, count_affected
-from ..data.names import counted, some
+from ..data.names import counted
 from ..engine.pair_inference import FDR_LEVEL, PairInference
 from ..engine.pair_scan import PairScan
 from ..errors import JdebenchError
-from .leave_one_out import affordable_hits, lowest_without_one
+from .leave_one_out import affordable_hits, lowest_without_one, name_fragile
 from .prepare import Prepared
+from .recurring import count_by_gene
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -77,33 +78,14 @@ class ScanResult:
             self.data.notes.append(f"No leave-one-out: {error}")
         with np.errstate(all="ignore"):
             share = np.where(score > 0, lowest / score, np.nan)
+        self.data.notes.extend(name_fragile(score[:done], lowest[:done], sample[:done]))
         return self.table.join(pd.DataFrame({"loo_score": lowest, "loo_share": share, "loo_sample": sample}))
 
     @cached_property
     def recurring_genes(self) -> pd.DataFrame:
-        """The genes of the significant pairs (or, if there is none, of all in `table`), most frequent first."""
+        """The genes of the pairs in `table`, those in the most (significant) pairs first."""
         self._pair_search("Recurring genes")
-        hits = self.table[self.table["fdr"] <= FDR_LEVEL * (1 + 1e-12)] if self.passing else self.table
-        genes = hits[["gene_a", "gene_b"]].to_numpy()
-        ends = pd.DataFrame(
-            {
-                "gene": genes.ravel(),
-                "partner": genes[:, ::-1].ravel(),
-                "drives": genes.ravel().astype(str) == hits["driver"].to_numpy(str).repeat(2),
-                "effect": hits[["effect_a", "effect_b"]].to_numpy().ravel(),
-                "rank": np.arange(1, len(hits) + 1).repeat(2),
-            }
-        )
-        by_gene = ends.groupby("gene", sort=False)
-        table = by_gene.agg(
-            pairs=("rank", "size"),
-            drives=("drives", "sum"),
-            effect=("effect", "first"),
-            best_rank=("rank", "min"),
-        )
-        partners = ends["partner"].to_numpy()
-        table["partners"] = [some(partners[by_gene.indices[gene]], 3) for gene in table.index]
-        return table.sort_values("pairs", ascending=False, kind="stable").reset_index()
+        return count_by_gene(self.table)
 
     @property
     def verdict(self) -> str:
