@@ -133,8 +133,9 @@ def qda_block(
     aside = np.empty(0, np.intp)
     if set_aside:
         importance = forest_importance(cohort, trees, rng, threads)
-        aside = np.argsort(-importance, kind="stable")[:set_aside]
-        details["set_aside"] = {"gene": aside, "importance": importance[aside]}
+        order = np.argsort(-importance, kind="stable")
+        aside, is_aside = order[:set_aside], np.arange(len(order)) < set_aside
+        details["forest"] = {"gene": order, "importance": importance[order], "set_aside": is_aside}
     tied = cohort.tied_genes(max_tied)
     genes = np.setdiff1d(np.arange(cohort.n_genes), np.append(tied, aside))
     moments = fold_moments(cohort.X, cohort.y, fold_ids, ridge)

@@ -158,10 +158,11 @@ def test_the_forest_sets_marginal_genes_aside_anew_in_each_permutation():
     X = with_linear_pattern(X, y, 5, 30)
     X[:, [2, 11, 20]] += 8 * y[:, None]
     scan = scan_of("qda_block", 1e6 + 1e-3 * X, y, set_aside=3, trees=60)
-    assert sorted(scan.scorer.details["set_aside"]["gene"]) == [2, 11, 20]
+    assert sorted(scan.scorer.details["forest"]["gene"][:3]) == [2, 11, 20]
+    assert np.flatnonzero(scan.scorer.details["forest"]["set_aside"]).tolist() == [0, 1, 2]
     assert scan.top(1).pairs.tolist() == [[5, 30]]
     assert scan.score([(2, 11), (2, 5)]).tolist() == [0, 0]
-    assert sorted(scan.permuted(1).scorer.details["set_aside"]["gene"]) != [2, 11, 20]
+    assert sorted(scan.permuted(1).scorer.details["forest"]["gene"][:3]) != [2, 11, 20]
 
 
 @pytest.mark.parametrize(
