@@ -1,0 +1,50 @@
+"""What a careful user would write with NumPy, statsmodels or scikit-learn."""
+
+import numpy as np
+import statsmodels.api as sm
+from sklearn.base import BaseEstimator
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+
+def corscor_top(X: np.ndarray, y: np.ndarray, top: int) -> np.ndarray:
+    """The best scores, from whole correlation matrices."""
+    score = np.corrcoef(X[y == 0], rowvar=False)
+    score += np.corrcoef(X[y == 1], rowvar=False)
+    score -= 1.5 * np.corrcoef(X, rowvar=False)
+    upper = np.abs(score[~np.tri(len(score), dtype=bool)])
+    return np.sort(upper[np.argpartition(upper, -top)[-top:]])[::-1]
+
+
+def log_likelihood(y: np.ndarray, *columns: np.ndarray) -> float:
+    return sm.Logit(y, np.column_stack([np.ones(len(y)), *columns])).fit(disp=0).llf
+
+
+class _SampleCovariance(BaseEstimator):
+    def fit(self, X: np.ndarray) -> "_SampleCovariance":
+        self.covariance_ = np.cov(X, rowvar=False)
+        return self
+
+
+def qda_accuracy(X: np.ndarray, y: np.ndarray, folds: np.ndarray) -> float:
+    qda = QuadraticDiscriminantAnalysis(solver="eigen", covariance_estimator=_SampleCovariance())
+    return float(np.mean(cross_val_predict(qda, X, y, cv=PredefinedSplit(folds)) == y))
+
+
+def n_statistic(X: np.ndarray, y: np.ndarray, batch: int = 16) -> np.ndarray:
+    """N of every gene, on consecutive subgroups of 10 from two equal classes, a batch of genes at a time."""
+    groups = np.concatenate([X[y == label].reshape(-1, 10, X.shape[1]) for label in (0, 1)])
+    groups -= groups.mean(axis=1, keepdims=True)
+    groups /= np.linalg.norm(groups, axis=1, keepdims=True)
+    signs = np.repeat([1, -1], len(groups) // 2) / (len(groups) // 2)
+    scores = []
+    for start in range(0, X.shape[1], batch):
+        vectors = groups[:, :, start : start + batch].transpose(0, 2, 1) @ groups
+        np.arctanh(np.clip(vectors, -0.999999, 0.999999, out=vectors), out=vectors)
+        own = np.arange(vectors.shape[1])
+        vectors[:, own, start + own] = 0
+        gram = vectors.transpose(1, 0, 2) @ vectors.transpose(1, 2, 0)
+        lengths = np.einsum("gii->gi", gram)
+        distances = np.sqrt(np.maximum(lengths[:, :, None] + lengths[:, None, :] - 2 * gram, 0))
+        scores.append(-signs @ distances @ signs)
+    return np.concatenate(scores)

@@ -1,0 +1,17 @@
+"""DCoNA's z test of all pairs. Prints its CPU seconds, then its largest abs(z)."""
+
+import sys
+import time
+
+import dcona
+import numpy as np
+import pandas as pd
+
+X, y = np.loadtxt(sys.argv[1]), np.loadtxt(sys.argv[2])
+samples = [f"s{sample}" for sample in range(len(y))]
+matrix = pd.DataFrame(X.T, [f"g{gene}" for gene in range(X.shape[1])], samples)
+sheet = pd.DataFrame({"Sample": samples, "Group": np.where(y, "one", "zero")})
+started = time.process_time()
+table = dcona.ztest(matrix, sheet, "zero", "one", correlation="pearson", process_number=1)
+best = table["Statistic"].abs().nlargest(1000)
+print(time.process_time() - started, *best)
