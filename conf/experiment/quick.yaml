@@ -1,4 +1,4 @@
-# Every simulator with every method, at small sizes.
+_about_: Every simulator with every method, at small sizes.
 methods: [corscor_gap, corscor_onoff, logistic_gap, logistic_onoff, qda_pairs, qda_block, tsp, synergy,
           fisher_z, entropy, ecf, hotelling, omnibus, nstat, rewiring, wilcoxon]
 replicates: 20

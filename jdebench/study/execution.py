@@ -34,6 +34,16 @@ def missing_tasks(cells: Iterable[Cell], stored: Stored) -> list[Task]:
     return [Task(replicate, tuple(found.values())) for (_, replicate), found in sorted(wanted.items())]
 
 
+def still_missing(tasks: list[Task], store: Store) -> list[Task]:
+    stored = read_cells(store, (cell for task in tasks for cell in task.cells))
+    left = (Task(r, tuple(cell for cell in cells if r not in stored[cell.key])) for r, cells in tasks)
+    return [task for task in left if task.cells]
+
+
+def count_evaluations(tasks: list[Task]) -> int:
+    return sum(len(task.cells) for task in tasks)
+
+
 def default_workers(plan: Plan) -> int:
     return max(1, available_threads() // plan.run.threads) if plan.run.workers is None else plan.run.workers
 
@@ -93,8 +103,8 @@ def execute(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet:
     if plan.launcher:
         from .launchers import launch
 
-        return launch(tasks, plan, store, folder)
-    with progress_bar(sum(len(task.cells) for task in tasks), "Scoring", unit="", show=not quiet) as bar:
+        return launch(tasks, plan, store, folder, quiet=quiet)
+    with progress_bar(count_evaluations(tasks), "Scoring", unit="", show=not quiet) as bar:
         if workers := default_workers(plan):
             on_workers(tasks, make_brief(plan), workers, store, bar.update)
         else:

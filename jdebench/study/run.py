@@ -14,7 +14,7 @@ from ..report.section import Section
 from ..report.tables import write_csv
 from .analyses import run_analyses
 from .config import load_config
-from .execution import execute, missing_tasks, read_cells
+from .execution import count_evaluations, execute, missing_tasks, read_cells
 from .folders import claimed_folder
 from .gather import gather
 from .machine import environment
@@ -70,7 +70,7 @@ def _compute(plan: Plan, folder: Path, command: str, quiet: bool) -> tuple[Study
     store = Store(plan.run.outputs / "store", new_run_id(), reuse=plan.run.reuse)
     stored = read_cells(store, plan.cells)
     tasks = missing_tasks(plan.cells, stored)
-    computed = sum(len(task.cells) for task in tasks)
+    computed = count_evaluations(tasks)
     reused = (
         len({(cell.key, replicate) for cell in plan.cells for replicate in range(cell.replicates)}) - computed
     )

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -15,7 +16,11 @@ import jdebench
 from tests.study.running import helper_name, numbers, study, write
 
 COMMAND = [sys.executable, "-m", "jdebench", "run", "report=false", "workers=1"]
-SCALED = "@jdebench.gene_score\ndef scaled(X, y, power=1.0): return abs(y @ X) ** power + np.random.rand(X.shape[1])"
+SCALED = """
+@jdebench.gene_score
+def scaled(X, y, power=1.0):
+    return abs(y @ X) ** power + np.random.rand(X.shape[1])
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -102,6 +107,19 @@ def test_a_users_swept_method_gives_the_same_numbers_under_any_launcher(how):
     there = study(*overrides, how, *extra, outputs="there", workers=None)
     assert there.ok and there.computed == 18
     assert_series_equal(numbers(there), numbers(study(*overrides)), check_exact=True)
+
+
+def test_work_that_a_launcher_loses_is_launched_again_or_reported(monkeypatch):
+    def one_job_then_an_error(job, count, settings):
+        job(SimpleNamespace(share=0))
+        raise RuntimeError("node lost")
+
+    monkeypatch.setattr("jdebench.study.launchers._call_hydra", one_job_then_an_error)
+    assert study("hydra/launcher=joblib", "methods=[wilcoxon]", jobs=2, replicates=2).ok
+    monkeypatch.setattr("jdebench.study.launchers._call_hydra", lambda *_: 1 / 0)
+    failures = study("hydra/launcher=joblib", "methods=[wilcoxon]", replicates=3).failures
+    assert list(failures["replicate"]) == [2]
+    assert failures["cause"][0].startswith("Not finished. The launcher reported: ZeroDivisionError")
 
 
 def test_functions_defined_on_the_spot_run_in_workers():
