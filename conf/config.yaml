@@ -7,7 +7,7 @@ add_methods: []  # joins the methods of every grid
 params: {}  # params.NAME.KEY sets a method's parameter
 replicates: 20
 seed: 0
-permutations: 0  # a count, or auto for each method's own; with 0, only analytic tests select
+permutations: 0  # a count, auto for each method's own, or by level: {pair: 0, gene: 999}
 strata: false  # permute only within the simulator's batches
 
 sweep: {}  # KEY: [values]; every combination is run

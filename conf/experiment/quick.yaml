@@ -11,7 +11,6 @@ grids:
       simulator: [gap, substitution, onoff, linear, xor, circular, vshape]
   - name: modules
     simulator: {changed: 40}
+    permutations: {gene: 199}  # the fewest that can select one of 200 genes
     sweep:
-      simulator: [simu1, simu2, simu3]
-  - name: modules
-    simulator: {name: hub_loss, changed: 10}
+      simulator: [simu1, simu2, simu3, {name: hub_loss, changed: 10}]

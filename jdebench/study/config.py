@@ -5,6 +5,7 @@ they must win over each of its grids, and since `simulator.KEY` and `params.NAME
 """
 
 import itertools
+import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -130,6 +131,18 @@ def _compose(path: Path | None, launcher_overrides: list[str]) -> tuple[dict[str
     return content, content.pop("hydra")
 
 
+def _beside(folder: Path, value: Any) -> Any:
+    """Point each `file.py:name` at the file beside the experiment, where there is one."""
+    if isinstance(value, dict):
+        return {_beside(folder, key): _beside(folder, item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_beside(folder, item) for item in value]
+    found = isinstance(value, str) and re.fullmatch(r"([^\n]{1,200}\.py):(\w+)", value)
+    if found and not Path(found[1]).is_absolute() and (folder / found[1]).is_file():
+        return f"{os.path.relpath(folder / found[1])}:{found[2]}"
+    return value
+
+
 def load_config(
     experiment: str | Path | None = None,
     overrides: Sequence[str] = (),
@@ -161,6 +174,7 @@ def load_config(
     if path or for_hydra:
         content, hydra = _compose(path, for_hydra)
         content.pop("_about_", None)
+        content = _beside(path.parent, content) if path else content
         if hydra["runtime"]["choices"]["hydra/launcher"] != "basic":
             launcher = hydra["launcher"]
         for key, values in (hydra["sweeper"].get("params") or {}).items():

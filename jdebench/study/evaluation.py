@@ -9,6 +9,7 @@ from ..contracts.method import Method
 from ..contracts.pair import PairMethod
 from ..contracts.simulator import Dataset
 from ..engine.cohort import Cohort
+from ..engine.pair_inference import PAIR_PERMUTATIONS
 from ..engine.resources import Resources
 from .gene_evaluation import evaluate_genes
 from .metrics import LevelResult
@@ -16,7 +17,6 @@ from .pair_evaluation import evaluate_pairs
 from .stopwatch import Stopwatch
 
 Permutations = int | Literal["auto"]
-PAIR_PERMUTATIONS = 199
 
 
 class Evaluation(NamedTuple):

@@ -104,7 +104,7 @@ def execute(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet:
         from .launchers import launch
 
         return launch(tasks, plan, store, folder, quiet=quiet)
-    with progress_bar(count_evaluations(tasks), "Scoring", unit="", show=not quiet) as bar:
+    with progress_bar(count_evaluations(tasks), "Scoring", unit=" evaluations", show=not quiet) as bar:
         if workers := default_workers(plan):
             on_workers(tasks, make_brief(plan), workers, store, bar.update)
         else:

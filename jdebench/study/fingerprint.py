@@ -174,7 +174,7 @@ def fingerprint(component: Any, source: Any, runner: str, *, in_this_process: bo
     by_name = isinstance(source, str)
     sources = named_sources(source) if by_name else Sources()
     sources.add_module(runner)
-    for file in getattr(component, "depends_on", tuple)():
+    for file in component.depends_on():
         sources.add_file(file)
     walk = _Walk(sources)
     live = walk.describe(dataclasses.replace(component, chosen={}))

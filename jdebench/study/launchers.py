@@ -69,7 +69,7 @@ def _progress(folder: Path, total: int, *, quiet: bool) -> Iterator[None]:
             with suppress(OSError, ValueError):
                 bar.update(sum(int(file.read_text()) for file in folder.glob("*.progress")) - bar.n)
 
-    with progress_bar(total, "Scoring", unit="", show=not quiet) as bar:
+    with progress_bar(total, "Scoring", unit=" evaluations", show=not quiet) as bar:
         (follower := threading.Thread(target=follow, daemon=True)).start()
         try:
             yield

@@ -118,7 +118,7 @@ class _Planner:
 
     def cell(self, scenario: int, method: int, settings: PointSettings) -> None:
         planned = self.plan.scenarios[scenario]
-        permutations = settings.permutations or 0
+        permutations = settings.permutations_at(self.plan.methods[method].level)
         strata = settings.strata and permutations != 0
         key = digest(planned.id, planned.code) + digest(self.plan.methods[method].id, permutations, strata)
         # Two names for one method share stored work, but each has its rows.

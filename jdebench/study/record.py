@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import JdebenchError
+from ..simulation.conditions import Conditions
 from .metrics import ROC_GRID as ROC_GRID
 
 FORMAT = 1
@@ -53,12 +54,10 @@ def plain(value: Any) -> Any:
 
 
 def differing_keys(settings: list[dict[str, Any]]) -> list[str]:
-    """The keys that take more than one value among the dicts that have them."""
-    seen: dict[str, set[str]] = {}
-    for values in settings:
-        for key, value in values.items():
-            seen.setdefault(key, set()).add(json.dumps(value, default=plain, sort_keys=True))
-    return [key for key, texts in seen.items() if len(texts) > 1]
+    """The keys whose value is not the same in all these dicts. A missing key counts as None."""
+    text = json.JSONEncoder(default=plain, sort_keys=True).encode
+    keys = dict.fromkeys(key for values in settings for key in values)
+    return [key for key in keys if len({text(values.get(key)) for values in settings}) > 1]
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +85,10 @@ class StudyRecord:
         keys: dict[str, None] = {}
         for _, group in rows.groupby("simulator", sort=False):
             keys |= dict.fromkeys(differing_keys(list(group["settings"])))
-        swept = {f"simulator.{key}": [_cell(values.get(key)) for values in rows["settings"]] for key in keys}
+        # A scenario's settings leave out the conditions that are at their defaults.
+        unset = {condition.name: condition.default for condition in fields(Conditions)}
+        complete = [unset | values for values in rows["settings"]]
+        swept = {f"simulator.{key}": [_cell(values.get(key)) for values in complete] for key in keys}
         if rows["seed"].nunique() > 1:
             swept["seed"] = list(rows["seed"])
         return pd.DataFrame(swept, index=pd.Index(rows["scenario"]))

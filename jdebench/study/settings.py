@@ -11,14 +11,19 @@ from ..errors import JdebenchError, unknown_name
 
 T = TypeVar("T", bound=tuple)
 
+_Permutations = Annotated[int, Field(ge=0, le=100_000_000)] | Literal["auto"]
 _Folder = Annotated[Path, BeforeValidator(lambda path: Path(str(path)).expanduser().absolute())]
 
 
 class PointSettings(NamedTuple):
     replicates: Annotated[int, Field(ge=1, le=1_000_000)]
     seed: int
-    permutations: Annotated[int, Field(ge=0, le=100_000_000)] | Literal["auto"] | None
+    permutations: _Permutations | dict[Literal["pair", "gene"], _Permutations] | None
     strata: bool
+
+    def permutations_at(self, level: Any) -> _Permutations:
+        asked = self.permutations
+        return (asked.get(level) if isinstance(asked, dict) else asked) or 0
 
 
 class ReportSettings(NamedTuple):

@@ -22,7 +22,7 @@ Collect = Callable[[Cell, Outcome], None]
 
 _TICK_SECONDS = 0.1
 _MOST_TASKS_AT_ONCE = 20
-_START = "from jdebench.study.worker import main; main()"
+_START = "import sys; sys.path[:] = sys.argv[3:]; from jdebench.study.worker import main; main()"
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 
 
@@ -32,7 +32,7 @@ class _Worker:
         watched, self._lifeline = os.pipe()
         descriptors = theirs.fileno(), watched
         self.process = subprocess.Popen(
-            [sys.executable, "-u", "-P", "-c", _START, *map(str, descriptors)],
+            [sys.executable, "-u", "-c", _START, *map(str, descriptors), *brief.search_path],
             pass_fds=descriptors,
             stdin=subprocess.DEVNULL,
             cwd=brief.folder,
@@ -140,10 +140,15 @@ def supervise(
     """Run the tasks on `count` workers. `tick` is called several times a second."""
     waiting = deque(tasks)
     workers: list[_Worker] = []
+    began = time.monotonic()
     try:
         while waiting or any(worker.tasks for worker in workers):
             fresh = len(workers)
-            while len(workers) < min(count, len(waiting) + sum(bool(worker.tasks) for worker in workers)):
+            # A worker takes a second to start, so a short study does not fill a large machine.
+            worthwhile = min(count, 4 << min(int(time.monotonic() - began), 10))
+            while len(workers) < min(
+                worthwhile, len(waiting) + sum(bool(worker.tasks) for worker in workers)
+            ):
                 workers.append(_Worker(brief))
             for worker in workers[fresh:]:
                 worker.send(brief)

@@ -36,7 +36,6 @@ def _load(brief: Brief) -> Any:
     from .kernel_cache import distrust_users_caches
     from .replicate import Replicator
 
-    sys.path[:] = dict.fromkeys([*brief.search_path, *sys.path])
     distrust_users_caches()
     try:
         replicator = Replicator(*pickle.loads(brief.components), brief.threads)  # type: ignore[call-arg]
@@ -86,7 +85,7 @@ def _die_with_supervisor(lifeline: int) -> None:
 
 
 def main() -> None:
-    channel, lifeline = map(int, sys.argv[1:])
+    channel, lifeline = map(int, sys.argv[1:3])
     for descriptor in (channel, lifeline):
         # A program that a method starts must not keep these open after a crash.
         os.set_inheritable(descriptor, False)

@@ -95,6 +95,19 @@ def test_an_experiment_may_extend_a_built_in_one_and_choose_a_launcher():
     assert "Joblib" in plan.launcher["_target_"]
 
 
+def test_permutations_may_depend_on_the_level():
+    plan = plan_of("methods=[synergy,nstat]", "permutations.gene=999")
+    assert [cell.permutations for cell in plan.cells] == [0, 999]
+
+
+def test_an_experiment_finds_the_plugins_beside_it():
+    Path("sub").mkdir()
+    write("sub/my.py", "@jdebench.correlation_score\ndef mine(r, power=1.0): return r**power")
+    Path("sub/study.yaml").write_text("methods: [my.py:mine]\nparams: {mine: {power: 2}}")
+    (method,) = plan_of("experiment=sub/study.yaml").methods
+    assert (method.source, method.settings["power"]) == ("sub/my.py:mine", 2)
+
+
 def test_hydras_own_way_to_write_a_sweep_works():
     plan = plan_of(yaml="hydra: {mode: MULTIRUN, sweeper: {params: {simulator.effect: '0.1,0.2'}}}")
     assert scenarios(plan, "effect") == [("gap", 0.1), ("gap", 0.2)]

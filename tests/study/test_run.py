@@ -56,6 +56,11 @@ def test_variants_are_labelled_by_what_tells_them_apart():
     assert list(record.swept_methods()["params.corscor_gap.alpha"]) == [1, 1, 2, 2]
 
 
+def test_a_condition_swept_from_its_default_has_its_column():
+    summary = study("methods=[synergy]", "simulator.outliers=0,2", replicates=1).summary
+    assert list(summary.query("metric == 'auroc'")["simulator.outliers"]) == [0, 2]
+
+
 def test_a_moved_record_loads_as_it_was_and_another_format_is_refused():
     result = study("methods=[synergy,qda_block]", "simulator.n0=10,20")
     loaded = StudyRecord.load(shutil.move(result.folder, "moved"))
