@@ -114,7 +114,7 @@ def qda_block(
     rng: np.random.Generator,
     threads: int,
     *,
-    block_size: Annotated[int, Field(ge=1, le=50)],
+    block_size: Annotated[int, Field(ge=1, le=25)],
     keep: Annotated[int, Field(ge=1)],
     set_aside: Annotated[int, Field(ge=0)],
     trees: Annotated[int, Field(ge=1)],
