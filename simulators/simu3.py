@@ -4,9 +4,11 @@ The samples of `base` are shuffled into two classes, and each gene is standardis
 
     x <- sqrt(1 - effect) * x + sqrt(effect) * a    for the changed genes in class 1
 
-with one N(0,1) value of `a` a sample. The weight `effect=0.5` is our reading of the paper. The other genes
-are the null, although their correlations with the changed ones shrink. Without `base`, a matrix of a few
-normal factors stands in.
+with one N(0,1) value of `a` a sample. The weight `effect=0.5` is our reading of the paper. The changed genes
+are then standardised again, which moves no class correlation; otherwise they alone would differ in mean.
+
+The other genes are the null, although their correlations with the changed ones shrink. Without `base`, a
+matrix of a few normal factors stands in.
 """
 
 from dataclasses import replace
@@ -55,6 +57,10 @@ def _stand_in(rng: np.random.Generator, samples: int, genes: int, factors: int) 
     return shared / np.sqrt(factors) + rng.standard_normal((samples, genes))
 
 
+def _standardised(X: np.ndarray) -> np.ndarray:
+    return (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0, ddof=1), np.inf)
+
+
 @simulator(resolve=_resolve, level="gene")
 def simu3(
     rng: np.random.Generator,
@@ -76,9 +82,7 @@ def simu3(
         X, notes = real.subset(rng, n0 + n1, genes), real.notes
     else:
         X, notes = _stand_in(rng, n0 + n1, genes, factors), (STAND_IN_NOTE.format(factors),)
-    for members in (X[:n0], X[n0:]):
-        constant = np.ptp(members, axis=0) == 0
-        members -= members.mean(axis=0)
-        members /= np.where(constant, np.inf, members.std(axis=0, ddof=1))
-    X[n0:, :changed] = np.sqrt(1 - effect) * X[n0:, :changed] + np.sqrt(effect) * rng.standard_normal((n1, 1))
+    X[:n0], X[n0:] = _standardised(X[:n0]), _standardised(X[n0:])
+    blend = np.sqrt(1 - effect) * X[n0:, :changed] + np.sqrt(effect) * rng.standard_normal((n1, 1))
+    X[n0:, :changed] = _standardised(blend)
     return replace(gene_level(rng, X, n0, changed, pairs_within(changed)), notes=notes)

@@ -53,14 +53,21 @@ def test_hubs_alone_are_true_genes():
 
 def test_simu3_blends_one_factor_into_the_changed_genes():
     before, after = (jdebench.simulate("simu3", **SMALL, effect=effect) for effect in (0, 0.5))
-    for label in (0, 1):
-        np.testing.assert_allclose(before.X[before.y == label].mean(axis=0), 0, atol=1e-12)
-        np.testing.assert_allclose(before.X[before.y == label].std(axis=0, ddof=1), 1)
-    touched = np.ix_(after.y == 1, after.true_genes)
-    factor = (after.X[touched] - np.sqrt(0.5) * before.X[touched]) / np.sqrt(0.5)
-    assert np.ptp(factor, axis=1).max() < 1e-12 and stats.kstest(factor[:, 0], "norm").pvalue > 1e-4
-    assert np.count_nonzero(before.X != after.X) == factor.size
+    np.testing.assert_array_equal(before.X[before.y == 0], after.X[after.y == 0])
+    changed = np.isin(np.arange(12), after.true_genes)
+    kept = np.where(changed, np.sqrt(0.5), 1)
+    expected = np.corrcoef(before.X[before.y == 1].T) * np.outer(kept, kept) + 0.5 * np.outer(
+        changed, changed
+    )
+    np.testing.assert_allclose(np.corrcoef(after.X[after.y == 1].T), expected, atol=0.03)
     assert "synthetic" in after.notes[0]
+
+
+def test_simu3_tells_nothing_through_a_genes_mean_or_spread():
+    data = jdebench.simulate("simu3")
+    for label in (0, 1):
+        np.testing.assert_allclose(data.X[data.y == label].mean(axis=0), 0, atol=1e-12)
+        np.testing.assert_allclose(data.X[data.y == label].std(axis=0, ddof=1), 1)
 
 
 def test_simu3_shuffles_a_real_matrix_into_equal_classes(tmp_path):
