@@ -11,6 +11,10 @@ from pathlib import Path
 class JdebenchError(ValueError):
     """Bad input. The message names the cause and the remedy."""
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of the framework's stack."""
+        return [f"{type(self).__name__}: {self}"]
+
 
 class Unsuitable(JdebenchError):
     """A method declines this data. In a study it becomes a skipped row with this reason."""

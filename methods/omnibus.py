@@ -15,7 +15,7 @@ from typing import Literal
 import numpy as np
 
 from jdebench import correlation_score
-from jdebench.engine.class_moments import pooled_ranks, standardise
+from jdebench.engine.class_moments import pooled_ranks
 from jdebench.engine.cohort import Cohort
 
 from .fisher_z import correlation_change
@@ -28,22 +28,23 @@ _SHIFT_LIFT, _MARGIN_LIFT = 5.0, 2.0
 _CHANGE_PENALTY, _MARGIN_PENALTY = 0.3, 2.75
 
 
-def _rank_contrasts(cohort: Cohort) -> np.ndarray:
-    """2 x genes x samples: each gene's ranks, and their squared distance from the middle, orthonormal."""
-    location = pooled_ranks(cohort)
-    squares = location**2
-    squares -= location * np.sum(squares * location, axis=1, keepdims=True)
+def _spread_contrast(ranks: np.ndarray) -> np.ndarray:
+    """Genes x samples: squared distance from the middle rank, orthonormal to the ranks and a constant."""
+    spread = ranks * (ranks - np.einsum("ij,ij,ij->i", ranks, ranks, ranks)[:, None])
+    spread -= 1 / ranks.shape[1]
+    length = np.sqrt(np.einsum("ij,ij->i", spread, spread))
     # A gene with two values has no spread apart from its location; rounding must not invent one.
-    spread = standardise(squares.round(12), np.arange(len(cohort.y)))
-    return np.array([location, spread.unit * (spread.norm > 1e-9)[:, None]])
+    spread /= np.where(length > 1e-9, length, np.inf)[:, None]
+    return spread
 
 
 def _per_gene(
     cohort: Cohort, difference: np.ndarray, sd0: np.ndarray, sd1: np.ndarray, n0: int, n1: int
 ) -> dict[str, np.ndarray]:
     # Wilcoxon's z^2 plus Mood's: chi-squared with 2 degrees of freedom, whatever the gene's distribution.
-    sums = cohort.shared("omnibus", lambda: _rank_contrasts(cohort)) @ cohort.y.astype(np.float64)
-    margin = np.sum(sums**2, axis=0) * (n0 + n1) * (n0 + n1 - 1) / (n0 * n1)
+    ranks, members = pooled_ranks(cohort), cohort.y.astype(np.float64)
+    spread = cohort.shared("omnibus", lambda: _spread_contrast(ranks))
+    margin = ((ranks @ members) ** 2 + (spread @ members) ** 2) * (n0 + n1) * (n0 + n1 - 1) / (n0 * n1)
     return {"margin": margin, **t_and_shares(difference, sd0, sd1, n0, n1)}
 
 
@@ -51,7 +52,7 @@ def _evidence(r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, a: Gene, b: Gene
     """In the order of SIGNALS."""
     within, of_difference, of_sum = diagonal_shifts(r0, r1, a, b)
     freedom, tightness = n0 + n1 - 2, np.abs(within)
-    stronger = np.maximum(a.t**2, b.t**2) + freedom
+    stronger = np.maximum(a.t**2 + freedom, b.t**2 + freedom)
     # Rao's F for what the weaker gene adds to the stronger is freedom * (added - 1).
     added = (of_difference + of_sum + freedom) / stronger
     shift = np.minimum(

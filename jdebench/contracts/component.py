@@ -6,10 +6,10 @@ users set. A parameter's annotation is its range, as in `alpha: Annotated[float,
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from dataclasses import dataclass, field, fields, replace
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -135,6 +135,13 @@ class Component:
             raise UserCodeError(f"{self.name} failed: {describe_failure(error)}") from error
 
 
-def decorator(build: Callable[[Callable[..., Any]], Any], function: Callable[..., Any] | None) -> Any:
-    """Serve both `@contract` and `@contract(option=...)`."""
+def decorator(contract: "partial[Any]", function: Callable[..., Any] | None, **options: Any) -> Any:
+    """Serve both `@contract` and `@contract(trait=...)`. `options` are defaults for its OPTIONS."""
+    traits = {trait.name for trait in fields(cast(type[Component], contract.func))} - {"function", "chosen"}
+    for name in contract.keywords.keys() - traits:
+        raise unknown_name("decorator option", name, traits)
+
+    def build(function: Callable[..., Any]) -> Any:
+        return contract(function).configure(**options)
+
     return build if function is None else build(function)

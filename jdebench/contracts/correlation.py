@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import Annotated, Any, ClassVar, Literal
+from weakref import WeakSet
 
 import numpy as np
 from pydantic import Field
@@ -14,7 +15,7 @@ from ..engine.cohort import Cohort
 from ..engine.formula_error import CORRELATIONS, SAFE_CORRELATION, formula_error, probe_points
 from ..errors import JdebenchError, UserCodeError
 from .component import Parameter, arguments_of, decorator
-from .pair import PairMethod, PairScorer, Tolerance
+from .pair import PairMethod, PairScorer, Request, Tolerance
 
 MaxTied = Annotated[float, Field(gt=0, le=1)]
 
@@ -34,6 +35,7 @@ _ELEMENTWISE = (
     "A correlation score receives arrays and must work on each element alone: use np.maximum, np.where "
     "and np.log in place of max, if and math.log, or write it with @jdebench.pair_score."
 )
+_KNOWN_ELEMENTWISE: WeakSet["CorrelationMethod"] = WeakSet()
 
 
 def clipped(r: np.ndarray) -> np.ndarray:
@@ -147,13 +149,13 @@ class CorrelationMethod(PairMethod):
     def inputs(self) -> frozenset[str]:
         return self.INPUTS | _GENES if self.per_gene else self.INPUTS
 
-    def prepare(
-        self, cohort: Cohort, rng: np.random.Generator, threads: int = 1, pairs: np.ndarray | None = None
-    ) -> PairScorer:
+    def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
         formula = _Formula(self, cohort)
-        cohort.shared((self, "elementwise"), formula.require_elementwise)
+        if self not in _KNOWN_ELEMENTWISE:
+            formula.require_elementwise()
+            _KNOWN_ELEMENTWISE.add(self)
         tile, tolerance = None, Tolerance()
-        if pairs is None and cohort.n_genes > _FEW_GENES:
+        if request.pairs is None and cohort.n_genes > _FEW_GENES:
             dtype = np.dtype(self.settings["precision"]).type
             error = formula_error(formula.probe, max(cohort.class_sizes), dtype)
             tile = partial(formula.tile, dtype, error.steep_near_one)
@@ -175,4 +177,4 @@ def correlation_score(function: Callable[..., Any] | None = None, /, **declared:
     `declared` holds defaults for `correlation`, `max_tied` and `precision`, and fields of the method.
     """
     options = {key: declared.pop(key) for key in CorrelationMethod.OPTIONS if key in declared}
-    return decorator(lambda formula: CorrelationMethod(formula, **declared).configure(**options), function)
+    return decorator(partial(CorrelationMethod, **declared), function, **options)

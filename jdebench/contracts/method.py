@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 
 from ..engine.cohort import Cohort
 from ..errors import Unsuitable, unknown_name
-from .component import Component
+from .component import Component, checked
 
 INVARIANCES = {
     "shift": "adding a constant to a gene",
@@ -30,6 +30,9 @@ class Method(Component):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if isinstance(self.invariances, str):
+            object.__setattr__(self, "invariances", (self.invariances,))
+        checked(f"{self.name}: exempt (each check with its reason)", self.exempt, dict[str, str])
         for invariance in self.invariances:
             if invariance not in INVARIANCES:
                 raise unknown_name("invariance", invariance, INVARIANCES)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..engine.cohort import Cohort
 from ..errors import JdebenchError
-from .component import decorator
+from .component import arguments_of, decorator
 from .method import Method
 
 #: Takes two equally long arrays of column indices, with a < b, and returns one value for each pair.
@@ -21,6 +21,18 @@ class Tolerance(NamedTuple):
 
     absolute: float = 0.0
     relative: float = 0.0
+
+
+class Request(NamedTuple):
+    """What a block score may ask for by name, besides `X`, `y` and `cohort`."""
+
+    #: New for each labelling.
+    rng: np.random.Generator
+    threads: int = 1
+    #: The candidate pairs, or None for all.
+    pairs: np.ndarray | None = None
+    #: Whether long preparation should show its progress.
+    progress: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,14 +66,10 @@ class PairMethod(Method):
     permute_within: str | None = None
 
     level: ClassVar[Literal["pair", "gene"]] = "pair"
-    INPUTS: ClassVar[frozenset[str]] = frozenset({"X", "y", "rng", "cohort", "threads", "pairs"})
+    INPUTS: ClassVar[frozenset[str]] = frozenset({"X", "y", "cohort", *Request._fields})
 
-    def prepare(
-        self, cohort: Cohort, rng: np.random.Generator, threads: int = 1, pairs: np.ndarray | None = None
-    ) -> PairScorer:
-        scorer = self.call(
-            {"X": cohort.X, "y": cohort.y, "rng": rng, "cohort": cohort, "threads": threads, "pairs": pairs}
-        )
+    def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
+        scorer = self.call({"X": cohort.X, "y": cohort.y, "cohort": cohort, **request._asdict()})
         if not isinstance(scorer, PairScorer):
             if not callable(scorer):
                 raise JdebenchError(
@@ -75,11 +83,12 @@ class PairMethod(Method):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class OnePairMethod(PairMethod):
-    INPUTS: ClassVar[frozenset[str]] = frozenset({"a", "b", "y"})
+    @property
+    def inputs(self) -> frozenset[str]:
+        """The two genes and the labels go by position, under any names."""
+        return frozenset(list(arguments_of(self.function))[:3])
 
-    def prepare(
-        self, cohort: Cohort, rng: np.random.Generator, threads: int = 1, pairs: np.ndarray | None = None
-    ) -> PairScorer:
+    def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
         genes, y = cohort.by_gene, cohort.y
         score = partial(self.function, **{k: v for k, v in self.settings.items() if self.asks_for(k)})
 
@@ -99,9 +108,8 @@ class OnePairMethod(PairMethod):
 def block_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
     """Declare a pair method that prepares once per labelling, then scores many pairs at a time.
 
-    The function asks by name for `X` (samples x genes), `y`, `rng`, `cohort`, `threads` or `pairs` (the
-    candidates, or None for all). It returns a `PairScorer`, or just its `listed` function. `traits` are
-    the fields of `PairMethod`.
+    The function asks by name for `X` (samples x genes), `y`, `cohort` or a field of `Request`. It returns
+    a `PairScorer`, or just its `listed` function. `traits` are the fields of `PairMethod`.
     """
     return decorator(partial(PairMethod, **traits), function)
 

@@ -184,8 +184,9 @@ def pair_correlations(
     cohort: Cohort, pairs: np.ndarray, correlation: Correlation = "pearson"
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """(r, r0, r1) of the listed pairs; NaN where a gene is constant."""
-    a, b = np.array(np.transpose(pairs), np.intp, order="C").reshape(2, -1)
-    moments = ClassCorrelations(cohort, correlation)
+    genes, places = np.unique(np.asarray(pairs, np.intp).T.ravel(), return_inverse=True)
+    a, b = places.reshape(2, -1)
+    moments = ClassCorrelations(Cohort.of(cohort.by_gene[genes].T, cohort.y), correlation)
     found = moments.listed(frozenset({"r", "r0", "r1"}), a, b)
     flat0, flat1 = (side.norm == 0 for side in moments.classes)
     flat = flat0 & flat1 & (moments.raw[0].pivot == moments.raw[1].pivot)

@@ -41,7 +41,9 @@ def _longest_runs(ordered: np.ndarray) -> np.ndarray:
 
 
 def _largest_ties(by_gene: np.ndarray) -> np.ndarray:
-    return _longest_runs(np.sort(by_gene, axis=1))
+    # A few genes at a time: a sorted copy of the whole matrix would cost more to allocate than to sort.
+    parts = np.array_split(by_gene, 1 + by_gene.size // 100_000)
+    return np.concatenate([_longest_runs(np.sort(part, axis=1)) for part in parts])
 
 
 @dataclass(frozen=True, eq=False)

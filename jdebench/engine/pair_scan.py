@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from ..contracts.pair import PairMethod, PairScorer
+from ..contracts.pair import PairMethod, PairScorer, Request
 from ..errors import Unsuitable
 from ..progress import progress_bar
 from ..seeds import generator
@@ -93,8 +93,9 @@ class PairScan:
 
     def _prepare(self) -> BlockScorer:
         rng = generator(self.seed, "method", self.labelling)
+        request = Request(rng, self.resources.threads, self.pairs, self.resources.progress)
         with single_threaded_blas():
-            scorer = self.method.prepare(self.cohort, rng, self.resources.threads, self.pairs)
+            scorer = self.method.prepare(self.cohort, request)
         return BlockScorer(self.method.name, scorer, self.cohort.n_genes, use_tiles=self.pairs is None)
 
     @property

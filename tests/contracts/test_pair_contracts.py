@@ -103,3 +103,17 @@ def test_an_edited_file_is_read_again_and_its_error_shows_the_users_line(tmp_pat
     with pytest.raises(JdebenchError, match=r"(?s)ZeroDivisionError.*mine\.py, line 4.*power / 0") as raised:
         scan_of(f"{path}:mine", *noise(2)).top(1)
     assert "contracts" not in str(raised.value)
+
+
+def test_a_pair_score_names_its_arguments_as_it_likes():
+    method = jdebench.pair_score(invariances="shift")(lambda x, z, labels, power=2: labels.sum() ** power)
+    assert scan_of(method, *noise(2, n1=6)).top(1).score == [36]
+
+
+@pytest.mark.parametrize(
+    ("traits", "message"),
+    [({"invariance": ["shift"]}, "Did you mean 'invariances'"), ({"exempt": ["ties"]}, "with its reason")],
+)
+def test_a_wrong_decorator_option_is_refused(traits, message):
+    with pytest.raises(JdebenchError, match=message):
+        jdebench.pair_score(**traits)(lambda a, b, y: 0)
