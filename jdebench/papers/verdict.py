@@ -128,7 +128,7 @@ def _shown(value: float | str, error: float, digits: int) -> str:
         return "n/a"
     if error > 0:
         return format_estimate(value, error)
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.{digits}g}"
+    return f"{value:,.0f}" if abs(value) >= 10 ** min(digits, 3) - 0.5 else f"{value:.{digits}g}"
 
 
 def verdict_table(name: str, verdicts: Sequence[Verdict], caption: str = "") -> Table:
