@@ -138,7 +138,7 @@ def read_columns(text: Text, first_line: int, width: int, notes: list[str]) -> l
             pyarrow.csv.ReadOptions(
                 column_names=names,
                 use_threads=False,
-                block_size=min(max(1 << 24, 256 * longest_line), 1 << 30),
+                block_size=min(max(1 << 27, 256 * longest_line), 1 << 30),
             ),
             pyarrow.csv.ParseOptions(
                 delimiter=text.separator, newlines_in_values=True, invalid_row_handler=irregular

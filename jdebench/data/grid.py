@@ -77,7 +77,7 @@ def cell_text(value: Any) -> str:
 
 
 def filled(row: Sequence[str]) -> int:
-    return sum(1 for cell in row if cell.strip())
+    return len(row) - list(map(str.strip, row)).count("")
 
 
 def _mostly_numbers(row: Sequence[str]) -> bool:

@@ -206,7 +206,7 @@ def _down(grid: Grid, described: list[int], decimal: str | None) -> list[Layout]
 def table_layouts(
     grid: Grid, asked: Collection[str], decimal: str | None, *, alone: bool = True
 ) -> list[Layout]:
-    """Every reading of a plain table. `asked` holds lower-case names that describe samples, such as "class"."""
+    """Every reading of a plain table. `asked` holds lower-case names that are no genes, such as "class"."""
     words = _columns_of_words(grid)
     layouts = [one for ids in _id_columns(grid, words) for one in _across(grid, words, ids, asked, decimal)]
     layouts += [

@@ -56,7 +56,9 @@ def judge_scale(matrix: np.ndarray) -> Verdict:
         return Verdict("whole numbers far from 0, which may be counts, ranks or intensities", None)
 
     if max(-q01, q99) <= LOG_RANGE:
-        if low > 0 and (skew := _skewness(values)) > 1 and abs(_skewness(np.log(values))) < skew / 3:
+        step = 1 + values.size // 100_000
+        even = values[step // 2 :: step]
+        if low > 0 and (skew := _skewness(even)) > 1 and abs(_skewness(np.log(even))) < skew / 3:
             if q05 < 0.8 and 0.5 < median < 2:
                 return Verdict("unlogged ratios", "log2")
             if skew > 1.5:

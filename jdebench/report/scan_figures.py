@@ -93,13 +93,15 @@ def pair_scatters(
 
 
 def heat_map(scores: np.ndarray, gene_names: Sequence[object], label: str = "score") -> Figure:
-    """A symmetric matrix of pair scores, with genes that score well together placed side by side."""
+    """A symmetric matrix of pair scores, with genes that have the same partners placed side by side."""
     from scipy.cluster.hierarchy import dendrogram, linkage
+    from scipy.spatial.distance import pdist
 
     scores = np.where(np.isfinite(scores) & ~np.eye(len(scores), dtype=bool), scores, np.nan)
-    above = scores[np.triu_indices(len(scores), 1)]
-    distances = np.fmax.reduce(above, initial=0) - np.fmax(above, np.fmin.reduce(above, initial=0))
-    tree = dendrogram(linkage(distances, "average", optimal_ordering=True), no_plot=True)
+    # A gene's own cell takes its best score, so that two partners are alike too.
+    profiles = np.fmax(scores, np.fmin.reduce(scores, axis=None, initial=0))
+    np.fill_diagonal(profiles, profiles.max(axis=1))
+    tree = dendrogram(linkage(pdist(profiles), "average", optimal_ordering=True), no_plot=True)
     order, count = tree["leaves"], len(scores)
     names = [_label(gene_names[gene], 20) for gene in order]
     side = min(style.PAGE_WIDTH, 2.8 + 0.1 * count)

@@ -53,8 +53,8 @@ def _pair_sections(result: ScanResult) -> list[Section]:
     heat = Plot(
         "heat_map",
         result.plot_heat_map(),
-        "The score of every pair among the genes of the best hits, clustered by average linkage. Grey is no "
-        "score.",
+        "The score of every pair among the genes of the best hits, clustered by their partners with average "
+        "linkage. Grey is no score.",
     )
     one_finding = (
         "One shifted gene makes a gap or a substitution with every gene that it is correlated with: count "

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..data.affected import FILLED, LEFT_OUT, Affected
 from ..data.limits import MAX_MAGNITUDE, require_moderate
+from ..errors import JdebenchError
 from .inputs import Matrix
 
 MAX_MISSING = 0.2

@@ -94,7 +94,9 @@ class ScanResult:
         if self.passing is None:
             return f"Scored {total}. Without permutations, nothing here is shown to be significant."
         if self.search is None:
-            rule = f"at {self.method.settings['pfer']:g} expected false positive(s)"
+            rule = (
+                f"at pfer = {self.method.settings['pfer']:g}, the bound on the mean number of false positives"
+            )
             if not self.passing:
                 return f"Nothing is significant: none of {total} is selected {rule}."
             return f"Selected {self.passing:,} of {total} {rule}."
@@ -108,7 +110,7 @@ class ScanResult:
             return f"Significant at {rule}: {self.passing:,} of {total}.{beyond}"
         if (self.permutations + 1) * FDR_LEVEL < 1:
             return f"Nothing is significant at {rule}, nor can be with fewer than {1 / FDR_LEVEL - 1:.0f}."
-        return f"Nothing is significant at {rule} among {total}. The best of so many can look striking by chance."
+        return f"Nothing is significant at {rule} among {total}. The best can look striking by chance."
 
     def _pair_search(self, what: str) -> PairScan:
         if self.search is None or not len(self.columns):

@@ -17,7 +17,7 @@ from ..contracts.pair import PairMethod
 from ..data.affected import UNRANKED, Affected, count_affected
 from ..data.names import counted
 from ..engine.gene_scan import scan_genes
-from ..engine.pair_inference import infer_pairs
+from ..engine.pair_inference import PAIR_PERMUTATIONS, infer_pairs
 from ..engine.pair_scan import PairScan
 from ..engine.resources import Resources
 from ..errors import JdebenchError
@@ -28,7 +28,6 @@ from .result import ScanResult
 TOP = 1000
 #: A table of this many pairs takes about 2 GB.
 MAX_TOP = 10_000_000
-PAIR_PERMUTATIONS = 199
 
 _Positive = Annotated[int, Field(ge=1)]
 _Count = Annotated[int, Field(ge=0)]
