@@ -1,6 +1,7 @@
 # Calls a user's R function on the files that exchange.py describes.
 # Rscript driver.R SCRIPT FUNCTION LEVEL FOLDER
 
+invisible(compiler::enableJIT(0))  # see compile_functions
 local({
   arguments <- setNames(as.list(commandArgs(trailingOnly = TRUE)), c("script", "name", "level", "folder"))
   path <- function(name) file.path(arguments$folder, name)
@@ -56,10 +57,19 @@ local({
     as.double(unlist(lapply(seq_len(genes - 1), function(a) unname(values[a, (a + 1):genes]))))
   }
 
+  # R would compile the script's functions on their first calls, and charge that to the runtime.
+  compile_functions <- function() {
+    for (name in ls(globalenv())) {
+      value <- get(name, globalenv())
+      if (typeof(value) == "closure") assign(name, compiler::cmpfun(value), globalenv())
+    }
+  }
+
   main <- function() {
     parameters <- read_parameters()
     set.seed(parameters$seed)
     source(arguments$script, keep.source = TRUE, encoding = "UTF-8")
+    compile_functions()
     own <- get0(arguments$name, globalenv(), mode = "function", inherits = FALSE)
     if (is.null(own)) {
       refuse(basename(arguments$script), " defines no function ", arguments$name, ". It defines: ",
