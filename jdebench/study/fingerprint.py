@@ -5,9 +5,11 @@ import. And the live objects: its bytecode, defaults, captured values and the gl
 function from a notebook has only the second; so has a value read from a file or the environment at import.
 """
 
+import copyreg
 import dataclasses
 import dis
 import hashlib
+import random
 import sys
 import uuid
 from collections.abc import Iterator
@@ -72,6 +74,12 @@ class _Walk:
         self.user_modules.add(name)
         return True
 
+    def whole(self, value: Any) -> Any:
+        try:
+            return derive_seed(self.describe(value))
+        except RecursionError:
+            return uuid.uuid4().hex
+
     def describe(self, value: Any) -> Any:
         if type(value) in _ATOMS:
             return repr(value)
@@ -104,12 +112,15 @@ class _Walk:
             return f"{value.__module__}.{value.__qualname__}"
         if isinstance(value, property):
             return self.describe((value.fget, value.fset))
-        if (inner := getattr(value, "__wrapped__", None) or getattr(value, "py_func", None)) is not None:
-            return self.describe((type(value), inner, getattr(value, "targetoptions", None)))
-        if dataclasses.is_dataclass(value):
-            return self.describe(
-                (type(value), *(getattr(value, f.name, None) for f in dataclasses.fields(value)))
-            )
+        if is_framework(type(value).__module__) and dataclasses.is_dataclass(value):
+            # Its other attributes are caches.
+            return self.describe((type(value), *(getattr(value, f.name) for f in dataclasses.fields(value))))
+        if type(value).__module__.startswith(("numba.", "functools", "builtins")):
+            # Compiled and cached functions pickle as a name or a random id, which says nothing of their code.
+            compiled = getattr(value, "_dispatcher", value)
+            if inner := getattr(compiled, "py_func", None) or getattr(value, "__wrapped__", None):
+                bound = getattr(value, "args", None), getattr(value, "keywords", None)
+                return self.describe((type(value), inner, getattr(compiled, "targetoptions", None), *bound))
         return self._instance(value)
 
     def _members(self, owner: Any) -> Any:
@@ -141,8 +152,15 @@ class _Walk:
         return self.describe((*own, *captured, *used))
 
     def _instance(self, value: Any) -> Any:
+        if value is np.random.mtrand._rand or value is random._inst:  # type: ignore[attr-defined]
+            return "the global generator, which each replicate seeds"
+        if isinstance(value, np.ufunc):
+            # One made by `frompyfunc` hides its Python function.
+            self.opaque |= "O" * value.nin + "->" + "O" * value.nout == "".join(value.types)
+            return value.__name__
         try:
-            reduced = value.__reduce_ex__(4)
+            special = copyreg.dispatch_table.get(type(value))
+            reduced = special(value) if special else value.__reduce_ex__(4)
         except Exception:
             # Locks, open files and the like. Descriptors of a class hold no state of their own.
             self.opaque |= not hasattr(value, "__get__")
@@ -159,7 +177,7 @@ def digest(*parts: Any) -> str:
 def value_digest(value: Any) -> str:
     """A hash of settings, which from Python may hold arrays, functions or other objects."""
     walk = _Walk(Sources())
-    return digest(walk.describe(value), uuid.uuid4().hex if walk.opaque else None)
+    return digest(walk.whole(value), uuid.uuid4().hex if walk.opaque else None)
 
 
 def _outdated_process(sources: Sources) -> float | None:
@@ -177,7 +195,7 @@ def fingerprint(component: Any, source: Any, runner: str, *, in_this_process: bo
     for file in component.depends_on():
         sources.add_file(file)
     walk = _Walk(sources)
-    live = walk.describe(dataclasses.replace(component, chosen={}))
+    live = walk.whole(dataclasses.replace(component, chosen={}))
     if by_name:
         for name in sorted(walk.user_modules):
             if file := getattr(sys.modules.get(name), "__file__", None):

@@ -178,14 +178,33 @@ def _check_params(request: Request, config: Config, every: list[Config]) -> None
             )
 
 
+def _check_all_used(request: Request, plan: Plan, has_scenarios: bool) -> None:
+    if not has_scenarios and not plan.analyses:
+        raise JdebenchError("There is nothing to run. Choose a simulator, as in simulator=gap.")
+    for key, values in request.overrides:
+        if not has_scenarios and (len(values) > 1 or key.startswith("simulator.")):
+            raise JdebenchError(
+                f"{key}: {request.name} has no scenarios, so it has no simulator and no sweep."
+            )
+    read = repr([request.experiment, request.overrides])
+    for key in ("data", "samples"):
+        if plan.config[key] is not None and not plan.analyses and f"${{{key}}}" not in read:
+            raise JdebenchError(
+                f"This study does not read {key}=. To scan your own data, use `jdebench scan`."
+            )
+
+
 def make_plan(request: Request) -> Plan:
     every, config = points(request), whole_config(request)
     run, report = typed(RunSettings, config), report_settings(config)
     if run.workers == 0 and run.timeout is not None:
         raise JdebenchError("A timeout needs a worker process to stop. Remove workers=0, or the timeout.")
     plan = Plan(request.name, config, run, report, request.launcher, checked_analyses(config))
-    if not every and not plan.analyses:
-        raise JdebenchError("There is nothing to run. Choose a simulator, as in simulator=gap.")
+    _check_all_used(request, plan, bool(every))
+    if plan.analyses:
+        # Analyses read these from the record.
+        config |= typed(PointSettings, config)._asdict()
+        config |= {"workers": run.workers, "threads": run.threads}
     planner = _Planner(plan)
     _add_points(planner, every)
     planner.finish()

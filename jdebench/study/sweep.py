@@ -108,8 +108,7 @@ def whole_config(request: Request, *, resolve: bool = True) -> Config:
     if not resolve:
         return config
     # What is studied may depend on a swept value, and is then resolved at each point.
-    late = {"sweep", "grids", *(POINT_KEYS if config["sweep"] or config["grids"] else ())}
-    late -= {"methods", "add_methods", "params"} if config["analyses"] else set()
+    late = {"sweep", "grids", "simulator", *(() if config["analyses"] else POINT_KEYS)}
     known = defaults()
     return config | resolved(config, tuple(key for key in known if key not in late))
 

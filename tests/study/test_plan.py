@@ -152,6 +152,7 @@ def test_quick_runs_every_method_on_every_simulator():
         ("hydra.run.dir=x", "out=DIR"),
         ("analyses.table.top=3", "no _target_"),
         ("quick", "KEY=VALUE"),
+        ("data=expression.tsv", "jdebench scan"),
     ],
 )
 def test_a_bad_override_is_refused_before_any_work(override, message):
@@ -183,6 +184,12 @@ def test_a_bad_experiment_file_is_refused(yaml, message):
     with pytest.raises(JdebenchError) as refusal:
         plan_of(yaml=yaml)
     assert message in str(refusal.value)
+
+
+@pytest.mark.parametrize("override", ["seed=1,2", "simulator.n0=9", "replicates=0"])
+def test_an_experiment_without_scenarios_ignores_no_override(override):
+    with pytest.raises(JdebenchError, match=override.partition("=")[0]):
+        plan_of(override, yaml="simulator: null\nanalyses: {a: {_target_: textwrap.dedent}}")
 
 
 def test_a_users_method_may_not_pass_for_another():
