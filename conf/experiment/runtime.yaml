@@ -1,13 +1,13 @@
 _about_: Time and peak memory against genes and samples, with fitted growth exponents.
 simulator: null
-methods: [synergy, corscor_gap, corscor_onoff, fisher_z, entropy, logistic_gap, logistic_onoff, qda_pairs,
-          qda_block, tsp, nstat, wilcoxon]
+methods: [corscor_gap, corscor_onoff, logistic_gap, logistic_onoff, qda_pairs, qda_block, tsp, synergy,
+          fisher_z, entropy, ecf, hotelling, omnibus, nstat, rewiring, wilcoxon]
 replicates: 3  # timings of each size
 threads: 1
 analyses:
   growth:
     _target_: jdebench.study.runtime.growth
-    genes: [250, 500, 1000, 2000, 4000, 8000]
+    genes: [500, 1000, 2000, 4000, 8000, 16000]
     at_samples: 80
     samples: [40, 80, 160, 320, 640]
     at_genes: 1000

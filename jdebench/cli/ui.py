@@ -5,10 +5,12 @@ import contextlib
 import os
 import signal
 import socket
-import subprocess
+import sqlite3
 import sys
+import tempfile
 import time
 from pathlib import Path
+from typing import IO
 
 import psutil
 
@@ -17,6 +19,8 @@ from ..report import mlflow_store
 
 HOST = "127.0.0.1"
 USUAL_PORT = 5000
+#: MLflow's job runners take gigabytes and outlive the server, and nothing here needs its gateway.
+_LEAN = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "MLFLOW_ENABLE_AI_GATEWAY": "false"}
 
 
 def _free_port(wanted: int | None) -> int:
@@ -44,27 +48,39 @@ def _stop(server: psutil.Process, workers: list[psutil.Process]) -> None:
         processes = set(psutil.wait_procs(processes, timeout=3)[1])
 
 
-def _serve(uri: str, port: int) -> int:
+def _serve(uri: str, port: int, page: str, log: IO[str]) -> None:
+    """Returns if the server ends by itself."""
     command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", uri]
     command += ["--host", HOST, "--port", str(port), "--workers", "1", "--no-serve-artifacts"]
     command += ["--uvicorn-opts", "--log-level warning"]
-    # MLflow's job runners take gigabytes and outlive the server.
-    lean = {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false", "MLFLOW_LOGGING_LEVEL": "WARNING"}
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    server = psutil.Popen(command, env=os.environ | mlflow_store.PRIVATE | lean, stdout=subprocess.DEVNULL)
+    server = psutil.Popen(command, env=os.environ | mlflow_store.PRIVATE | _LEAN, stdout=log, stderr=log)
     workers = []
     try:
         while server.poll() is None and not _listening(port):
             time.sleep(0.1)
         if server.poll() is None:
             workers = server.children(recursive=True)
-            print(f"MLflow is at http://{HOST}:{port} (Ctrl-C stops it).", flush=True)
+            print(f"MLflow is at http://{HOST}:{port}/{page}\nCtrl-C stops it.", flush=True)
         server.wait()
-    except KeyboardInterrupt:
-        return 0
     finally:
         _stop(server, workers)
-    raise JdebenchError("MLflow's server stopped; its message is above.")
+
+
+def _runs_page(database: Path) -> str:
+    if not database.is_file():
+        raise JdebenchError(
+            f"There is no MLflow store at {database}. Run a study here first, build the store with "
+            "`jdebench report DIR`, or name its folder with --outputs."
+        )
+    try:
+        mlflow_store.follow_move(database)
+        experiment = mlflow_store.latest_experiment(database)
+    except sqlite3.Error as error:
+        raise JdebenchError(
+            f"{database} cannot be read: {error}. Move it away, and rebuild it with `jdebench report DIR`."
+        ) from None
+    return f"#/experiments/{experiment}/runs?workflowType=machine_learning" if experiment else ""
 
 
 def main(arguments: list[str]) -> int:
@@ -83,11 +99,13 @@ def main(arguments: list[str]) -> int:
     if uri.startswith(("http://", "https://")):
         print(f"MLFLOW_TRACKING_URI names a server with its own UI: {mlflow_store.without_passwords(uri)}")
         return 0
-    if database := mlflow_store.database_of(uri):
-        if not database.is_file():
-            raise JdebenchError(
-                f"There is no MLflow store at {database}. Run a study here first, build the store with "
-                "`jdebench report DIR`, or name its folder with --outputs."
-            )
-        mlflow_store.follow_move(database)
-    return _serve(uri, _free_port(options.port))
+    database = mlflow_store.database_of(uri)
+    page = _runs_page(database) if database else ""
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        try:
+            _serve(uri, _free_port(options.port), page, log)
+        except KeyboardInterrupt:
+            return 0
+        log.seek(0)
+        said = mlflow_store.without_passwords("".join(log.readlines()[-5:]))
+        raise JdebenchError(f"MLflow's server stopped. Its last words:\n{said}")

@@ -37,7 +37,12 @@ def _table_from_json(kept: dict[str, Any]) -> Table:
         key: kept[key] and pd.DataFrame(**kept[key], dtype=object).infer_objects()
         for key in ("frame", "shown")
     }
-    return Table(**kept | frames | {"bold": frozenset(map(tuple, kept["bold"]))})
+    return replace(Table(**kept), **frames, bold=frozenset(map(tuple, kept["bold"])))
+
+
+def _section_from_json(kept: dict[str, Any], folder: Path) -> Section:
+    figures = [Plot(**plot, figure=folder / Path(plot["name"]).name) for plot in kept["figures"]]
+    return replace(Section(**kept), tables=list(map(_table_from_json, kept["tables"])), figures=figures)
 
 
 def keep(sections: Sequence[Section], folder: Path, *, figures: bool = True) -> list[Section]:
@@ -74,16 +79,6 @@ def load(folder: Path) -> list[Section]:
         kept = json.loads(index.read_text(encoding="utf-8"))
         if kept["format"] != FORMAT:
             raise ValueError(f"its format is {kept['format']}, and this version reads {FORMAT}")
-        return [
-            Section(
-                section["title"],
-                section["text"],
-                [_table_from_json(table) for table in section["tables"]],
-                [Plot(**plot, figure=index.parent / Path(plot["name"]).name) for plot in section["figures"]],
-                section["warning"],
-                section["failed"],
-            )
-            for section in kept["sections"]
-        ]
+        return [_section_from_json(section, index.parent) for section in kept["sections"]]
     except (ValueError, KeyError, TypeError) as error:
         raise JdebenchError(f"{index} cannot be read: {error}. Run the study's command again.") from error

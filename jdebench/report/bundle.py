@@ -100,8 +100,10 @@ def publish(
     view = StudyView(record, summary, drawing=figures)
     places = [
         f"Results: {folder}",
-        f"  Open {folder / 'report.html'}; beside it are summary.csv, figures/ and tables/.",
+        f"  Open {folder / 'report.html'}; beside it are summary.csv{', figures/' * figures} and tables/.",
     ]
+    if (record.failures["status"] == "failed").any():
+        places.append(f"  To rerun the first failure: jdebench replay {shlex.quote(str(folder))}")
     problems = [
         f'Part of an analysis failed: see "{section.title}".' for section in sections if section.failed
     ]
@@ -109,7 +111,8 @@ def publish(
         kept = analyses.keep(sections, folder, figures=figures)
         before, after = _study_sections(view, folder)
         title = f"jdebench: {record.name}"
-        write_page(folder, title, [*before, *kept, *after], subtitle=_subtitle(record), figures=figures)
+        ordered = sorted([*before, *kept, *after], key=lambda section: not section.leads)
+        write_page(folder, title, ordered, subtitle=_subtitle(record), figures=figures)
         text = console_text(view, kept)
         elsewhere = (
             ""

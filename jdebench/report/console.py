@@ -11,7 +11,7 @@ from .tables import as_text, column_blocks, format_value
 from .view import StudyView, by_level_and_mode, contest_name, metric_name
 from .winners import contested, tally, verdicts
 
-MOST_ROWS = 30
+MOST_ROWS, MOST_CAUSES = 30, 6
 _FEW_METRICS = ("power", "auroc", "rank", "true_positives", "false_positives")
 _SELECTIONS = ("true_positives", "false_positives", "fdr", "type_i_error")
 
@@ -83,18 +83,18 @@ def _failures(view: StudyView) -> str:
     if not len(view.record.failures):
         return ""
     rows = failure_table(view).source
-    lines = [
-        _wrapped(f"  {row.method} {row.status} x{row.replicates} on {row.scenarios}: {row.cause}", "    ")
-        for row in rows.head(MOST_ROWS // 3).itertuples()
-    ]
-    if len(rows) > len(lines):
-        lines.append("  ... and more, in tables/failures.csv")
-    return "\n".join([failure_sentence(view), *lines])
+    lines = [failure_sentence(view)]
+    for row in rows.head(MOST_CAUSES).itertuples():
+        lines.append(_wrapped(f"  {row.methods} {row.status} x{row.replicates} on {row.scenarios}:", "    "))
+        lines += [_wrapped(f"    {line}", "      ") for line in row.cause.splitlines()]
+    if len(rows) > MOST_CAUSES:
+        lines.append(f"  ... and {len(rows) - MOST_CAUSES:,} more causes, in tables/failures.csv")
+    return "\n".join(lines)
 
 
 def console_text(view: StudyView, analyses: Sequence[Section]) -> str:
     parts = []
-    if len(view.summary):
+    if len(view.summary) and not any(section.leads for section in analyses):
         parts += [*_estimates(view), _times(view), "\n".join(_wrapped(line, "  ") for line in verdicts(view))]
         exceeded = (
             view.error_rates[view.error_rates["exceeded"]].groupby("rate", sort=False)["variant"].unique()
@@ -102,10 +102,13 @@ def console_text(view: StudyView, analyses: Sequence[Section]) -> str:
         parts.append(
             "\n".join(_wrapped(f"{rate}: above nominal for {', '.join(v)}.") for rate, v in exceeded.items())
         )
-    for section in analyses:
+    for section in sorted(analyses, key=lambda section: not section.leads):
         paragraphs = [
             p if p.startswith("    ") else _wrapped(p) for p in section.text.split("\n\n") if p.strip()
         ]
-        parts += ["\n".join([f"== {section.title} ==", *paragraphs]), *map(table_text, section.tables)]
+        parts += [
+            "\n".join([f"== {section.title} ==", *paragraphs]),
+            *(table_text(table) for table in section.tables if table.printed),
+        ]
     parts += ["\n".join(_wrapped(f"Note: {note}", "  ") for note in notes(view)), _failures(view)]
     return "\n\n".join(filter(None, parts))

@@ -124,7 +124,7 @@ def runtime_section(view: StudyView) -> Section:
 
 
 def failure_table(view: StudyView) -> Table:
-    """Failed and skipped replicates, gathered by method and cause. The CSV lists each one."""
+    """Failed and skipped replicates, gathered by cause. The CSV lists each one."""
     failures = view.record.failures.sort_values("status", kind="stable")
     modes = failures["scenario"].map(view.record.scenarios.set_index("scenario")["mode"])
     named = view.named(failures).assign(mode=modes, scenario_id=failures["scenario"])
@@ -134,13 +134,13 @@ def failure_table(view: StudyView) -> Table:
         names = list(labels.unique())
         return "; ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
-    shown = named.groupby(["status", "method", "cause"], as_index=False, sort=False).agg(
-        replicates=("replicate", "size"), scenarios=("scenario", few)
+    shown = named.groupby(["status", "cause"], as_index=False, sort=False).agg(
+        methods=("method", lambda names: ", ".join(names.unique())),
+        replicates=("replicate", "size"),
+        scenarios=("scenario", few),
     )
-    caption = "Replicates that gave no result, by cause."
-    return Table(
-        "failures", named, caption, shown=shown[["status", "method", "replicates", "scenarios", "cause"]]
-    )
+    shown = shown[["status", "methods", "replicates", "scenarios", "cause"]]
+    return Table("failures", named, "Runs that gave no result, by cause.", shown=shown)
 
 
 def failure_sentence(view: StudyView) -> str:

@@ -5,6 +5,7 @@ import pandas as pd
 from .estimates import spread
 from .section import Plot, Section, Table
 from .tables import format_estimate, format_value
+from .view import plural
 
 _PLACE = ["method", "level", "against", "genes", "samples"]
 _QUANTITIES = {"seconds": "Seconds", "megabytes": "Peak memory (MB)"}
@@ -42,8 +43,24 @@ def _size_tables(means: pd.DataFrame) -> list[Table]:
             shown = spread(part, cells, ["method"], "size").reset_index()
             caption = f"{label} at {part[_OTHER[against]].iloc[0]:,} {_OTHER[against]}."
             caption += " Standard errors are in parentheses." * (quantity == "seconds")
-            tables.append(Table(f"{quantity}_by_{against}", part.drop(columns="size"), caption, shown=shown))
+            name, printed = f"{quantity}_by_{against}", (quantity, against) == ("seconds", "genes")
+            tables.append(Table(name, part.drop(columns="size"), caption, shown=shown, printed=printed))
     return tables
+
+
+def _exponent_table(exponents: pd.DataFrame) -> Table:
+    shown = pd.DataFrame(index=pd.Index(exponents["method"].unique(), name="method"))
+    for against, part in exponents.set_index("method").groupby("against"):
+        for quantity in ("time", "memory"):
+            shown[f"{quantity} by {against}"] = part[quantity].combine(
+                part[f"{quantity}_se"], format_estimate
+            )
+        shown[f"{against} fitted"] = part["fitted from"]
+    caption = (
+        "Growth exponents: slopes of log time and log memory on log size, with standard errors. "
+        "An exponent of 2 means four times the cost at twice the size."
+    )
+    return Table("growth_exponents", exponents, caption, shown=shown.reset_index())
 
 
 def growth_sections(
@@ -59,18 +76,21 @@ def growth_sections(
         "peak that the job allocates through Python, NumPy and Numba, beyond the data, plus that of any "
         "program that it starts."
     )
-    caption = (
-        "Growth exponents: slopes of log time and log memory on log size, with standard errors. "
-        "An exponent of 2 means four times the cost at twice the size."
-    )
-    fitted = Table("growth_exponents", exponents, caption, errors={"time": "time_se", "memory": "memory_se"})
     figures = [_figure(level, part, names) for level, part in reversed(list(done.groupby("level")))]
-    sections = [Section("Growth of time and memory", text, [fitted, *_size_tables(means)], figures)]
-    if len(
-        lost := measured.loc[measured["status"] != "done", ["method", "genes", "samples", "status", "cause"]]
-    ):
-        table = Table("sizes_not_run", lost, "Sizes that gave no timing.")
-        sections.append(
-            Section("Sizes not run", tables=[table], failed=bool((lost["status"] == "failed").any()))
+    sections = [
+        Section(
+            "Growth of time and memory", text, [_exponent_table(exponents), *_size_tables(means)], figures
         )
+    ]
+    lost = measured.loc[measured["status"] != "done", ["method", "genes", "samples", "status", "cause"]]
+    if len(lost):
+        failed = bool((lost["status"] == "failed").any())
+        table = Table(
+            "sizes_not_run",
+            lost.sort_values("status", kind="stable"),
+            "Each size and its cause.",
+            printed=failed,
+        )
+        text = f"{plural(len(lost), 'size')} gave no timing. To run slower ones, raise max_seconds."
+        sections.append(Section("Sizes not run", text, [table], failed=failed))
     return sections

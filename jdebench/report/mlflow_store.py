@@ -77,3 +77,12 @@ def follow_move(database: Path) -> None:
             connection.execute(
                 "UPDATE experiments SET artifact_location = ? WHERE experiment_id = ?", (root, experiment)
             )
+
+
+def latest_experiment(database: Path) -> int | None:
+    with closing(sqlite3.connect(database, timeout=20)) as connection:
+        return connection.execute(
+            "SELECT max(experiment_id) FROM experiments JOIN experiment_tags USING (experiment_id) "
+            "WHERE key = ? AND lifecycle_stage = 'active'",
+            (BESIDE_TAG,),
+        ).fetchone()[0]

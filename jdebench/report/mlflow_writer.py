@@ -7,7 +7,10 @@ import json
 import os
 import sys
 import threading
+import uuid
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from time import time
@@ -16,9 +19,7 @@ from typing import Any
 from . import mlflow_store
 
 CONNECT_SECONDS = 10
-#: MLflow refuses longer values.
-_LONGEST = 5000
-STUDY_TAG, CONTENT_TAG = "jdebench.study", "jdebench.content"
+STUDY_TAG, CONTENT_TAG, PARENT_TAG = "jdebench.study", "jdebench.content", "mlflow.parentRunId"
 
 
 def _experiment(client: Any, database: Path | None) -> str:
@@ -43,9 +44,23 @@ def _experiment(client: Any, database: Path | None) -> str:
         raise
 
 
-def _give_up() -> None:
-    print(f"no answer within {CONNECT_SECONDS} s", flush=True)
-    os._exit(1)
+@contextmanager
+def _impatient() -> Iterator[None]:
+    """By default MLflow retries a dead server for minutes."""
+
+    def give_up() -> None:
+        print(f"no answer within {CONNECT_SECONDS} s", flush=True)
+        os._exit(1)
+
+    retries = os.environ.get("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
+    os.environ["MLFLOW_HTTP_REQUEST_MAX_RETRIES"] = "0"
+    deadline = threading.Timer(CONNECT_SECONDS, give_up)
+    deadline.start()
+    try:
+        yield
+    finally:
+        deadline.cancel()
+        os.environ["MLFLOW_HTTP_REQUEST_MAX_RETRIES"] = retries
 
 
 def _connect(uri: str) -> tuple[Any, str]:
@@ -58,31 +73,69 @@ def _connect(uri: str) -> tuple[Any, str]:
             client = MlflowClient(uri)
             mlflow_store.follow_move(database)
             return client, _experiment(client, database)
-    # By default MLflow retries a dead server for minutes.
-    retries = os.environ.get("MLFLOW_HTTP_REQUEST_MAX_RETRIES", "2")
-    os.environ["MLFLOW_HTTP_REQUEST_MAX_RETRIES"] = "0"
-    deadline = threading.Timer(CONNECT_SECONDS, _give_up)
-    deadline.start()
-    try:
-        client = MlflowClient(uri)
+    if uri.startswith(("postgresql", "mysql", "mssql")):
+        import sqlalchemy
+
+        # Only the connection has a deadline: the client may have tables to create, and must finish that.
+        with _impatient():
+            sqlalchemy.create_engine(uri).connect().close()
+    client = MlflowClient(uri)
+    with _impatient():
         return client, _experiment(client, None)
-    finally:
-        deadline.cancel()
-        os.environ["MLFLOW_HTTP_REQUEST_MAX_RETRIES"] = retries
 
 
-def _start_run(client: Any, experiment: str, run: dict[str, Any], tags: dict[str, str]) -> str:
+def _start_run(client: Any, experiment: str, run: dict[str, Any], tags: dict[str, str]) -> Any:
     from mlflow.entities import Metric, Param
 
-    tags = {key: value[:_LONGEST] for key, value in (run["tags"] | tags).items()}
-    run_id = client.create_run(experiment, tags=tags, run_name=run["name"][:250]).info.run_id
-    now = int(1000 * time())
+    started = client.create_run(experiment, tags=run["tags"] | tags, run_name=run["name"]).info
     client.log_batch(
-        run_id,
-        metrics=[Metric(key, value, now, 0) for key, value in run["metrics"].items()],
-        params=[Param(key, value[:_LONGEST]) for key, value in run["params"].items()],
+        started.run_id,
+        metrics=[Metric(key, value, started.start_time, 0) for key, value in run["metrics"].items()],
+        params=[Param(key, value) for key, value in run["params"].items()],
     )
-    return run_id
+    return started
+
+
+def _insert_children(uri: str, parent: Any, children: list[dict[str, Any]]) -> None:
+    """Add runs to a SQLite store in one transaction. MLflow's client would wait for the disk thrice a run."""
+    import sqlalchemy
+    from mlflow.store.tracking.dbmodels.models import SqlLatestMetric, SqlMetric, SqlParam, SqlRun, SqlTag
+
+    now = int(1000 * time())
+    shared = {"experiment_id": int(parent.experiment_id), "user_id": parent.user_id, "source_type": "UNKNOWN"}
+    shared |= {"start_time": now, "end_time": now}
+    runs, tags, params, metrics = [], [], [], []
+    for child in children:
+        run_id = uuid.uuid4().hex
+        artifacts = parent.artifact_uri.replace(parent.run_id, run_id)
+        runs.append(
+            shared
+            | {
+                "run_uuid": run_id,
+                "name": child["name"],
+                "status": child["status"],
+                "artifact_uri": artifacts,
+            }
+        )
+        own_tags = child["tags"] | {"mlflow.runName": child["name"], PARENT_TAG: parent.run_id}
+        for rows, values in ((tags, own_tags), (params, child["params"]), (metrics, child["metrics"])):
+            rows += [{"run_uuid": run_id, "key": key, "value": value} for key, value in values.items()]
+    metrics = [row | {"timestamp": now, "step": 0, "is_nan": False} for row in metrics]
+    tables = {SqlRun: runs, SqlTag: tags, SqlParam: params, SqlMetric: metrics, SqlLatestMetric: metrics}
+    with sqlalchemy.create_engine(uri, connect_args={"timeout": 60}).begin() as connection:
+        for table, rows in tables.items():
+            if rows:
+                connection.execute(sqlalchemy.insert(table), rows)
+
+
+def _send_children(client: Any, parent: Any, children: list[dict[str, Any]]) -> None:
+    def send(child: dict[str, Any]) -> None:
+        run = _start_run(client, parent.experiment_id, child, {PARENT_TAG: parent.run_id})
+        client.set_terminated(run.run_id, child["status"])
+
+    # A server's cost is the wait for each answer.
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(send, children))
 
 
 def _runs_with(client: Any, experiment: str, condition: str) -> list[Any]:
@@ -99,7 +152,7 @@ def _logged_already(client: Any, experiment: str, study: dict[str, Any]) -> str 
     kept = None
     for parent in _runs_with(client, experiment, f"tags.`{STUDY_TAG}` = '{study['id']}'"):
         run_id = parent.info.run_id
-        children = _runs_with(client, experiment, f"tags.`mlflow.parentRunId` = '{run_id}'")
+        children = _runs_with(client, experiment, f"tags.`{PARENT_TAG}` = '{run_id}'")
         current = parent.data.tags.get(CONTENT_TAG) == study["content"]
         if not kept and current and len(children) == len(study["children"]):
             kept = run_id
@@ -113,15 +166,12 @@ def write(uri: str, study: dict[str, Any]) -> None:
     client, experiment = _connect(uri)
     parent = _logged_already(client, experiment, study)
     if parent is None:
-        parent = _start_run(client, experiment, study["parent"], {STUDY_TAG: study["id"]})
-
-        def log_child(child: dict[str, Any]) -> None:
-            run_id = _start_run(client, experiment, child, {"mlflow.parentRunId": str(parent)})
-            client.set_terminated(run_id, child["status"])
-
-        # SQLite takes one writer; a server's cost is the wait for each answer.
-        with ThreadPoolExecutor(1 if mlflow_store.database_of(uri) else 4) as pool:
-            list(pool.map(log_child, study["children"]))
+        started = _start_run(client, experiment, study["parent"], {STUDY_TAG: study["id"]})
+        if mlflow_store.database_of(uri):
+            _insert_children(uri, started, study["children"])
+        else:
+            _send_children(client, started, study["children"])
+        parent = started.run_id
         client.set_tag(parent, CONTENT_TAG, study["content"])
     for path in json.loads(sys.stdin.readline()):
         client.log_artifact(parent, path)

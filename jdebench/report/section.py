@@ -29,6 +29,8 @@ class Section:
     text: str = ""
     tables: Sequence[Table] = ()
     figures: Sequence[Plot] = ()
+    #: Opens the report, and takes the place of the study's own tables on the console.
+    leads: bool = False
     #: Set apart as something that the reader must not miss.
     warning: bool = False
     #: Something that was asked for could not be done, so the command's exit status is not 0.

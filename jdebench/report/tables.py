@@ -41,7 +41,7 @@ def format_value(value: Any) -> str:
     if value is None or (np.ndim(value) == 0 and pd.isna(value)):
         return MISSING
     if isinstance(value, int | float | np.number):
-        return f"{value:,.0f}" if 999.5 <= abs(value) < 1e15 else f"{value:.3g}"
+        return f"{value:,.0f}" if 999.5 <= abs(float(value)) < 1e15 else f"{value:.3g}"
     return str(value)
 
 
@@ -73,6 +73,8 @@ class Table:
     shown: pd.DataFrame | None = None
     #: The (row, column) positions of cells to show in bold.
     bold: frozenset[tuple[int, int]] = frozenset()
+    #: Whether an analysis's table also goes to the console.
+    printed: bool = True
 
     @property
     def source(self) -> pd.DataFrame:

@@ -16,22 +16,26 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from ..study.record import plain
+from ..study.record import TIMINGS, plain
 from . import mlflow_store
 from .view import StudyView, setting_text
 
 _FILES = ("summary.csv", "report.html", "methods.txt", "study.json", "figures", "tables")
-#: Not measured at a level.
-_TIMES = ("seconds", "startup_seconds")
+#: MLflow refuses longer names and values.
+_LONGEST_NAME, _LONGEST_VALUE = 250, 5000
 
 
 def _key(name: str) -> str:
     """MLflow refuses most punctuation in keys."""
-    return re.sub(r"[^\w.\- ]", "_", name)[:250]
+    return re.sub(r"[^\w.\- ]", "_", name)[:_LONGEST_NAME]
 
 
 def _params(values: dict[str, Any], prefix: str = "") -> dict[str, str]:
-    return {_key(prefix + key): setting_text(value) for key, value in values.items() if value is not None}
+    return {
+        _key(prefix + key): setting_text(value)[:_LONGEST_VALUE]
+        for key, value in values.items()
+        if value is not None
+    }
 
 
 def _digest(content: Any) -> str:
@@ -53,7 +57,7 @@ def _children(view: StudyView) -> list[dict[str, Any]]:
         "skipped",
     ]
     for row in view.summary[columns].itertuples():
-        name = _key(row.metric if row.metric in _TIMES else f"{row.level}_{row.metric}")
+        name = _key(row.metric if row.metric in TIMINGS else f"{row.level}_{row.metric}")
         found = metrics.setdefault(
             (row.scenario, row.variant), {"failed": row.failed, "skipped": row.skipped}
         )
@@ -71,10 +75,12 @@ def _children(view: StudyView) -> list[dict[str, Any]]:
             {name: cell[name] for name in ("replicates", "permutations")} | {"method": method["method"]}
         )
         params |= _params(scenario["settings"], "simulator.") | _params(method["settings"], "method.")
-        tags = {"jdebench.scenario": key[0]} | ({"mlflow.note.content": causes[key]} if key in causes else {})
+        tags = {"jdebench.scenario": key[0]} | (
+            {"mlflow.note.content": causes[key][:_LONGEST_VALUE]} if key in causes else {}
+        )
         children.append(
             {
-                "name": f"{view.label_with_mode(key[0], scenario['mode'])} | {key[1]}",
+                "name": f"{view.label_with_mode(key[0], scenario['mode'])} | {key[1]}"[:_LONGEST_NAME],
                 "params": params,
                 "metrics": metrics[key],
                 "tags": tags,
@@ -95,7 +101,7 @@ def describe_runs(view: StudyView) -> dict[str, Any]:
         "scenarios": len(record.scenarios),
     }
     parent = {
-        "name": f"{record.name} {record.created}".strip(),
+        "name": f"{record.name} {record.created}".strip()[-_LONGEST_NAME:],
         "params": _params(design | {key: record.config.get(key) for key in ("seed", "replicates")}),
         "metrics": {status: int((statuses == status).sum()) for status in ("failed", "skipped")},
         "tags": {"mlflow.source.name": "jdebench", "jdebench.timed_on": record.timed_on},

@@ -94,7 +94,7 @@ class StudyView:
     @cached_property
     def labels(self) -> dict[str, str]:
         """Each scenario's name, unique within its mode."""
-        labels = {}
+        labels: dict[str, str] = {}
         for family in self.families:
             found = {s: family.label(values) for s, values in family.keys.to_dict("index").items()}
             uses = Counter(found.values())

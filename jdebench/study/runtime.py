@@ -89,15 +89,15 @@ def _series(
     for size in sizes:
         # Assume the square: exact for genes, and cautious for samples.
         if last and (expected := last[1] * (size / last[0]) ** 2) > max_seconds:
-            cause = f"it could take {expected:.2g} s, and max_seconds is {max_seconds:g}"
+            cause = f"it could take {expected:,.1f} s, and max_seconds is {max_seconds:g}"
             yield size, [{"status": "skipped", "cause": cause}]
             continue
         try:
             job = job_of(size)
             if last is None:
                 job()  # Compiles.
-            times = [_seconds(job) for _ in range(repeats)]
             megabytes = peak_megabytes(job)
+            times = [_seconds(job) for _ in range(repeats)]
         except Exception as error:
             status = "skipped" if isinstance(error, Unsuitable) else "failed"
             yield size, [{"status": status, "cause": describe_failure(error)}]

@@ -125,3 +125,17 @@ def test_the_methods_paragraph_follows_the_design():
     text = methods_paragraph(record)
     assert all(fact in text for fact in ("m (alpha=1.5)", "effect = 0.1 or 0.25", "7 independent replicates"))
     assert "outliers" not in text and "permutations" not in text
+
+
+def test_a_leading_analysis_comes_first_and_failures_stay_in_sight(tmp_path):
+    cause = "ZeroDivisionError\n  my.py, line 3\n    1 / 0"
+    record = make_record(lost=lambda _, __, replicate: ("failed", cause) if replicate == 0 else None)
+    sections = [Section("Aside", failed=True), Section("Ranking", leads=True)]
+    published = publish(record, tmp_path, sections=sections, figures=False, mlflow=False)
+    assert re.findall("<h2>(.*)</h2>", (tmp_path / "report.html").read_text())[:2] == [
+        "Ranking",
+        "Who wins where",
+    ]
+    assert published.text.startswith("== Ranking ==")
+    assert published.text.count("    ZeroDivisionError\n      my.py, line 3\n        1 / 0") == 1
+    assert not published.ok

@@ -71,6 +71,18 @@ def test_a_parent_holds_the_files_and_a_child_each_scenario_and_method(outputs):
     assert (good.info.status, bad.info.status, bad.data.metrics["failed"]) == ("FINISHED", "FAILED", 8)
 
 
+def test_children_inserted_in_bulk_serve_like_the_clients_own(outputs, tmp_path):
+    client, _, (child, *_) = read(shutil.copytree(outputs, tmp_path / "copy"))
+    run_id = child.info.run_id
+    assert run_id in child.info.artifact_uri
+    assert (
+        len(client.search_runs([child.info.experiment_id], "metrics.failed > 0 AND params.effect = '0.1'"))
+        == 2
+    )
+    client.log_metric(run_id, "failed", 99, step=1)
+    assert [metric.step for metric in client.get_metric_history(run_id, "failed")] == [0, 1]
+
+
 def test_a_moved_store_is_mended_and_a_rebuild_adds_no_copy(outputs, tmp_path):
     moved = shutil.copytree(outputs, tmp_path / "moved")
     before = {run.info.run_id for run in read(moved)[2]}
