@@ -15,13 +15,13 @@ import numpy as np
 from pydantic import Field
 
 from jdebench import gene_score
-from jdebench.engine.class_moments import standardise
 from jdebench.engine.cohort import Cohort
 from jdebench.engine.lanes import LANES, aligned_zeros
 from jdebench.engine.resources import map_in_threads
 from jdebench.errors import Unsuitable
 
-from .nstat_kernel import BLOCK, Subsets, energy_distances, fill_table, inner_products
+from ._nstat_kernel import BLOCK, Subsets, energy_distances, fill_table, inner_products
+from ._within_classes import Standardize, standardised
 
 #: Among fewer samples, correlations pile up at -1 and 1.
 SMALLEST_SUBSET = 4
@@ -32,16 +32,6 @@ _MAX_CANCELLATION = 1e3
 _SMALLEST_FLOAT32_SUBSET = 7
 #: Blocks along the side of a thread's share of the triangle. It fixes the order of sums.
 _SHARE = 8
-
-
-def _standardised(cohort: Cohort, *, standardize: str) -> np.ndarray:
-    if standardize == "none":
-        return cohort.X
-    X = np.empty_like(cohort.X)
-    for label in (0, 1):
-        members = np.flatnonzero(cohort.y == label)
-        X[members] = standardise(cohort.by_gene, members).unit.T * np.sqrt(len(members) - 1)
-    return X
 
 
 def _cut_groups(members: np.ndarray, group_size: int) -> list[np.ndarray]:
@@ -105,7 +95,7 @@ def _some_genes(table: np.ndarray, subsets: Subsets, fisher: bool, genes: np.nda
 
 
 @gene_score(
-    before_permuting=_standardised,
+    before_permuting=standardised,
     rounding=1e-5,
     invariances=("shift", "scale", "sign"),
 )
@@ -123,7 +113,7 @@ def nstat(
     resample_share: Annotated[float, Field(gt=0, le=1)],
     fisher: bool,
     order: Literal["shuffled", "given"],
-    standardize: Literal["none", "within"],
+    standardize: Standardize,
 ) -> np.ndarray:
     in_order = order == "given" and permutation == 0
     samples = np.arange(len(cohort.y)) if in_order else rng.permutation(cohort.name_order)

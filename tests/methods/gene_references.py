@@ -27,17 +27,21 @@ def _residual(values, given):
     return values - design @ np.linalg.lstsq(design, values)[0]
 
 
-def rewiring_score(x, factors, y):
-    """One gene's score, by regressions on `factors` (samples x factors), which hold no part of the gene."""
+def rewiring_score(x, factors, own, y):
+    """One gene's score, by regressions on `factors` (samples x factors) less the gene's `own` part."""
+    whole, factors = factors, factors - np.outer(x, own)
     sizes, t = np.bincount(y), []
     for k in range(factors.shape[1]):
-        r, s = np.empty(2), np.empty(2)
+        r, s, kurtosis = np.empty((3, 2))
         for c in (0, 1):
             stronger = factors[y == c, :k]
             gene, factor = _residual(x[y == c], stronger), _residual(factors[y == c, k], stronger)
             r[c], s[c] = np.corrcoef(gene, factor)[0, 1], factor.std(ddof=k + 1)
+            factor = _residual(whole[y == c, k], whole[y == c, :k])
+            kurtosis[c] = np.mean(factor**4) / np.mean(factor**2) ** 2
         a = np.arctanh(r)
-        mean_r, mean_a = np.average(r, weights=sizes), np.average(a, weights=sizes)
-        variance = (s**2 / (sizes - k - 3)).sum() * (1 + mean_a**2 / 2 + mean_a * mean_r)
+        mean_r, mean_a, mean_kurtosis = np.average([r, a, kurtosis], axis=1, weights=sizes)
+        widening = 1 - mean_r**2 / 2 + (mean_a + mean_r) ** 2 * (mean_kurtosis - 1) / 4
+        variance = (s**2 / (sizes - k - 3)).sum() * widening
         t.append((s[1] * a[1] - s[0] * a[0]) / np.sqrt(variance))
     return np.sqrt(4 * np.log(np.mean(np.exp(np.square(t) / 4))))

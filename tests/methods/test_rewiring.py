@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
+from scipy.stats import norm, rankdata, zscore
 
 import jdebench
 from jdebench.catalog import load_method
 from jdebench.engine.cohort import Cohort
 from jdebench.engine.gene_scan import scan_genes
 from jdebench.engine.resources import Resources
-from jdebench.methods.rewiring_factors import find_factors
+from jdebench.methods._rewiring_factors import find_factors
 from tests.methods.gene_references import rewiring_score
 
 
@@ -25,12 +26,15 @@ def scores(cohort):
 @pytest.mark.parametrize("genes", [30, 120])
 def test_scores_match_plain_regressions(genes):
     cohort = with_factors(genes)
-    factors = find_factors(cohort, 20)
+    normal = norm.ppf((rankdata(cohort.X, axis=0) - 0.5) / 70)
+    for label in (0, 1):
+        normal[cohort.y == label] = zscore(normal[cohort.y == label], ddof=1)
+    factors = find_factors(Cohort.of(normal, cohort.y), 20)
     np.testing.assert_allclose(factors.values @ factors.values.T, np.eye(len(factors.values)), atol=1e-10)
-    expected = []
-    for gene, x in enumerate(factors.genes):
-        from_the_others = np.delete(factors.genes, gene, axis=0).T @ np.delete(factors.weights, gene, axis=0)
-        expected.append(rewiring_score(x, from_the_others, cohort.y))
+    expected = [
+        rewiring_score(x, factors.values.T, own, cohort.y)
+        for x, own in zip(normal.T / np.linalg.norm(normal, axis=0)[:, None], factors.weights, strict=True)
+    ]
     np.testing.assert_allclose(scores(cohort), expected, rtol=1e-7)
 
 
@@ -68,3 +72,30 @@ def test_changed_genes_are_found_and_their_partners_are_not(simulator, effect, l
 def test_only_factors_above_the_noise_are_kept(simulator, effect, count):
     data = jdebench.simulate(simulator, seed=0, effect=effect)
     assert len(find_factors(Cohort.of(data.X, data.y), 20).values) == count
+
+
+def test_taking_a_gene_out_undoes_its_pull_on_a_factor_of_pure_noise():
+    rng, y = np.random.default_rng(0), np.repeat([0, 1], 50)
+    spreads = []
+    for _ in range(10):
+        factors = find_factors(Cohort.of(rng.standard_normal((100, 200)), y), 1)
+        spreads.append(np.var(factors.genes @ factors.values.T - factors.weights) * 100)
+    # An independent gene's correlation has variance 1 / samples; the direct weight alone leaves twice that.
+    assert np.mean(spreads) == pytest.approx(1, abs=0.2)
+
+
+@pytest.mark.parametrize("shift, scale", [(3, 1), (0, 2)])
+def test_genes_that_change_only_their_margins_are_not_called(shift, scale):
+    rng, y, called = np.random.default_rng(0), np.repeat([0, 1], [22, 40]), []
+    for seed in range(30):
+        X = rng.standard_normal((62, 200))
+        X[y == 1, :66] = X[y == 1, :66] * scale + shift
+        found = scan_genes(
+            load_method("rewiring"),
+            Cohort.of(X, y),
+            permutations=199,
+            seed=seed,
+            resources=Resources(threads=1),
+        )
+        called.append(found.selected.sum())
+    assert np.mean(called) < 1.4

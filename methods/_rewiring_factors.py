@@ -1,34 +1,27 @@
 """The main axes of co-expression, found without the labels so that all permutations can share them."""
 
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from jdebench.engine.class_moments import ranks_within, standardise
+from jdebench.engine.class_moments import standardise
 from jdebench.engine.cohort import Cohort
 from jdebench.errors import Unsuitable
 
 #: Each class keeps this many samples for every factor.
 SAMPLES_PER_FACTOR = 4
 _ROTATION_STEPS = 100
+#: Eigenvalues nearer than this share are beyond first-order perturbation.
+_LEAST_GAP = 0.05
 
 
 class Factors(NamedTuple):
-    #: Genes x samples: normal scores, centred and of length 1.
+    #: Genes x samples: centred and of length 1.
     genes: np.ndarray
     #: Factors x samples, orthonormal, the strongest first.
     values: np.ndarray
-    #: Genes x factors: each gene's part in each factor, so that `values = weights.T @ genes`.
+    #: Genes x factors: how much of each gene to take out of each factor, to undo its pull on it.
     weights: np.ndarray
-
-
-def _normal_scores(cohort: Cohort) -> np.ndarray:
-    """Ranks over all samples, as normal quantiles: no outlier can then make a factor of its own."""
-    n = len(cohort.y)
-    quantiles = np.array([NormalDist().inv_cdf(k / (2 * n)) for k in range(1, 2 * n)])
-    scores = quantiles[(2 * ranks_within(cohort, 0 * cohort.y) - 2).astype(np.intp)]
-    return standardise(scores, np.arange(n)).unit
 
 
 def _count_above_noise(eigenvalues: np.ndarray, genes: int, samples: int, most: int) -> int:
@@ -39,6 +32,17 @@ def _count_above_noise(eigenvalues: np.ndarray, genes: int, samples: int, most: 
         if eigenvalues[k] <= max(edge, 1e-9 * eigenvalues[0]):
             return k
     return most
+
+
+def _own_shares(kept: np.ndarray, rest: np.ndarray, genes: int) -> np.ndarray:
+    """A gene's weight in each component, per unit of loading.
+
+    Directly it is 1 / eigenvalue. Near the noise a gene also turns the component toward itself, which by
+    first-order perturbation of the eigenvector multiplies its loading by 1 + pull.
+    """
+    gaps = np.maximum(kept[:, None] - rest, _LEAST_GAP * kept[:, None])
+    pull = (rest / gaps).sum(axis=1) / genes
+    return np.maximum(1 / kept, pull / (1 + pull) / max(rest.sum() / genes, 1e-6))
 
 
 def _sparse_rotation(loadings: np.ndarray) -> np.ndarray:
@@ -62,7 +66,7 @@ def _sparse_rotation(loadings: np.ndarray) -> np.ndarray:
 
 
 def find_factors(cohort: Cohort, max_factors: int) -> Factors:
-    genes = _normal_scores(cohort)
+    genes = standardise(cohort.by_gene, np.arange(len(cohort.y))).unit
     varying, samples = int(np.count_nonzero(genes.any(axis=1))), len(cohort.y)
     if varying < 2:
         raise Unsuitable(f"rewiring needs at least two genes that vary, but there are {varying}.")
@@ -71,11 +75,12 @@ def find_factors(cohort: Cohort, max_factors: int) -> Factors:
     eigenvalues, vectors = eigenvalues[::-1], vectors[:, ::-1]
     most = min(max_factors, min(cohort.class_sizes) // SAMPLES_PER_FACTOR, varying // 2)
     count = _count_above_noise(eigenvalues, varying, samples, most)
-    eigenvalues, vectors = eigenvalues[:count], vectors[:, :count]
-    components = vectors if wide else genes.T @ vectors / np.sqrt(eigenvalues)
+    kept, vectors = eigenvalues[:count], vectors[:, :count]
+    components = vectors if wide else genes.T @ vectors / np.sqrt(kept)
 
     loadings = genes @ components
     unexplained = np.maximum(1 - (loadings**2).sum(axis=1, keepdims=True), 1e-6)
     rotation = _sparse_rotation(loadings / np.sqrt(unexplained / (samples - count)))
     rotation = rotation[:, np.argsort(-((loadings @ rotation) ** 2).sum(axis=0))]
-    return Factors(genes, rotation.T @ components.T, loadings / eigenvalues @ rotation)
+    weights = loadings * _own_shares(kept, eigenvalues[count:], varying)
+    return Factors(genes, rotation.T @ components.T, weights @ rotation)
