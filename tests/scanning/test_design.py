@@ -1,0 +1,96 @@
+"""Covariates and strata."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import jdebench
+from benchmarks.studies.confounding import confounded
+from jdebench import JdebenchError
+from jdebench.scanning.prepare import prepare
+from tests.data.study_files import SAMPLES, write, write_sheet
+
+rng = np.random.default_rng(0)
+X, Y = rng.normal(size=(40, 6)), np.arange(40) % 2
+AGE, BATCH = rng.uniform(30, 70, 40), np.arange(40) // 10 + 1
+
+
+def scan(*data, **options):
+    return jdebench.scan(*data, threads=1, progress=False, **options)
+
+
+@pytest.mark.parametrize("as_text", [False, True])
+def test_covariates_are_regressed_out_and_codes_are_categories(as_text):
+    covariates = pd.DataFrame({"age": AGE, "batch": BATCH})
+    cohort = prepare(X, Y, covariates=covariates.astype(str) if as_text else covariates).cohort
+    design = np.column_stack([AGE, np.eye(4)[BATCH - 1]])
+    np.testing.assert_allclose(
+        cohort.X - X.mean(axis=0), X - design @ np.linalg.lstsq(design, X)[0], atol=1e-9
+    )
+    np.testing.assert_array_equal(cohort.strata, BATCH - 1)
+
+
+def test_permutations_stay_within_every_combination_of_strata():
+    seen, half = [], np.arange(40) % 4 // 2
+
+    @jdebench.gene_score
+    def recording(X, y):
+        seen.append(y.copy())
+        return X[0]
+
+    scan(X, Y, recording, permutations=8, strata={"batch": BATCH, "half": half})
+    assert len({y.tobytes() for y in seen}) > 5
+    for y in seen:
+        np.testing.assert_array_equal(np.bincount(2 * BATCH + half, y), np.bincount(2 * BATCH + half, Y))
+
+
+def test_a_batch_that_changes_covariances_gives_false_hits_until_adjusted():
+    hits = np.zeros(2)
+    for seed in range(12):
+        values, y, batch = confounded("covariance", np.random.default_rng(seed))
+        options = {"top": 1, "permutations": 39, "seed": seed, "genes": range(30)}
+        hits += [scan(values, y, covariates=design, **options).passing > 0 for design in (None, batch)]
+    # At a rate of 0.05, more than 3 of 12 has probability 0.002.
+    assert hits[0] >= 9
+    assert hits[1] <= 3
+
+
+def test_regression_does_not_hide_a_detection_floor():
+    floored = X.copy()
+    floored[Y == 0, :2] = -3
+    floored[:, 2] = 2 * AGE
+    result = scan(floored, Y, covariates=AGE, permutations=0)
+    assert dict(result.genes[["gene", "action"]].to_numpy()) == {0: "unranked", 1: "unranked", 2: "left out"}
+    assert set(result.table[["gene_a", "gene_b"]].to_numpy().ravel()) == {3, 4, 5}
+
+
+def test_scaling_each_sample_does_not_hide_a_detection_floor(tmp_path):
+    values = pd.DataFrame(rng.normal(8, 1, (5, 12)), list("abcde"), SAMPLES)
+    values.loc["a"], values.iloc[1, ::2] = 4.0, 4.0
+    path = write(tmp_path / "m.csv", values.to_csv())
+    result = scan(jdebench.load_expression(path, write_sheet(tmp_path), standardize="arrays"), permutations=0)
+    assert dict(result.genes[["gene", "action"]].to_numpy()) == {"a": "left out", "b": "unranked"}
+
+
+def test_a_contrast_cuts_covariates_and_folds_to_its_samples():
+    labels, folds = np.array([*"abc"])[np.arange(40) % 3], np.arange(40) % 4
+    kept, options = labels != "b", {"method": "qda_pairs", "permutations": 0}
+    whole = scan(X, labels, contrast=("c", "a"), covariates=AGE, folds=folds, **options)
+    cut = scan(X[kept], labels[kept] == "a", covariates=AGE[kept], folds=folds[kept], **options)
+    pd.testing.assert_frame_equal(whole.table.drop(columns="pattern"), cut.table.drop(columns="pattern"))
+
+
+@pytest.mark.parametrize(
+    ("design", "cause"),
+    [
+        ({"covariates": Y}, "tell every sample's class"),
+        ({"strata": Y}, "holds both classes"),
+        ({"covariates": [f"p{i // 2}" for i in range(40)]}, "as strata instead"),
+        ({"covariates": {"age": [np.nan, *AGE[1:]]}}, "'age' has no value for sample 0"),
+        ({"covariates": {"age": ["old", *map(str, AGE[1:])]}}, "holds numbers, but also 'old'"),
+        ({"strata": BATCH[1:]}, "39 values"),
+    ],
+)
+def test_impossible_designs_are_refused(design, cause):
+    with pytest.raises(JdebenchError, match=cause):
+        scan(X, Y, **design)

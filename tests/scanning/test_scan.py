@@ -1,0 +1,172 @@
+"""`jdebench.scan`: its inputs, its table, and awkward genes."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.sparse
+import scipy.stats
+
+import jdebench
+from jdebench import JdebenchError
+
+Y = np.repeat([0, 1], [14, 16])
+X = np.random.default_rng(0).normal(size=(30, 12))
+FRAME = pd.DataFrame(X, [f"s{i:02}" for i in range(30)], [f"g{i}" for i in range(12)])
+
+
+def scan(*data, **options):
+    return jdebench.scan(*data, **{"permutations": 0, "threads": 1, "progress": False} | options)
+
+
+def test_the_table_follows_its_definitions():
+    table = scan(X, Y, "corscor_gap", alpha=1).table
+    assert len(table) == 66
+    assert table["score"].is_monotonic_decreasing
+    for hit in table.itertuples():
+        a, b = X[:, hit.gene_a], X[:, hit.gene_b]
+        r, r0, r1 = (np.corrcoef(a[rows], b[rows])[0, 1] for rows in (Y >= 0, Y == 0, Y == 1))
+        t = scipy.stats.ttest_ind(b[Y == 1], b[Y == 0]).statistic
+        expected = [abs(r0 + r1 - r), r, r0, r1, t * np.sqrt(1 / 14 + 1 / 16)]
+        np.testing.assert_allclose([hit.score, hit.r, hit.r0, hit.r1, hit.effect_b], expected, atol=1e-10)
+
+
+def test_error_rates_are_on_by_default_and_free_of_top():
+    result = jdebench.scan(X, Y, threads=1)
+    assert result.permutations == 199
+    assert list(result.table)[:6] == ["gene_a", "gene_b", "score", "p_value", "fdr", "p_fwer"]
+    pd.testing.assert_frame_equal(scan(X, Y, top=3, permutations=199).table, result.table[:3])
+
+
+def test_the_input_is_neither_copied_nor_changed():
+    assert np.shares_memory(scan(X, Y).data.cohort.X, X)
+    holed = np.where(np.eye(30, 12), np.nan, X)
+    scan(holed, Y, covariates=np.arange(30.0))
+    np.testing.assert_array_equal(holed, np.where(np.eye(30, 12), np.nan, X))
+
+
+def test_every_container_gives_the_same_scores():
+    labels = pd.Series(np.array(["a", "b"])[Y], FRAME.index)
+    inputs = [(FRAME, labels[::-1]), (FRAME.astype("Float64"), Y == 1), (X.tolist(), labels.tolist())]
+    inputs += [(scipy.sparse.csr_array(X), Y[:, None] + 1.0), (FRAME, pd.Series(Y)), (X, labels)]
+    for data in inputs:
+        np.testing.assert_allclose(scan(*data).table["score"], scan(X, Y).table["score"], rtol=1e-9)
+
+
+def test_anndata_columns_are_asked_for_by_name():
+    anndata = pytest.importorskip("anndata")
+    cells = anndata.AnnData(FRAME, pd.DataFrame({"kind": Y, "lane": np.arange(30) % 2}, FRAME.index))
+    expected = scan(FRAME, Y, covariates=cells.obs[["lane"]], permutations=9).table
+    pd.testing.assert_frame_equal(scan(cells, "kind", covariates=["lane"], permutations=9).table, expected)
+
+
+def test_the_order_of_named_samples_changes_no_p_value():
+    labels = pd.Series(Y, FRAME.index)
+    tables = [
+        scan(frame, labels, permutations=19).table for frame in (FRAME, FRAME.sample(frac=1, random_state=1))
+    ]
+    pd.testing.assert_frame_equal(*tables)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "cause"),
+    [
+        ((X.T, Y), {}, "transpose it"),
+        ((X[:, 0], Y), {}, "samples x genes"),
+        ((X,), {}, "y is missing"),
+        ((X, 0 * Y), {}, r"Two classes are needed.*0 \(30\)"),
+        ((X[10:], Y[10:]), {}, "at least 5 samples"),
+        ((FRAME, pd.Series(Y, FRAME.index + "x")), {}, "lacks s00"),
+        ((FRAME.replace(X[2, 3], np.inf), Y), {}, "gene g3, sample s02 is inf"),
+        (
+            (FRAME.map(lambda value: "low" if value == X[2, 3] else value), Y),
+            {},
+            "'low' at gene g3, sample s02",
+        ),
+        ((np.where(np.arange(30)[:, None] == 4, np.nan, X), Y), {}, "Sample 4 has no values"),
+        ((0 * X, Y), {}, "No gene is left"),
+        ((X[:, :1], Y), {}, "two genes"),
+        ((X, Y), {"top": 0}, "top is 0"),
+        ((X, Y), {"permutations": -1}, "permutations is -1"),
+        ((X, Y), {"alfa": 1, "method": "corscor_gap"}, "Did you mean 'alpha'"),
+        ((X, Y), {"pairs": [(0, 12)]}, "column 12"),
+        ((X, Y), {"pairs": [(3, 3)]}, "with itself"),
+        ((X, Y), {"pairs": []}, "list of"),
+        ((FRAME, Y), {"genes": ["x", "z"]}, "No gene of genes"),
+        ((X, Y), {"pairs": [(0, 1)], "method": "wilcoxon"}, "scores genes"),
+    ],
+)
+def test_bad_input_is_named(data, options, cause):
+    with pytest.raises(JdebenchError, match=cause):
+        scan(*data, **options)
+
+
+def awkward():
+    frame = FRAME.copy()
+    frame.iloc[:6, 0] = frame.iloc[:7, 1] = np.nan
+    frame["g2"], frame.iloc[:8, 3] = 5.0, 0.0
+    return frame
+
+
+def test_awkward_genes_are_mended_and_listed(capsys):
+    result = scan(awkward(), Y, progress=True)
+    assert dict(result.genes[["gene", "action"]].to_numpy()) == {
+        "g0": "filled",
+        "g1": "left out",
+        "g2": "left out",
+        "g3": "unranked",
+    }
+    by_hand = awkward().drop(columns=["g1", "g2", "g3"]).fillna({"g0": np.median(X[6:, 0])})
+    pd.testing.assert_frame_equal(result.table, scan(by_hand, Y).table)
+    assert "1 gene left out (constant): g2." in capsys.readouterr().err
+
+
+def test_an_undefined_score_is_never_ranked():
+    @jdebench.pair_score
+    def partial(a, b, y):
+        return np.nan if a[0] * b[0] < 0 else a[1] * b[1]
+
+    result, undefined = scan(X, Y, partial), int((X[0] > 0).sum() * (X[0] < 0).sum())
+    assert len(result.table.dropna()) == len(result.table) == 66 - undefined
+    assert f"{undefined} pairs" in result.notes[-1]
+
+
+def test_a_gene_method_reports_every_gene():
+    table = scan(awkward(), Y, "wilcoxon").table.set_index("gene")
+    assert sorted(table.index) == sorted(FRAME.columns)
+    assert list(table.index[-2:]) == list(table.index[table["score"].isna()]) == ["g1", "g2"]
+    assert table["selected"].dtype == bool
+    expected = scipy.stats.mannwhitneyu(X[Y == 0, 5], X[Y == 1, 5]).pvalue
+    assert table.loc["g5", "p_value"] == pytest.approx(expected, rel=0.05)
+
+
+def test_candidates_alone_set_the_error_rates():
+    options = {"permutations": 19, "method": "corscor_gap"}
+    expected = scan(FRAME[["g1", "g4", "g7"]], Y, **options).table
+    pairs = [("g4", "g1"), ("g1", "g7"), ("G7", "g4"), ("g1", "g4"), ("g1", "gone")]
+    for chosen in ({"genes": ["g7", "g1", "g4", "gone"]}, {"pairs": pairs}):
+        result = scan(FRAME, Y, **chosen, **options)
+        pd.testing.assert_frame_equal(result.table, expected)
+        assert (result.candidates, result.genes["gene"].tolist()) == (3, ["gone"])
+    pd.testing.assert_frame_equal(scan(FRAME, Y, pairs=expected, **options).table, expected)
+
+
+def test_positions_refer_to_the_given_matrix_though_genes_are_left_out():
+    table = scan(awkward().to_numpy(), Y, pairs=np.array([[5, 4], [2, 4]])).table
+    pd.testing.assert_frame_equal(table, scan(X, Y, pairs=[(4, 5)]).table)
+
+
+def test_listed_pairs_are_all_reported():
+    wide, pairs = np.random.default_rng(1).normal(size=(30, 50)), np.transpose(np.triu_indices(50, 1))
+    assert [len(scan(wide, Y, **options).table) for options in ({}, {"pairs": pairs})] == [1000, 1225]
+
+
+def test_a_scan_imports_no_plotting_or_configuration():
+    code = (
+        "import sys, numpy, jdebench\n"
+        "jdebench.scan(numpy.random.default_rng(0).normal(size=(10, 3)), [0, 1] * 5, permutations=2)\n"
+        "assert not {'matplotlib', 'hydra', 'mlflow', 'scipy.stats', 'sklearn'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
