@@ -20,7 +20,7 @@ from pydantic import Field
 from jdebench.contracts.simulator import ClassSize, Dataset, GeneCount, InputFile, Share, simulator
 from jdebench.data.scale import Transform
 from jdebench.errors import JdebenchError
-from jdebench.simulation.real_matrix import ClassNames, read_real_matrix
+from jdebench.simulation.real_matrix import ClassNames, Source
 
 from ._modules import Changed, check_layout, gene_level, pairs_within
 
@@ -37,12 +37,15 @@ def _resolve(
     base_samples: str | None,
     base_classes: ClassNames | None,
     base_transform: Transform,
+    base_floor: float | None,
 ) -> dict[str, Any]:
     if base is None and (base_samples or base_classes):
         raise JdebenchError(
             "simu3: base_samples and base_classes describe a real matrix. Give base=PATH too."
         )
-    real = read_real_matrix(base, base_samples, base_classes, base_transform) if base else None
+    real = (
+        Source("base", base, base_transform, base_floor, base_samples, base_classes).read() if base else None
+    )
     samples, all_genes = real.X.shape if real else STAND_IN_SHAPE
     n0, n1, genes = n0 or samples // 2, n1 or samples // 2, genes or all_genes
     if real:
@@ -75,10 +78,11 @@ def simu3(
     base_samples: InputFile | None,
     base_classes: ClassNames | None,
     base_transform: Transform,
+    base_floor: float | None,
 ) -> Dataset:
     assert n0 and n1 and genes  # set by _resolve
     if base:
-        real = read_real_matrix(base, base_samples, base_classes, base_transform)
+        real = Source("base", base, base_transform, base_floor, base_samples, base_classes).read()
         X, notes = real.subset(rng, n0 + n1, genes), real.notes
     else:
         X, notes = _stand_in(rng, n0 + n1, genes, factors), (STAND_IN_NOTE.format(factors),)

@@ -10,3 +10,4 @@ base: null  # path of an expression matrix
 base_samples: null  # its sample sheet, needed only for base_classes
 base_classes: null  # use only the samples of these two classes
 base_transform: auto  # as --transform of jdebench scan
+base_floor: null  # as its --floor

@@ -8,6 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field
+from pydantic_core import PydanticCustomError
 
 from ..errors import JdebenchError
 from .component import Component, decorator
@@ -18,7 +19,7 @@ MAX_VALUES = 200_000_000
 def _existing_file(path: object) -> str:
     file = Path(str(path)).expanduser().resolve()
     if not file.is_file():
-        raise JdebenchError(f"there is no file {file}")
+        raise PydanticCustomError("no_file", "there is no file {file}", {"file": str(file)})
     return str(file)
 
 

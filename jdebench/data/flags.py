@@ -13,9 +13,9 @@ def as_keys(text: str, keys: Mapping[str, str]) -> str:
     """Rewrite `--transform none` as `KEY=none`. `keys` maps a flag, written like class_column, to its key."""
 
     def rewritten(flag: re.Match[str]) -> str:
-        key, value = keys.get(flag[1].replace("-", "_")), flag[2]
-        if key is None or value is None:
-            return key or flag[0]
+        key, value = keys.get(flag[1].replace("-", "_")), flag[2] or "VALUE"
+        if key is None:
+            return flag[0]
         return f"{key}=[{value.replace(' ', ',')}]" if " " in value else f"{key}={value}"
 
     return _FLAG.sub(rewritten, text)

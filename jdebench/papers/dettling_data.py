@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from ..contracts.simulator import InputFile
 from ..engine.pair_scan import PairScan
 from ..engine.resources import Resources
 from ..errors import JdebenchError, Unsuitable
@@ -112,10 +113,10 @@ def _agreement_section(agreements: dict[tuple[str, str], Agreement]) -> Section:
 def analyse(
     record: StudyRecord,
     *,
-    data: str,
-    samples: str | None,
+    data: InputFile,
+    samples: InputFile | None,
     dataset: str,
-    annotation: str | None,
+    annotation: InputFile | None,
     reading: dict[str, Any],
     permutations: Annotated[int, Field(ge=2, le=100_000)],
     rivals: dict[str, str] | None,

@@ -19,7 +19,7 @@ from ..errors import JdebenchError
 from ..seeds import generator
 from . import distortions
 from .decoys import KINDS, decoy_pairs, draw_decoys
-from .real_matrix import RealMatrix, read_real_matrix
+from .real_matrix import RealMatrix, Source
 
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 Size = Annotated[float, Field(ge=0, le=100)]
@@ -32,6 +32,7 @@ class Conditions:
     #: An expression matrix whose genes replace the simulator's noise, and lend their values to its pairs.
     plant_into: InputFile | None = None
     plant_transform: Transform = "auto"
+    plant_floor: float | None = None
     #: Share of each gene's variance that comes from factors common to all genes.
     background: Fraction = 0.0
     background_factors: Annotated[int, Field(ge=1, le=100)] = 5
@@ -100,7 +101,7 @@ class Conditions:
 
     def _real_matrix(self) -> RealMatrix:
         assert self.plant_into
-        return read_real_matrix(self.plant_into, transform=self.plant_transform)
+        return Source("plant", self.plant_into, self.plant_transform, self.plant_floor).read()
 
     def _planted(self, rng: np.random.Generator, data: Dataset, X: np.ndarray) -> np.ndarray:
         noise = np.zeros(X.shape[1], bool)

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..data.flags import as_keys, errors_as_keys
 from ..data.scale import Transform
 from ..errors import JdebenchError
 
@@ -37,34 +38,39 @@ class RealMatrix:
         return self.X[np.ix_(rows, columns)]
 
 
-def _in_our_terms(text: str) -> str:
-    return (
-        f"{text} Here, --transform is base_transform or plant_transform." if "--transform" in text else text
-    )
+class Source(NamedTuple):
+    #: The first word of the parameters that say how to read it, as in base_transform.
+    prefix: str
+    path: str
+    transform: Transform
+    floor: float | None
+    samples: str | None = None
+    classes: ClassNames | None = None
+
+    def read(self) -> RealMatrix:
+        """Read once for all replicates, and again when a file has changed."""
+        stats = [Path(file).stat() for file in (self.path, self.samples) if file]
+        return _read(self, tuple((stat.st_mtime_ns, stat.st_size) for stat in stats))
 
 
 @lru_cache(maxsize=2)
-def _read(
-    path: str, samples: str | None, classes: ClassNames | None, transform: Transform, _versions: tuple
-) -> RealMatrix:
+def _read(source: Source, _versions: tuple) -> RealMatrix:
     from ..data.load import load_expression
     from ..scanning.awkward import mend_genes
     from ..scanning.inputs import as_matrix
     from ..scanning.result import count_affected
 
-    name, affected = Path(path).name, list[Any]()
-    try:
-        data = load_expression(path, samples, contrast=classes, transform=transform, two_classes=False)
-    except JdebenchError as error:
-        raise JdebenchError(_in_our_terms(str(error))) from None
+    name, affected = Path(source.path).name, list[Any]()
+    keys = {flag: f"{source.prefix}_{flag}" for flag in ("transform", "floor", "samples")}
+    with errors_as_keys(keys):
+        data = load_expression(
+            source.path,
+            source.samples,
+            contrast=source.classes,
+            transform=source.transform,
+            floor=source.floor,
+            two_classes=False,
+        )
     matrix = mend_genes(as_matrix(data, []), affected)
-    notes = " ".join([*data.notes, *count_affected(affected)])
-    return RealMatrix(name, matrix.values, (_in_our_terms(f"{name}: {notes}"),))
-
-
-def read_real_matrix(
-    path: str, samples: str | None = None, classes: ClassNames | None = None, transform: Transform = "auto"
-) -> RealMatrix:
-    """Read once for all replicates, and again when a file has changed."""
-    stats = [Path(file).stat() for file in (path, samples) if file]
-    return _read(path, samples, classes, transform, tuple((s.st_mtime_ns, s.st_size) for s in stats))
+    notes = as_keys(" ".join([*data.notes, *count_affected(affected)]), keys)
+    return RealMatrix(name, matrix.values, (f"{name}: {notes}",))
