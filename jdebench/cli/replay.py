@@ -58,7 +58,6 @@ def _print_beside_record(found: "Evaluation", replay: "Replay", record: "StudyRe
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
 
-    from ..study.kernel_cache import distrust_users_caches
     from ..study.record import StudyRecord
     from ..study.replay import find_replicate
 
@@ -68,7 +67,6 @@ def main(arguments: list[str]) -> int:
     replay = find_replicate(record, options.scenario, options.method, options.replicate)
     print(f"Replaying {replay.cell['variant']} on {replay.cell['label']}, replicate {replay.replicate}.")
     print(f"Its data: {replay.recipe}", flush=True)
-    distrust_users_caches()
     faulthandler.enable(2)  # A crash then shows its line.
     try:
         data = replay.draw()

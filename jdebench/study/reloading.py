@@ -11,6 +11,7 @@ from typing import Any, Literal
 from ..catalog import load_method, load_simulator
 from .inputs import Inputs, forget_changed_reads
 from .sources import in_library, named_sources
+from .user_kernels import compiled_afresh
 
 _imported: dict[str, str | None] = {}
 
@@ -38,5 +39,5 @@ def load_fresh(kind: Literal["method", "simulator"], source: Any) -> Any:
             if name != "__main__" and getattr(module, "__dict__", {}).get("__file__") in current:
                 del sys.modules[name]
     _imported.update(current)
-    with Inputs(current, {}, ignored=sources.files).watching():
+    with Inputs(current, {}, ignored=sources.files).watching(), compiled_afresh():
         return load(source)

@@ -19,6 +19,7 @@ from .machine import timing_label
 from .metrics import MIN_NULL_UNITS
 from .reloading import load_fresh
 from .store import Outcome, pack
+from .user_kernels import compiled_afresh
 
 #: A first call that compiled or imported something is timed again, if it is shorter than this.
 _RETIME_SECONDS = 2.0
@@ -83,14 +84,16 @@ def _seed_globals(seed: int) -> None:
 
 def draw_data(scenario: Scenario, seed: int) -> Dataset:
     _seed_globals(seed)
-    return scenario.draw(seed)
+    with compiled_afresh():
+        return scenario.draw(seed)
 
 
 def evaluate_on_draw(method: Method, data: Dataset, seed_of_data: int, **options: Any) -> Evaluation:
     # The method's settings are no part of its seed, so that a sweep over them shares folds and permutations.
     seed = derive_seed(seed_of_data, method.name)
     _seed_globals(seed)
-    return evaluate(method, data, seed=seed, **options)
+    with compiled_afresh():
+        return evaluate(method, data, seed=seed, **options)
 
 
 def _status(error: BaseException) -> tuple[Any, str]:

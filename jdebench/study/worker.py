@@ -33,10 +33,8 @@ class Brief(NamedTuple):
 
 
 def _load(brief: Brief) -> Any:
-    from .kernel_cache import distrust_users_caches
     from .replicate import Replicator
 
-    distrust_users_caches()
     try:
         replicator = Replicator(*pickle.loads(brief.components), brief.threads)  # type: ignore[call-arg]
     except JdebenchError:
