@@ -152,7 +152,7 @@ class _Walk:
         return self.describe((*own, *captured, *used))
 
     def _instance(self, value: Any) -> Any:
-        if value is np.random.mtrand._rand or value is random._inst:  # type: ignore[attr-defined]
+        if value is np.random.mtrand._rand or value is random._inst:
             return "the global generator, which each replicate seeds"
         if isinstance(value, np.ufunc):
             # One made by `frompyfunc` hides its Python function.

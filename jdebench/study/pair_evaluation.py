@@ -149,6 +149,9 @@ def _evaluate_all(
         )
         among_null = Standing.among(units, _ranked_scores(null_scan, matched.null_pairs))
         result.add_type_i_error(_analytic_p_values(null_scan, matched.null_pairs))
+    elif len(data.null_pairs):
+        among_null = Standing.among(units, haystack.scores(data.null_pairs))
+        result.add_type_i_error(_analytic_p_values(scan, data.null_pairs))
     else:
         apart = [pairs[~np.isin(pairs, haystack.planted_genes).any(axis=1)] for pairs in data.decoys.values()]
         not_null = np.concatenate([haystack.with_planted_gene, *map(haystack.scores, apart)])

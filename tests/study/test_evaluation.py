@@ -83,6 +83,14 @@ def test_in_mode_all_the_matched_null_sets_the_bar():
     assert evaluate(TILED, data).metrics["pair"]["auroc"] == pytest.approx(plain_auroc(planted, null))
 
 
+def test_in_mode_all_a_simulators_own_null_pairs_set_the_bar():
+    data = jdebench.simulate("onoff", planted=5)
+    listed, among_all = (
+        evaluate(TILED, replace(data, mode=mode)).metrics["pair"] for mode in ("listed", "all")
+    )
+    assert (listed["auroc"], listed["power"]) == (among_all["auroc"], among_all["power"])
+
+
 def test_selected_pairs_are_true_partial_or_false():
     data = jdebench.simulate("simu2", genes=40, changed=10, effect=0.45, seed=3)
     scan = PairScan(TILED, Cohort.of(data.X, data.y), seed=5)

@@ -58,9 +58,10 @@ def defined(source):
         "class C:\n    def k(self): return self.v\nc = C(); c.v = N; g = c.k\ndef f(): return g()",
         "import functools\n@functools.cache\ndef g(): return N\ndef f(): return g()",
         "import functools\ng = functools.partial(max, N)\ndef f(): return g(0)",
-        "import functools\nclass C:\n    def __init__(self, g, k): functools.update_wrapper(self, g); self.k = k\n"
-        "c = C(max, N)\ndef f(): return c.k",
-        "import dataclasses\n@dataclasses.dataclass\nclass C:\n    a: int\nc = C(1); c.b = N\ndef f(): return c.b",
+        "import functools\nclass C:\n    def __init__(self, g, k): functools.update_wrapper(self, g); "
+        "self.k = k\nc = C(max, N)\ndef f(): return c.k",
+        "import dataclasses\n@dataclasses.dataclass\nclass C:\n    a: int\n"
+        "c = C(1); c.b = N\ndef f(): return c.b",
         "g = np.vectorize(lambda x: N)\ndef f(): return g(0)",
     ],
 )

@@ -154,7 +154,9 @@ def test_a_users_numba_cache_hides_no_edit_and_compilation_is_not_timed():
     for sign in (1, -1):
         write(f"{helper}.py", f"SIGN = {sign}")
         found.append(
-            study("methods=[my.py:mine]", workers=1, replicates=1).summary.set_index("metric")["estimate"]
+            study("methods=[my.py:mine]", workers=int(sign < 0), replicates=1).summary.set_index("metric")[
+                "estimate"
+            ]
         )
     assert found[1]["auroc"] == pytest.approx(1 - found[0]["auroc"])
     assert min(found[0]["seconds"], found[1]["seconds"]) < 0.02
