@@ -11,6 +11,7 @@ _HOMES = {
     "GeneScores": "contracts.gene",
     "JdebenchError": "errors",
     "PairScorer": "contracts.pair",
+    "Tolerance": "contracts.pair",
     "Unsuitable": "errors",
     "assert_baseline": "checks.baseline",
     "assert_sound": "checks.suite",
@@ -40,6 +41,7 @@ if TYPE_CHECKING:
     from .contracts.gene import GeneScores as GeneScores
     from .contracts.gene import gene_score as gene_score
     from .contracts.pair import PairScorer as PairScorer
+    from .contracts.pair import Tolerance as Tolerance
     from .contracts.pair import block_score as block_score
     from .contracts.pair import pair_score as pair_score
     from .contracts.pair_pattern import pair_pattern as pair_pattern

@@ -1,9 +1,11 @@
-"""How often `jdebench check` accuses a sound method, or lets a useless one through, on other seeds.
+"""How often `jdebench check` accuses a sound method or lets a useless one through, and how long it takes.
 
 python -m benchmarks.studies.check_false_alarms [SEEDS]
 """
 
+import shutil
 import sys
+import time
 from collections import Counter
 
 import jdebench
@@ -18,6 +20,19 @@ def noise(X, rng):
 @jdebench.correlation_score
 def blind_to_labels(r):
     return -abs(r)
+
+
+@jdebench.pair_score
+def twenty_milliseconds_a_pair(a, b, y):
+    time.sleep(0.02)
+    return abs((a - b)[y == 0].std() - (a - b)[y == 1].std())
+
+
+def time_checks() -> None:
+    in_r = ["jdebench.programs.example:box_m"] if shutil.which("Rscript") else []
+    for method in [*catalog.names("method"), twenty_milliseconds_a_pair, *in_r]:
+        start = time.perf_counter()
+        print(jdebench.check(method).verdict, f"{time.perf_counter() - start:.1f} s")
 
 
 def main(seeds: int) -> None:
@@ -38,3 +53,4 @@ def main(seeds: int) -> None:
 
 if __name__ == "__main__":
     main(int(sys.argv[1]) if sys.argv[1:] else 50)
+    time_checks()

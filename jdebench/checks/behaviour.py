@@ -55,8 +55,8 @@ def repeatable(subject: Subject) -> str:
 
 def relabelling(subject: Subject) -> str:
     case = subject.ordinary
-    if not subject.method.asks_for("cohort"):
-        raise NotApplicable("it keeps nothing between labellings")
+    if isinstance(subject.method, OnePairMethod):
+        raise NotApplicable("it prepares nothing")
     cohort = case.cohort()
     subject.scores(case, cohort=cohort)
     permuted = cohort.permuted(generator("check", "relabelling"))
@@ -68,7 +68,7 @@ def relabelling(subject: Subject) -> str:
         "when other labels were scored first",
         case,
         relabelled,
-        remedy="Keep in `cohort.shared` only what does not depend on the labels, or every p-value is wrong.",
+        remedy="Keep between labellings only what does not depend on the labels, or every p-value is wrong.",
     )
 
 
