@@ -46,7 +46,7 @@ PANELS = {
     "Genes: power, with each gene's best pair for a pair method": [
         _clean(_MODULES, "Modules, clean"),
         _by_condition(_MODULES, "Mean of modules"),
-        _clean(_PATTERNS._replace(level="gene"), "Genes of listed pairs, clean"),
+        _clean(_NEEDLES._replace(level="gene"), "Needles' genes found, clean"),
     ],
 }
 #: The table's columns. Two measures of one title share a column.
@@ -95,7 +95,8 @@ def _largest_losses(board: Leaderboard) -> pd.DataFrame:
 def _table_rows(board: Leaderboard) -> Iterator[pd.DataFrame]:
     for measure in COLUMNS:
         if len(rows := board.estimates(measure)):
-            # Where there are several columns, the lowest is kept. It is then no contest.
+            # Of several columns the lowest is kept, if the method has them all. It is then no contest.
+            rows = rows[rows.groupby("method")["column"].transform("size") == rows["column"].nunique()]
             rows = rows.sort_values("estimate", kind="stable").drop_duplicates("method")
             yield rows.assign(marked=False) if measure.across else rows
     yield _largest_losses(board)
