@@ -8,6 +8,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from math import comb
 from typing import Annotated
 
 import numpy as np
@@ -15,8 +16,9 @@ from pydantic import Field
 
 from jdebench.contracts.pair import PairScorer, block_score
 from jdebench.engine.cohort import Cohort
-from jdebench.engine.resources import fold_in_threads
+from jdebench.engine.resources import Resources, fold_in_threads
 from jdebench.errors import Unsuitable
+from jdebench.progress import progress_bar
 
 from ._qda_folds import (
     INVARIANCES,
@@ -71,7 +73,7 @@ def _best(parts: list[np.ndarray], length: int) -> np.ndarray:
 
 
 def _rank_block_pairs(
-    moments: FoldMoments, ridge: float, genes: np.ndarray, block_size: int, length: int, threads: int
+    moments: FoldMoments, ridge: float, genes: np.ndarray, block_size: int, length: int, resources: Resources
 ) -> np.ndarray:
     """The `length` pairs of blocks with the least error, equal errors in order of position."""
     n_whole, n_blocks = len(genes) // block_size, -(-len(genes) // block_size)
@@ -86,8 +88,11 @@ def _rank_block_pairs(
         if best and len(best[0]) == length:
             found = found[found["error"] <= best[0]["error"][-1]]
         best[:] = [_best([*best, found], length)]
+        bar.update(len(a))
 
-    states: list[list[np.ndarray]] = fold_in_threads(_block_pairs(n_whole, n_blocks), list, step, threads)
+    batches = _block_pairs(n_whole, n_blocks)
+    with progress_bar(comb(n_blocks, 2), "Ranking blocks", unit="pair", show=resources.progress) as bar:
+        states: list[list[np.ndarray]] = fold_in_threads(batches, list, step, resources.threads)
     return _best([part for state in states for part in state], length)
 
 
@@ -113,6 +118,7 @@ def qda_block(
     cohort: Cohort,
     rng: np.random.Generator,
     threads: int,
+    progress: bool,
     *,
     block_size: Annotated[int, Field(ge=1, le=25)],
     keep: Annotated[int, Field(ge=1)],
@@ -140,7 +146,8 @@ def qda_block(
     genes = np.setdiff1d(np.arange(cohort.n_genes), np.append(tied, aside))
     moments = fold_moments(cohort.X, cohort.y, fold_ids, ridge)
 
-    ranking = _rank_block_pairs(moments, ridge, genes, block_size, max(keep, RANKING_LENGTH), threads)
+    resources = Resources(threads, progress=progress)
+    ranking = _rank_block_pairs(moments, ridge, genes, block_size, max(keep, RANKING_LENGTH), resources)
     n_blocks = -(-len(genes) // block_size)
     blocks = [genes[start : start + block_size] for start in range(0, len(genes), block_size)]
     details["block_pairs"] = {
