@@ -16,6 +16,7 @@ from ..contracts.pair import PairMethod
 from ..contracts.simulator import InputFile
 from ..data.affected import count_affected
 from ..data.expression import Expression
+from ..data.flags import as_keys, errors_as_keys
 from ..data.load import load_expression
 from ..data.names import some
 from ..data.scale import Transform
@@ -34,10 +35,13 @@ from .verdict import Estimate, Verdict, claim, compare, verdict_section
 
 NamedPair = tuple[str, str]
 
+_KEYS = {key: key for key in ("samples", "class_column", "contrast", "transform")}
+
 
 def preprocess(data: str, samples: str | None, outliers: list[str], **reading: Any) -> Expression:
     """Log, standardise the arrays, drop the outlying samples, standardise the genes, and drop copies."""
-    loaded = load_expression(data, samples, standardize="arrays", **reading)
+    with errors_as_keys(_KEYS):
+        loaded = load_expression(data, samples, standardize="arrays", **reading)
     if absent := [name for name in outliers if name not in loaded.X.index]:
         raise JdebenchError(
             f"The data has no sample named {some(absent)}. For other data, set 'outliers=[]'."
@@ -58,7 +62,7 @@ def preprocess(data: str, samples: str | None, outliers: list[str], **reading: A
         labels=loaded.labels[kept],
         samples=loaded.samples[kept],
         measured=None if loaded.measured is None else loaded.measured[kept][:, ~copies],
-        notes=[*loaded.notes, *dropped, "Standardised each gene."],
+        notes=[*(as_keys(note, _KEYS) for note in loaded.notes), *dropped, "Standardised each gene."],
     )
 
 
