@@ -16,7 +16,7 @@ from pydantic import Field
 
 from jdebench import gene_score
 from jdebench.engine.cohort import Cohort
-from jdebench.engine.lanes import LANES, aligned_zeros
+from jdebench.engine.lanes import aligned_zeros
 from jdebench.engine.resources import map_in_threads
 from jdebench.errors import Unsuitable
 
@@ -25,13 +25,15 @@ from ._within_classes import Standardize, standardised
 
 #: Among fewer samples, correlations pile up at -1 and 1.
 SMALLEST_SUBSET = 4
-MAX_VECTORS = 2000
+MAX_VECTORS = 1000
 #: float32 serves permutations while cancellation magnifies its rounding by less than this.
 _MAX_CANCELLATION = 1e3
 #: Shorter subsets give correlations too near 1 for float32.
 _SMALLEST_FLOAT32_SUBSET = 7
 #: Blocks along the side of a thread's share of the triangle. It fixes the order of sums.
 _SHARE = 8
+#: Using symmetry means holding the inner products of all genes at once: 300 MB at this many.
+_MAX_HELD_PRODUCTS = 40_000_000
 
 
 def _cut_groups(members: np.ndarray, group_size: int) -> list[np.ndarray]:
@@ -84,14 +86,18 @@ def _all_genes(table: np.ndarray, subsets: Subsets, fisher: bool, threads: int) 
     return np.concatenate(found)
 
 
-def _some_genes(table: np.ndarray, subsets: Subsets, fisher: bool, genes: np.ndarray) -> np.ndarray:
-    found = []
-    for start in range(0, len(genes), 16 * LANES):
+def _some_genes(
+    table: np.ndarray, subsets: Subsets, fisher: bool, genes: np.ndarray, threads: int
+) -> np.ndarray:
+    def work(start: int) -> np.ndarray:
         sums, _ = inner_products(
-            table, subsets, fisher, genes[start : start + 16 * LANES], 0, len(table), False
+            table, subsets, fisher, genes[start : start + 2 * BLOCK], 0, len(table), False
         )
-        found.append(energy_distances(sums, subsets.classes))
-    return np.concatenate(found)
+        return energy_distances(sums, subsets.classes)
+
+    starts = range(0, len(genes), 2 * BLOCK)
+    found = map_in_threads(work, starts, threads) if threads > 1 else list(map(work, starts))
+    return np.concatenate(found)[: len(genes)]
 
 
 @gene_score(
@@ -137,9 +143,9 @@ def nstat(
     if cancellation > _MAX_CANCELLATION:
         subsets = _listed(nothing, parts)
         table, _ = _table(cohort, tied, subsets, np.float64)
-    if permutation == 0:
+    if permutation == 0 and len(subsets.classes) ** 2 * cohort.n_genes <= _MAX_HELD_PRODUCTS:
         return _all_genes(table, subsets, fisher, threads)[genes]
-    return _some_genes(table, subsets, fisher, genes)[: len(genes)]
+    return _some_genes(table, subsets, fisher, genes, threads)
 
 
 def _require_usable(cohort: Cohort, vectors: str, shortest: int, count: int) -> None:

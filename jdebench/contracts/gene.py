@@ -72,7 +72,9 @@ class GeneMethod(Method):
         tied[self.tied_genes(cohort)] = True
         inputs = {"X": cohort.X, "y": cohort.y, "rng": rng, "cohort": cohort, "threads": threads}
         with np.errstate(all="ignore"):
-            found = self.call(inputs | {"genes": genes, "tied": tied, "permutation": permutation})
+            found = self.call(
+                inputs | {"genes": genes.copy(), "tied": tied.copy(), "permutation": permutation}
+            )
 
         def column(values: Any) -> np.ndarray:
             expected = len(genes) if self.asks_for("genes") else cohort.n_genes

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from ..catalog import load_method
 from ..contracts.gene import GeneMethod
+from ..data.flags import as_keys, errors_as_keys
 from ..data.load import load_expression
 from ..data.scale import Transform
 from ..engine.gene_scan import GeneResult, null_scores, scan_genes
@@ -22,6 +23,7 @@ from .hu2009_partners import partner_section
 from .verdict import claim, verdict_section
 
 UNADJUSTED, PFERS = 0.05, (0.05, 0.5, 1.0)
+_KEYS = {key: key for key in ("samples", "class_column", "contrast", "transform")}
 #: Permutations behind each gene's null mean, and behind the two densities of Figure 1.
 _FOR_MEANS, _FOR_DENSITIES = 50, 10_000
 
@@ -139,10 +141,11 @@ def analyse(
             raise JdebenchError(f"{name} scores pairs, and Table 6 counts genes. Add only gene methods here.")
     if permutations == 0:
         raise JdebenchError("Table 6 needs p-values. Set permutations to 10000, or to auto.")
-    expression = load_expression(
-        data, samples, class_column=class_column, contrast=contrast, transform=transform
-    )
-    prepared = prepare(expression, None)
+    with errors_as_keys(_KEYS):
+        expression = load_expression(
+            data, samples, class_column=class_column, contrast=contrast, transform=transform
+        )
+        prepared = prepare(expression, None)
     if gene is not None and str(gene) not in prepared.genes:
         raise JdebenchError(f"{data} has no usable gene {gene!r}. Its first is {prepared.genes[0]!r}.")
     seed, resources = config["seed"], Resources(threads=config["threads"], progress=True)
@@ -157,7 +160,9 @@ def analyse(
 
     univariate = scan(test)
     de, followed = _significant(univariate)[-1], [] if gene is None else [prepared.genes.get_loc(str(gene))]
-    sections = [Section("Data", " ".join([*prepared.notes, *count_affected(prepared.affected)]))]
+    sections = [
+        Section("Data", as_keys(" ".join([*prepared.notes, *count_affected(prepared.affected)]), _KEYS))
+    ]
     for name, method in cast(dict[str, GeneMethod], methods).items():
         found = scan(method)
         sections.append(_counts_section(name, prepared, found, univariate, published))

@@ -145,3 +145,11 @@ def test_p_values_are_uniform_on_skewed_null_data(name):
         for i, c in enumerate(cohorts)
     ]
     assert 0.07 < np.mean(np.array(p) <= 0.1) < 0.13
+
+
+def test_past_the_memory_for_symmetry_the_scores_are_the_same(monkeypatch):
+    cohort = Cohort.of(*correlated(210))
+    with_symmetry = scan_genes(load_method("nstat"), cohort, permutations=0).score
+    monkeypatch.setattr("jdebench.methods.nstat._MAX_HELD_PRODUCTS", 0)
+    without = scan_genes(load_method("nstat"), cohort, permutations=0, resources=Resources(threads=2)).score
+    np.testing.assert_allclose(without, with_symmetry, rtol=1e-10)
