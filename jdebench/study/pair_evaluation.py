@@ -57,7 +57,6 @@ class _Haystack:
 
     def __init__(self, scan: PairScan, data: Dataset, clock: Stopwatch) -> None:
         self.scan, self.data, self.n_genes = scan, data, scan.cohort.n_genes
-        self.planted_genes = np.union1d(data.true_genes, data.true_pairs)
         self._held: np.ndarray | None = None
         if scan.scorer.tile is None and scan.n_pairs <= _HELD_PAIRS:
             pairs = np.column_stack(np.triu_indices(self.n_genes, 1))
@@ -75,6 +74,10 @@ class _Haystack:
         a, b = pairs.T
         return self._held[a * (2 * self.n_genes - a - 3) // 2 + b - 1]
 
+    def scores_apart(self, pairs: np.ndarray) -> np.ndarray:
+        """The scores of those of `pairs` that hold no planted gene."""
+        return self.scores(pairs[~np.isin(pairs, self.data.true_genes).any(axis=1)])
+
     def standing(self, scores: np.ndarray) -> Standing:
         """Among all pairs."""
         if self._held is not None:
@@ -91,19 +94,21 @@ class _Haystack:
 
     @cached_property
     def with_planted_gene(self) -> np.ndarray:
-        """The scores of all pairs that hold a planted gene."""
-        genes, parts = np.arange(self.n_genes), [np.empty(0)]
-        planted = np.isin(genes, self.planted_genes)
+        """The scores of all pairs that hold a planted gene, or were planted themselves."""
+        genes, parts = np.arange(self.n_genes), [self.scores_apart(self.data.true_pairs)]
+        planted = np.isin(genes, self.data.true_genes)
         step = max(1, _HELD_PAIRS // 10 // self.n_genes)
-        for first in range(0, len(self.planted_genes), step):
-            some = self.planted_genes[first : first + step]
+        for first in range(0, len(self.data.true_genes), step):
+            some = self.data.true_genes[first : first + step]
             rows, partners = np.nonzero(~planted | (genes > some[:, None]))
             ends = some[rows], partners
             parts.append(self.scores(np.column_stack([np.minimum(*ends), np.maximum(*ends)])))
         return np.concatenate(parts)
 
     def sampled_null_pairs(self) -> np.ndarray:
-        others = np.setdiff1d(np.arange(self.n_genes), np.union1d(self.planted_genes, self.data.decoy_genes))
+        others = np.setdiff1d(
+            np.arange(self.n_genes), np.union1d(self.data.true_genes, self.data.decoy_genes)
+        )
         if len(others) < 2:
             return np.empty((0, 2), np.intp)
         pairs = np.sort(generator(self.scan.seed, "null pairs").choice(others, (_SAMPLED_NULLS, 2)), axis=1)
@@ -153,8 +158,9 @@ def _evaluate_all(
         among_null = Standing.among(units, haystack.scores(data.null_pairs))
         result.add_type_i_error(_analytic_p_values(scan, data.null_pairs))
     else:
-        apart = [pairs[~np.isin(pairs, haystack.planted_genes).any(axis=1)] for pairs in data.decoys.values()]
-        not_null = np.concatenate([haystack.with_planted_gene, *map(haystack.scores, apart)])
+        not_null = np.concatenate(
+            [haystack.with_planted_gene, *map(haystack.scores_apart, data.decoys.values())]
+        )
         among_null = among_all.without(Standing.among(units, not_null))
         result.add_type_i_error(_analytic_p_values(scan, haystack.sampled_null_pairs()))
     sizes = [len(group) for group in groups]

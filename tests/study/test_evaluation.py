@@ -39,7 +39,7 @@ def check_among_all(found, data):
     scores = {pair: change(data, pair) for pair in itertools.combinations(range(data.X.shape[1]), 2)}
     true, genes = set(map(tuple, data.true_pairs)), set(data.true_genes)
     planted = [scores[pair] for pair in true]
-    null = [score for pair, score in scores.items() if not genes & set(pair)]
+    null = [score for pair, score in scores.items() if not genes & set(pair) and pair not in true]
     truth, values = np.array([pair in true for pair in scores]), np.array(list(scores.values()))
     assert found["pair"]["auroc"] == pytest.approx(plain_auroc(planted, null))
     assert found["pair"]["average_precision"] == pytest.approx(average_precision_score(truth, values))
@@ -53,6 +53,12 @@ def check_among_all(found, data):
 def test_among_all_pairs_the_null_is_the_pairs_without_a_planted_gene(method):
     data = jdebench.simulate("simu1", genes=25, changed=6, n0=15, n1=15, effect=0.4)
     check_among_all(evaluate(method, data).metrics, data)
+
+
+def test_planted_pairs_need_not_lie_among_the_planted_genes():
+    data = jdebench.simulate("simu1", genes=25, changed=6, n0=15, n1=15, effect=0.4)
+    data = replace(data, true_genes=data.true_genes[:2])
+    check_among_all(evaluate(TILED, data).metrics, data)
 
 
 def test_pairs_of_tied_genes_rank_last():
