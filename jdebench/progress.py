@@ -1,16 +1,33 @@
 """Progress on standard error, shown only once work has proved long."""
 
 import sys
+import time
 
 from tqdm import tqdm
 
 QUIET_SECONDS = 2.0
+_SAMPLE_SECONDS = 1.0
 
 
-def progress_bar(total: int, description: str, *, unit: str = "it", show: bool = True) -> tqdm:
+class _Bar(tqdm):
+    """Announces how long `work` will take as soon as that can be told, ahead of the bar itself."""
+
+    work = ""
+
+    def update(self, n: float | None = 1) -> bool | None:
+        if self.work and not self.disable and (elapsed := time.time() - self.start_t) > _SAMPLE_SECONDS:
+            work, self.work = self.work, ""
+            announce_estimate(work, elapsed * self.total / (self.n + (n or 1)))
+        return super().update(n)
+
+
+def progress_bar(
+    total: int, description: str, *, unit: str = "it", show: bool = True, work: str = ""
+) -> tqdm:
+    """`work` names a job of even steps, for a time estimate."""
     # A log file keeps every redraw, so it gets few.
     interval = 0.2 if sys.stderr.isatty() else 10.0
-    return tqdm(
+    bar = _Bar(
         total=total,
         desc=description,
         unit=unit,
@@ -20,6 +37,8 @@ def progress_bar(total: int, description: str, *, unit: str = "it", show: bool =
         maxinterval=3 * interval,
         smoothing=0.05,
     )
+    bar.work = work
+    return bar
 
 
 def announce_estimate(work: str, seconds: float, *, show: bool = True) -> None:

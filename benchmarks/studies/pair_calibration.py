@@ -26,7 +26,9 @@ KINDS = {
 def any_hit(method: str, kind: str, replicate: int) -> bool:
     rng = generator("pair calibration", kind, replicate)
     X, y = KINDS[kind](rng), rng.permutation(LABELS)
-    table = jdebench.scan(X, y, method=method, top=1, permutations=99, seed=replicate, threads=1).table
+    table = jdebench.scan(
+        X, y, method=method, top=1, permutations=99, seed=replicate, threads=1, progress=False
+    ).table
     return bool(table["fdr"].iloc[0] <= 0.05)
 
 

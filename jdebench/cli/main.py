@@ -1,5 +1,7 @@
 """Dispatch to a subcommand, and turn errors into a message and an exit status."""
 
+import io
+import os
 import sys
 from importlib import import_module
 
@@ -32,10 +34,23 @@ def main(argv: list[str] | None = None) -> int:
     if command in ("-h", "--help", "--version"):
         print(f"jdebench {__version__}" if command == "--version" else _usage())
         return 0
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a gene's name may not fit the locale
     try:
         if command not in COMMANDS:
             raise unknown_name("command", command, COMMANDS)
-        return import_module(f".{command}", __package__).main(arguments)
+        status = import_module(f".{command}", __package__).main(arguments)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except MemoryError as error:
+        print(
+            f"jdebench: error: out of memory. Use fewer genes, threads or workers. {error}", file=sys.stderr
+        )
+        return 2
     except (JdebenchError, OSError) as error:
         print(f"jdebench: error: {error}", file=sys.stderr)
         return 2

@@ -157,7 +157,9 @@ class CorrelationMethod(PairMethod):
         tile, tolerance = None, Tolerance()
         if request.pairs is None and cohort.n_genes > _FEW_GENES:
             dtype = np.dtype(self.settings["precision"]).type
-            error = formula_error(formula.probe, max(cohort.class_sizes), dtype)
+            measure = partial(formula_error, formula.probe, max(cohort.class_sizes), dtype)
+            sees_genes = any(map(self.asks_for, _GENES.union(_MOMENTS)))
+            error = measure() if sees_genes else cohort.shared((self, cohort.class_sizes), measure)
             tile = partial(formula.tile, dtype, error.steep_near_one)
             tolerance = Tolerance(error.absolute, error.relative)
         return PairScorer(

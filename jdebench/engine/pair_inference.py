@@ -6,14 +6,13 @@ one, then even steps down. Counting is dear where many null scores reach, so the
 as deep as a pilot says that the FDR could matter; below that, the FDR is a running maximum.
 """
 
-import time
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..progress import announce_estimate, progress_bar
+from ..progress import progress_bar
 from ..seeds import generator
 from .distribute import distribute
 from .pair_scan import PairScan, lowered
@@ -77,24 +76,15 @@ def _count_null(scan: PairScan, ascending: np.ndarray, permutations: int) -> _Nu
     batches = (
         range(first, min(first + batch, permutations + 1)) for first in range(1, permutations + 1, batch)
     )
-    started, done, estimated = time.perf_counter(), 0, False
 
     def collect(numbers: range, part: _Null) -> None:
-        nonlocal counts, usable_pairs, done, estimated
-        counts, usable_pairs, done = (
-            counts + part.counts,
-            usable_pairs + part.usable_pairs,
-            done + len(numbers),
-        )
+        nonlocal counts, usable_pairs
+        counts, usable_pairs = counts + part.counts, usable_pairs + part.usable_pairs
         maxima[numbers.start - 1 : numbers.stop - 1] = part.maxima
-        elapsed = time.perf_counter() - started
-        if not estimated and done >= outer.threads and elapsed > 0.3:
-            estimated = True
-            work = f"{permutations:,} permutations of {scan.n_pairs:,} pairs"
-            announce_estimate(work, elapsed / done * permutations, show=outer.progress)
         bar.update(len(numbers))
 
-    with progress_bar(permutations, "Permuting", unit="permutation", show=outer.progress) as bar:
+    work = f"{permutations:,} permutations of {scan.n_pairs:,} pairs"
+    with progress_bar(permutations, "Permuting", unit="permutation", show=outer.progress, work=work) as bar:
         distribute(partial(_count_permutations, scan.using(inner), ascending), batches, collect, outer)
     return _Null(counts, usable_pairs, maxima.tolist())
 

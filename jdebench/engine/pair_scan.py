@@ -7,6 +7,7 @@ from math import comb
 from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
+from tqdm import tqdm
 
 from ..contracts.pair import PairMethod, PairScorer, Request
 from ..errors import Unsuitable
@@ -164,7 +165,7 @@ class PairScan:
             return self._reduce_here(start, places)
         total, worker = start(), self.using(self.resources.for_one_task())
         shares = [places[first : first + _BLOCKS_A_TASK] for first in range(0, len(places), _BLOCKS_A_TASK)]
-        with progress_bar(len(places), "Scoring pairs", unit="block", show=self.resources.progress) as bar:
+        with _bar(places, self.resources) as bar:
 
             def collect(share: list[Place], part: R) -> None:
                 total.merge(part)
@@ -183,8 +184,13 @@ class PairScan:
             return _walk(self._blocks, start, places, self.resources)
 
 
+def _bar(places: list[Place], resources: Resources) -> tqdm:
+    work = "One pass over the pairs"
+    return progress_bar(len(places), "Scoring pairs", unit="block", show=resources.progress, work=work)
+
+
 def _walk(blocks: BlockScorer, start: Callable[[], R], places: list[Place], resources: Resources) -> R:
-    with progress_bar(len(places), "Scoring pairs", unit="block", show=resources.progress) as bar:
+    with _bar(places, resources) as bar:
 
         def step(reducer: R, place: Place) -> None:
             reducer.add(blocks.block(place), blocks)

@@ -110,6 +110,7 @@ class ThresholdCounts(Reducer):
         return block.below(lowest - scorer.slack(lowest))
 
     def _absorb(self, found: Candidates, scorer: BlockScorer) -> None:
+        found = found.where(np.argsort(found.rough))  # searching for sorted values is several times faster
         slack, unknown = scorer.slack(found.rough), ~np.isfinite(found.rough)
         least, most = found.rough - slack, found.rough + slack
         reached = np.searchsorted(self.thresholds, least, side="right")

@@ -1,0 +1,31 @@
+import subprocess
+import sys
+
+import pytest
+
+from jdebench import catalog, progress
+from jdebench.cli.main import main
+
+
+def test_list_names_everything_and_imports_no_numerical_library():
+    code = "import sys, jdebench.cli.main as m; m.main(['--help']); m.main(['list']); assert 'numpy' not in sys.modules"
+    listing = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    for kind in ("method", "simulator", "experiment"):
+        for name in catalog.names(kind):
+            assert f"  {name} " in listing
+            assert catalog.entry(kind, name)["_about_"]
+
+
+def test_a_misspelt_command_gets_the_choices(capsys):
+    assert main(["scna"]) == 2
+    assert "Did you mean 'scan'?" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("total", "said"), [(100, "Much work: about 3 min.\n"), (1, "")])
+def test_long_work_gets_one_time_estimate(total, said, capsys):
+    bar = progress.progress_bar(total, "Working", work="Much work")
+    bar.start_t -= 1.8
+    bar.update()
+    bar.update(0)
+    assert capsys.readouterr().err == said
+    bar.close()
