@@ -83,6 +83,6 @@ def choose_classes(labels: Any, contrast: Sequence[Any] | None, notes: list[str]
     if others := len(codes) - unlabelled - len(kept):
         notes.append(f"Left out {counted(others, 'sample')} of other classes.")
     elif len(named) == 1:
-        notes.append(f"The {REST} is {some(level for level in levels if level not in named)}.")
+        notes.append(f"The {REST} are the classes {some(level for level in levels if level not in named)}.")
     names = (REST if first is None else levels[first], REST if second is None else levels[second])
     return Classes(kept, y.astype(np.int64), names)

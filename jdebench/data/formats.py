@@ -13,6 +13,7 @@ from .delimited import Text, read_text
 from .grid import PARQUET, WORKBOOKS, filled, parquet_grid, text_grid, workbook_grids
 from .layouts import Layout, genes_in_rows, table_layouts
 from .limits import require_size
+from .names import some
 
 GEO_BEGIN, GEO_END = "!series_matrix_table_begin", "!series_matrix_table_end"
 
@@ -113,7 +114,7 @@ def _h5ad(path: Path, layer: str | None) -> Layout:
         part = (matrix.tocsr() if hasattr(matrix, "tocsr") else matrix)[chosen].astype(np.float64)
         return part.toarray() if hasattr(part, "toarray") else np.asarray(part)
 
-    notes = [f"Read {layer}; --layer can choose {', '.join(layers)}."] if layers else []
+    notes = [f"Read the layer {layer!r}. For --layer, the file also has {some(layers)}."] if layers else []
     samples, annotations = list(map(str, stored.obs_names)), stored.obs.reset_index(drop=True)
     return Layout(str(path), samples, list(map(str, genes)), values, annotations, "columns", notes)
 

@@ -133,7 +133,7 @@ def worksheets(path: Path, wanted: str | None = None) -> dict[str, list[list[str
             if wanted is not None and wanted not in workbook.sheet_names:
                 raise unknown_name("worksheet", wanted, workbook.sheet_names)
             for name in workbook.sheet_names if wanted is None else [wanted]:
-                sheet = workbook.get_sheet_by_name(name)
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 require_size((sheet.height, sheet.width), path)
                 if sheet.height:
                     sheets[name] = [list(map(cell_text, row)) for row in sheet.to_python()]

@@ -1,6 +1,6 @@
 """The ways to read a table as a matrix: samples across its columns, or down its rows."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -39,6 +39,8 @@ class Layout:
     notes: Sequence[str] = ()
     #: Only GCT defines an order of samples that a CLS file can follow.
     takes_cls: bool = False
+    #: Columns that were passed over for holding mostly text, each with one such cell.
+    wordy: Mapping[str, str] = field(default_factory=dict)
 
 
 def _columns_of_words(grid: Grid) -> list[int]:
@@ -52,6 +54,11 @@ def _columns_of_words(grid: Grid) -> list[int]:
     suspects = [i for i, suspect in zip(texts, (words > 0) | (numbers == 0), strict=True) if suspect]
     kinds = {i: cell_kinds(grid.columns[i][:2000]) for i in suspects}
     return [i for i, (numbers, words) in kinds.items() if words.sum() > numbers.sum()]
+
+
+def _first_word(grid: Grid, column: int, id_column: int) -> str:
+    row = int(np.argmax(cell_kinds(grid.columns[column][:2000])[1]))
+    return f"gene {grid.columns[id_column][row]}, sample {grid.header[column]} is {str(grid.columns[column][row])[:40]!r}"
 
 
 def _could_be_ids(cells: list[str]) -> bool:
@@ -149,7 +156,14 @@ def _across(
     if ignored := [grid.header[i] or "(unnamed)" for i in sorted(described - {id_column})]:
         notes.append(f"Took {counted(len(ignored), 'column')} as no sample: {some(ignored)}.")
     leading = _leading_annotations(grid, id_column, columns, asked)
-    layouts = [genes_in_rows(grid, id_column, columns, leading, decimal=decimal, notes=notes)]
+    if leading:
+        notes.append(
+            "Took as no gene, but as describing the samples: "
+            f"{some(_gene_names(grid.texts(id_column)[:leading]))}."
+        )
+    layout = genes_in_rows(grid, id_column, columns, leading, decimal=decimal, notes=notes)
+    wordy = {grid.header[i]: _first_word(grid, i, id_column) for i in words if i != id_column}
+    layouts = [replace(layout, wordy=wordy)]
     # With a header of several rows, any of them may hold the names.
     for row in range(min(leading, _NAME_COLUMNS)):
         renamed = replace(grid, header=grid.row(row))

@@ -74,7 +74,7 @@ def load_expression(
         kept, y, class_names = choose_classes(labels, contrast, notes)
         chosen, sheet, labels = chosen[kept], sheet.iloc[kept], labels.iloc[kept]
 
-    genes, names = keep_apart(pd.Index(layout.genes, dtype=object), notes), sheet.index.tolist()
+    genes, names = keep_apart(pd.Index(layout.genes), notes), sheet.index.tolist()
     if not len(genes):
         raise JdebenchError(f"{layout.source} holds no genes.")
     if dates := [gene for gene in genes if gene[0].isdigit() and _DATE.fullmatch(gene)]:

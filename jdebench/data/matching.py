@@ -124,6 +124,16 @@ def match_samples(
     absent = [
         name or "(unnamed)" for row, name in enumerate(listed) if name not in matched and not remark[row]
     ]
+    for name in layout.wordy.keys() & absent:
+        raise JdebenchError(
+            f"In {layout.source}, the value of {layout.wordy[name]}, which is not a number. Mend it, or "
+            "write NA if it is missing."
+        )
+    if sheet.columns[column] in unlisted:
+        raise JdebenchError(
+            f"{source} has no header: it starts with sample {sheet.columns[column]}. Name its columns sample "
+            "and class."
+        )
     if unlisted and absent:
         raise JdebenchError(
             f"Some names do not match. Only in {layout.source}: {some(unlisted)}. Only in {source}: "

@@ -56,4 +56,4 @@ def keep_apart(names: pd.Index, notes: list[str]) -> pd.Index:
     notes.append(
         f"Kept the repeats of {counted(len(repeated), 'gene id')} apart as ID.1, ID.2, ...: {some(repeated)}."
     )
-    return pd.Index(unique, dtype=object)
+    return pd.Index(unique)

@@ -92,13 +92,17 @@ def read_cls(path: Path) -> pd.Categorical:
             f"of {len(found)} kinds. Mend its first two lines."
         )
     if not set(found) <= set(names):
-        # Numbers count along the names; other labels stand for them in order of appearance.
-        order = sorted(found, key=int) if all(map(str.isdecimal, found)) else found
-        if len(order) < len(names):
+        # GenePattern counts along the names; GSEA takes them in the labels' order of appearance.
+        if all(map(str.isdecimal, found)) and found != sorted(found, key=int):
             raise JdebenchError(
-                f"{path} names {len(names)} classes, but uses {len(order)}. Mend its second line."
+                f"{path} starts with label {found[0]}, which programs read as different classes. Write the "
+                "class names in place of the numbers on its third line."
             )
-        labels = [names[order.index(label)] for label in labels]
+        if len(found) < len(names):
+            raise JdebenchError(
+                f"{path} names {len(names)} classes, but uses {len(found)}. Mend its second line."
+            )
+        labels = [names[found.index(label)] for label in labels]
     return pd.Categorical(labels, categories=names)
 
 

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -39,7 +40,7 @@ def draw_pair(
         members = points[y == label]
         axes.plot(*members.T, marker, color=color, markersize=size, markeredgewidth=0, alpha=0.8)
         strip = low - span * _MARGIN * (1 - 0.4 * label)
-        tick = {"color": color, "markersize": 4, "markeredgewidth": 0.4}
+        tick: dict[str, Any] = {"color": color, "markersize": 4, "markeredgewidth": 0.4}
         axes.plot(members[:, 0], np.full(len(members), strip[1]), "|", **tick)
         axes.plot(np.full(len(members), strip[0]), members[:, 1], "_", **tick)
         if principal_axes and len(members) > 2:

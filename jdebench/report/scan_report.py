@@ -97,11 +97,9 @@ def _detail_tables(result: ScanResult) -> list[Table]:
 
 
 def scan_sections(result: ScanResult, command: str = "") -> list[Section]:
-    nothing = result.passing == 0
+    nothing = result.passing == 0 or not len(result.columns)
     sections = [Section("Nothing is significant" if nothing else "Result", result.verdict, warning=nothing)]
-    if not len(result.columns):
-        sections.append(Section("Nothing could be scored", "The notes below say why.", warning=True))
-    else:
+    if len(result.columns):
         sections += (
             _pair_sections(result) if result.search else [Section("Best genes", "", [top_table(result)])]
         )

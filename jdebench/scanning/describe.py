@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.class_moments import pair_correlations
+from ..engine.class_moments import Correlation, pair_correlations
 from ..engine.cohort import Cohort
 
 #: The z-score from which a feature is named in words. This describes; it tests nothing.
@@ -50,7 +50,11 @@ def _half_log(r: np.ndarray) -> np.ndarray:
 
 
 def describe_pairs(
-    cohort: Cohort, pairs: np.ndarray, names: np.ndarray, class_names: tuple[str, str], correlation: str
+    cohort: Cohort,
+    pairs: np.ndarray,
+    names: np.ndarray,
+    class_names: tuple[str, str],
+    correlation: Correlation,
 ) -> dict[str, np.ndarray]:
     """The descriptive columns of the table; `names` holds the two genes' names for each pair."""
     r, r0, r1 = pair_correlations(cohort, pairs, correlation)

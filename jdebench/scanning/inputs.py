@@ -59,6 +59,7 @@ def as_matrix(X: Any, notes: list[str]) -> Matrix:
     genes = samples = annotations = None
     if isinstance(X, pd.DataFrame):
         genes, samples, X = X.columns.to_flat_index(), X.index.to_flat_index(), X.to_numpy()
+        genes = genes.map(str) if isinstance(next(iter(genes), None), tuple) else genes
     elif hasattr(X, "obs_names"):
         genes, samples, annotations, X = X.var_names, X.obs_names, X.obs, X.X
         X = X.to_memory() if hasattr(X, "to_memory") else X
@@ -66,7 +67,7 @@ def as_matrix(X: Any, notes: list[str]) -> Matrix:
         require_size(X.shape, "X")
         X = X.toarray()
     if np.ma.isMaskedArray(X):
-        X = X.astype(np.float64).filled(np.nan)
+        X = np.ma.filled(X.astype(np.float64), np.nan)
     values = np.asarray(X) if hasattr(X, "shape") else np.array(X, dtype=object)
     if values.ndim != 2 or 0 in values.shape:
         raise JdebenchError(

@@ -73,5 +73,5 @@ def name_fragile(score: np.ndarray, lowest: np.ndarray, samples: np.ndarray) -> 
     sample, count = Counter(samples[fragile]).most_common(1)[0]
     return [
         f"Of the best {counted(best, 'pair')}, {len(fragile)} lost over half their score without one sample "
-        f"({count} without {sample}). Is that an outlying array?"
+        f"({count} without {sample})."
     ]

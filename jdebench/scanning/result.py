@@ -91,6 +91,8 @@ class ScanResult:
     def verdict(self) -> str:
         """What was found, in a sentence or two."""
         total = counted(self.candidates, "pair" if self.search else "gene")
+        if not len(self.columns):
+            return "Nothing could be scored."
         if self.passing is None:
             return f"Scored {total}. Without permutations, nothing here is shown to be significant."
         if self.search is None:

@@ -16,6 +16,7 @@ from ..contracts.method import Method
 from ..contracts.pair import PairMethod
 from ..data.affected import UNRANKED, Affected, count_affected
 from ..data.names import counted
+from ..engine.class_moments import Correlation
 from ..engine.gene_scan import scan_genes
 from ..engine.pair_inference import PAIR_PERMUTATIONS, infer_pairs
 from ..engine.pair_scan import PairScan
@@ -142,7 +143,7 @@ def _scan_pairs(
     inference = infer_pairs(search, score, permutations) if permutations else None
     if inference:
         columns |= {"p_value": inference.p_value, "fdr": inference.fdr, "p_fwer": inference.p_fwer}
-    correlation = "spearman" if method.settings.get("correlation") == "spearman" else "pearson"
+    correlation: Correlation = "spearman" if method.settings.get("correlation") == "spearman" else "pearson"
     columns |= describe_pairs(data.cohort, pairs, names, data.class_names, correlation)
     if search.scorer.annotate and len(pairs):
         own = method.guarded(search.scorer.annotate, pairs[:, 0], pairs[:, 1])

@@ -105,6 +105,15 @@ def test_a_search_reports_its_own_tables_by_gene_name(study):
     assert pd.read_csv("out/tables/block_pairs.csv")["genes_a"][0] == "'" + " ".join(HOSTILE[:2])
 
 
+@pytest.mark.usefixtures("unsaved_figures")
+def test_python_saves_the_same_files_but_never_into_an_unfinished_study(study):
+    result = jdebench.scan(study.to_numpy(), Y, permutations=0, threads=1)
+    assert len(pd.read_csv(result.save("out") / "hits.csv")) == 55
+    Path("out/.unfinished").mkdir()
+    with pytest.raises(jdebench.JdebenchError, match="never overwritten"):
+        result.save("out")
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

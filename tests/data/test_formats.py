@@ -136,6 +136,14 @@ def test_cls_labels_a_gct_and_nothing_else(tmp_path, labels):
         load(write(tmp_path / "m.csv", CSV), cls)
 
 
+@pytest.mark.parametrize(
+    ("labels", "cause"), [("1 0 " * 6, "starts with label 1"), ("0 1 " * 5, "has 10 labels")]
+)
+def test_a_doubtful_cls_is_refused(tmp_path, labels, cause):
+    with pytest.raises(JdebenchError, match=cause):
+        load(write(tmp_path / "m.gct", GCT), write(tmp_path / "m.cls", f"12 2 1\n# a b\n{labels}"))
+
+
 def test_h5ad_layers_and_the_missing_extra(tmp_path, monkeypatch):
     write_h5ad(path := tmp_path / "m.h5ad", np.asarray)
     assert_is_the_study(load(path))
@@ -191,6 +199,7 @@ CELL = str(M.loc["001", "S5"])
 DAMAGED = {
     "text": (CSV.replace(CELL, "low"), "gene 001, sample S5 is 'low'"),
     "text, samples in rows": (M.T.to_csv().replace(CELL, "low"), "gene 001, sample S5 is 'low'"),
+    "a sample of text": (M.assign(S5="<LOD").to_csv(), "gene TP53, sample S5 is '<LOD'"),
     "infinite": (CSV.replace(CELL, "-Inf"), "gene 001, sample S5 is -inf"),
     "mixed marks": (TEXTS["csv2"].replace(CELL.replace(".", ","), "1.25"), "sample S5 is '1.25'"),
     "cut short": (CSV[:-30], "line 16 .* has 9 cells"),
@@ -246,3 +255,24 @@ def test_size_limits(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 150)
     with pytest.raises(JdebenchError, match="limit"):
         load(write(tmp_path / "m.csv", CSV), two_classes=False)
+
+
+def mangled(text, rng):
+    for _ in range(rng.integers(1, 4)):
+        start = rng.integers(len(text) + 1) // rng.choice([1, 10])
+        text = text[:start] + rng.choice(["", *'",;\t\n #x']) + text[start + rng.choice([0, 1, 9, 2000]) :]
+    return text
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_damage_never_gives_a_traceback(tmp_path, seed):
+    rng, outcomes = np.random.default_rng(seed), set()
+    for text in TEXTS.values():
+        listed = sheet().to_csv(index=False)
+        texts = (mangled(text, rng), listed) if rng.random() < 0.7 else (text, mangled(listed, rng))
+        paths = [write(tmp_path / name, content) for name, content in zip("ms", texts, strict=True)]
+        try:
+            outcomes.add(load(*paths[: rng.choice([1, 2, 2])], two_classes=False).X.size > 0)
+        except JdebenchError:
+            outcomes.add("refused")
+    assert outcomes == {True, "refused"}

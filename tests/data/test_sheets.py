@@ -80,6 +80,11 @@ def test_a_sheet_that_does_not_fit_is_refused(tmp_path, listed, cause):
         load(tmp_path, write_sheet(tmp_path, listed))
 
 
+def test_a_sheet_without_header_loses_no_sample(tmp_path):
+    with pytest.raises(JdebenchError, match="no header"):
+        load(tmp_path, write(tmp_path / "s.csv", S.to_csv(index=False, header=False)))
+
+
 def test_names_that_fit_both_ways_need_a_choice(tmp_path):
     square = matrix()[:12].set_axis(SAMPLES)
     with pytest.raises(JdebenchError, match="--genes-in"):

@@ -55,6 +55,11 @@ def test_every_container_gives_the_same_scores():
         np.testing.assert_allclose(scan(*data).table["score"], scan(X, Y).table["score"], rtol=1e-9)
 
 
+def test_labels_of_several_levels_become_text():
+    frame = pd.DataFrame(X[:, :2], columns=pd.MultiIndex.from_tuples([("a", 1), ("a", 2)]))
+    assert scan(frame, Y).recurring_genes["gene"].tolist() == ["('a', 1)", "('a', 2)"]
+
+
 def test_anndata_columns_are_asked_for_by_name():
     anndata = pytest.importorskip("anndata")
     cells = anndata.AnnData(FRAME, pd.DataFrame({"kind": Y, "lane": np.arange(30) % 2}, FRAME.index))
