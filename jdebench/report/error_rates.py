@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from ..study.calibration import NULL_POWER
+from ..study.calibration import FDR, NULL_POWER, TYPE_I
 from ..study.summary import CONTEST
 from .section import Plot, Section, Table
 from .view import StudyView
@@ -12,11 +12,11 @@ from .view import StudyView
 def _figure(view: StudyView, rates: pd.DataFrame) -> Plot:
     from . import style
 
-    kinds = list(rates["rate"].unique())
+    kinds = sorted(rates["rate"].unique(), key=lambda rate: (rate != TYPE_I, rate != FDR))
     variants = [variant for variant in view.variants if variant in set(rates["variant"])]
-    columns = min(len(kinds), 4)
+    columns = 2 if len(kinds) == 4 else min(len(kinds), 3)
     rows = -(-len(kinds) // columns)
-    size = (min(style.PAGE_WIDTH, 2 + 2.2 * columns), rows * (0.75 + 0.22 * len(variants)))
+    size = (min(style.PAGE_WIDTH, 2 + 2.2 * columns), rows * (0.75 + min(0.22 * len(variants), 30)))
     with style.new_figure(rows, columns, size=size, sharey=True) as (figure, axes):
         for panel, kind in zip(axes.flat, kinds, strict=False):
             for variant, part in rates[rates["rate"] == kind].groupby("variant"):

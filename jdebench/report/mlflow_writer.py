@@ -3,6 +3,7 @@
 Its argument is a JSON file of the runs. Standard input lists the files to attach, once they are drawn.
 """
 
+import gc
 import json
 import os
 import sys
@@ -104,7 +105,7 @@ def _insert_children(uri: str, parent: Any, children: list[dict[str, Any]]) -> N
     now = int(1000 * time())
     shared = {"experiment_id": int(parent.experiment_id), "user_id": parent.user_id, "source_type": "UNKNOWN"}
     shared |= {"start_time": now, "end_time": now}
-    runs, tags, params, metrics = [], [], [], []
+    runs, tags, params, metrics = (list[dict[str, Any]]() for _ in range(4))
     for child in children:
         run_id = uuid.uuid4().hex
         artifacts = parent.artifact_uri.replace(parent.run_id, run_id)
@@ -178,9 +179,20 @@ def write(uri: str, study: dict[str, Any]) -> None:
     client.set_terminated(parent, study["parent"]["status"])
 
 
-if __name__ == "__main__":
+def main() -> None:
+    # Garbage collection during MLflow's import, and the clean-up at exit, would double a short run's time.
+    gc.set_threshold(500_000)
     try:
         write(os.environ["MLFLOW_TRACKING_URI"], json.loads(Path(sys.argv[1]).read_bytes()))
     except Exception as error:
-        print(" ".join(f"{error}".split()) or type(error).__name__)
-        sys.exit(1)
+        root: BaseException = error
+        while cause := root.__cause__ or root.__context__:
+            root = cause
+        told = root if isinstance(root, OSError) else error
+        print(" ".join(f"{told}".split()) or type(told).__name__, flush=True)
+        os._exit(1)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -48,7 +48,7 @@ def _intervals(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> Pl
 
 
 def _heat_map(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> Plot:
-    """Methods down, scenarios across."""
+    """Methods down and scenarios across, unless the scenarios have long names."""
     named = len(rows["scenario"].unique()) <= MOST_NAMED
     simulator_order = rows.groupby("simulator", sort=False).ngroup()
     rows = rows.iloc[np.argsort(simulator_order.to_numpy(), kind="stable")]
@@ -67,7 +67,11 @@ def _heat_map(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> Plo
     else:
         sizes = rows.groupby("simulator", sort=False)["scenario"].nunique()
         ticks, labels = sizes.cumsum().to_numpy() - (sizes.to_numpy() + 1) / 2, list(sizes.index)
-    margin = 1.0 + _INCHES_PER_LETTER * max(map(len, estimates.index))
+    names = list(estimates.index)
+    if named and max(map(len, labels)) > 15 + max(map(len, names)):
+        values, ahead, missing = values.T, ahead.T, missing.T
+        ticks, labels, names = np.arange(len(names)), names, labels
+    margin = 1.0 + _INCHES_PER_LETTER * max(map(len, names))
     width = max(
         min(style.PAGE_WIDTH, margin + 0.55 * values.shape[1]), margin + named * 0.26 * values.shape[1]
     )
@@ -96,7 +100,7 @@ def _heat_map(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> Plo
                 panel.axvline(edge - 0.5, color="black", linewidth=0.6)
         slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if slanted else {}
         panel.set_xticks(ticks, labels, **slant)
-        panel.set_yticks(range(len(values)), estimates.index)
+        panel.set_yticks(range(len(values)), names)
         panel.tick_params(length=0)
         panel.spines[:].set_visible(False)
         panel.set_title(contest_name(level, mode).capitalize(), loc="left")

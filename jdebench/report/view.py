@@ -71,7 +71,9 @@ class Family:
 
     def label(self, values: dict[str, Any]) -> str:
         telling = {k: v for k, v in values.items() if k not in self.usual or self.usual[k] != v}
-        return f"{self.simulator} {settings_text(telling)}".strip()
+        # Of a long value, such as a path, the end says most.
+        short = {k: f"...{v[-24:]}" if isinstance(v, str) and len(v) > 27 else v for k, v in telling.items()}
+        return f"{self.simulator} {settings_text(short)}".strip()
 
 
 @dataclass(frozen=True)

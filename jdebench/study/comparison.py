@@ -11,6 +11,21 @@ from .summary import CONTEST, unit_counts
 _SHARES = ("power", "auroc", "average_precision", "recall", "selected_recall")
 
 
+def _differences(variants: np.ndarray, replicates: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Rows of (variant, other, shared replicates, mean difference, its standard error) for one contest."""
+    present, column = np.unique(variants, return_inverse=True)
+    row = np.unique(replicates, return_inverse=True)[1]
+    wide = np.full((row.max() + 1, len(present)), np.nan)
+    wide[row, column] = values
+    first, second = np.triu_indices(len(present), 1)
+    gaps = wide[:, first] - wide[:, second]
+    count = np.isfinite(gaps).sum(axis=0)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        mean = np.nansum(gaps, axis=0) / count
+        mcse = np.sqrt(np.nansum((gaps - mean) ** 2, axis=0) / (count * (count - 1)))
+    return np.column_stack([present[first], present[second], count, mean, mcse])[count > 0]
+
+
 def paired_differences(record: StudyRecord, metric: str = "power") -> pd.DataFrame:
     """`variant` minus `other`, for every two variants of a scenario, level and mode.
 
@@ -19,23 +34,29 @@ def paired_differences(record: StudyRecord, metric: str = "power") -> pd.DataFra
     """
     rows = record.results[record.results["metric"] == metric]
     names = pd.Index(record.methods["variant"])
-    rows = rows[[*CONTEST, "replicate"]].assign(
-        position=names.get_indexer(rows["variant"]), value=rows["value"].astype(float)
+    positions, values = names.get_indexer(rows["variant"]), rows["value"].to_numpy(float)
+    replicates = rows["replicate"].to_numpy()
+    contests = rows.groupby(CONTEST, sort=False, observed=True).ngroup().to_numpy()
+    parts = [np.empty((0, 6))]
+    for members in pd.Series(contests).groupby(contests).indices.values():
+        pairs = _differences(positions[members], replicates[members], values[members])
+        parts.append(np.column_stack([np.full(len(pairs), members[0]), pairs]))
+    row, first, second, count, difference, mcse = np.concatenate(parts).T
+    found = (
+        rows[CONTEST]
+        .iloc[row.astype(int)]
+        .astype(object)
+        .reset_index(drop=True)
+        .assign(
+            metric=metric,
+            variant=names[first.astype(int)],
+            other=names[second.astype(int)],
+            difference=difference,
+            mcse=mcse,
+            replicates=count.astype(int),
+        )
     )
-    rows["contest"] = rows.groupby(CONTEST, sort=False, observed=True).ngroup()
-    contests = rows.drop_duplicates("contest").set_index("contest")[CONTEST].astype(object)
-    rows = rows.drop(columns=CONTEST).sort_values("replicate", kind="stable")
-    pairs = rows.merge(rows, on=["contest", "replicate"], suffixes=("", "_other"))
-    pairs = pairs[pairs["position"] < pairs["position_other"]]
-    pairs = pairs.assign(difference=pairs["value"] - pairs["value_other"])
-    found = pairs.groupby(["contest", "position", "position_other"], as_index=False)["difference"].agg(
-        difference="mean", mcse="std", replicates="count"
-    )
-    found["mcse"] /= np.sqrt(found["replicates"])
-    found = found.join(contests, on="contest").assign(
-        metric=metric, variant=names[found["position"]], other=names[found["position_other"]]
-    )
-    family = found.groupby("contest")["difference"].transform("size")
+    family = pd.Series(row).groupby(row).transform("size")
     estimates = found["difference"], found["mcse"], found["replicates"]
     if metric in _SHARES or metric.startswith("recall_at_"):
         found["low"], found["high"] = difference_interval(*estimates, unit_counts(record, found), family)

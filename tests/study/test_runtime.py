@@ -59,3 +59,15 @@ def test_sizes_that_would_take_too_long_are_skipped_in_plain_sight():
     sections, tables = run_growth(["wilcoxon"], max_seconds=1e-9)
     assert list(tables["seconds_by_genes"]["status"]) == ["done", "skipped", "skipped"]
     assert not sections[-1].failed
+
+
+def test_the_preset_runs_at_toy_size_and_takes_added_methods(tmp_path):
+    sizes = ["genes=[20,40]", "samples=[20,40]", "at_genes=20", "at_samples=20"]
+    overrides = ["methods=[wilcoxon]", "add_methods=[synergy]", "report.mlflow=false"]
+    overrides += [f"analyses.growth.{size}" for size in sizes]
+    result = jdebench.run_study("runtime", overrides, outputs=tmp_path)
+    assert result.ok
+    assert set(result.figures) == {"growth_pair", "growth_gene"}
+    fitted = pd.read_csv(result.folder / "tables" / "growth_exponents.csv")
+    assert list(fitted["method"]) == ["wilcoxon", "wilcoxon", "synergy", "synergy"]
+    assert fitted[["time", "memory"]].notna().all(axis=None)
