@@ -58,7 +58,8 @@ def _columns_of_words(grid: Grid) -> list[int]:
 
 def _first_word(grid: Grid, column: int, id_column: int) -> str:
     row = int(np.argmax(cell_kinds(grid.columns[column][:2000])[1]))
-    return f"gene {grid.columns[id_column][row]}, sample {grid.header[column]} is {str(grid.columns[column][row])[:40]!r}"
+    gene, cell = grid.columns[id_column][row], str(grid.columns[column][row])
+    return f"gene {gene}, sample {grid.header[column]} is {cell[:40]!r}"
 
 
 def _could_be_ids(cells: list[str]) -> bool:

@@ -4,7 +4,7 @@ With w_c = n_c/n, h(r) = log(1 - r^2)/2 and the within-class correlation rw = w0
 interaction information is the sum of two parts:
 
     change = h(rw) - w0*h(r0) - w1*h(r1)    the correlation differs between the classes (never negative)
-    shift  = h(r) - h(rw)                   the classes lie apart across a common correlation
+    shift  = h(r) - h(rw)                   means or spreads differ about a common correlation
 
 2n times a part is on the scale of a squared z-score.
 """
@@ -18,7 +18,7 @@ from ..engine.cohort import Cohort
 
 #: The z-score from which a feature is named in words. This describes; it tests nothing.
 CLEAR = 3.0
-#: The z-score from which one class's correlation counts as present.
+#: The z-score from which a class's correlation, or a gap, counts as present.
 PRESENT = 2.0
 JOINTLY = "both"
 
@@ -49,6 +49,17 @@ def _half_log(r: np.ndarray) -> np.ndarray:
     return np.log1p(-np.minimum(r * r, 0.999999**2)) / 2
 
 
+def _lie_apart(r: np.ndarray, between: np.ndarray, n: int) -> np.ndarray:
+    """Whether the class means differ across the pair's axis: `shift` also grows when only spreads differ.
+
+    `between` holds each gene's standard deviation between the classes over that within them.
+    """
+    a, b = between
+    with np.errstate(invalid="ignore"):
+        pooled = r * np.sqrt((1 + a * a) * (1 + b * b)) - a * b
+        return n * (a - np.sign(pooled) * b) ** 2 >= PRESENT**2 * 2 * (1 - np.abs(pooled))
+
+
 def describe_pairs(
     cohort: Cohort,
     pairs: np.ndarray,
@@ -70,14 +81,16 @@ def describe_pairs(
     changed = joint & (change >= shift)
     in0, in1 = np.abs(r0) * np.sqrt(n0) >= PRESENT, np.abs(r1) * np.sqrt(n1) >= PRESENT
     shifted = np.maximum(*shift_z) >= CLEAR
+    apart = _lie_apart(r, effect * np.sqrt(n0 * n1) / n, n)
     patterns = [
         (changed & (in0 == in1) & (r0 * r1 < 0), "correlation reverses"),
         (changed & in0 & ~in1, f"correlated only in {class_names[0]}"),
         (changed & in1 & ~in0, f"correlated only in {class_names[1]}"),
         (changed & (np.abs(r0) > np.abs(r1)), f"more correlated in {class_names[0]}"),
         (changed, f"more correlated in {class_names[1]}"),
-        (joint & (within > 0), "gap: their difference shifts"),
-        (joint, "substitution: their sum shifts"),
+        (joint & apart & (within > 0), "gap: their difference shifts"),
+        (joint & apart, "substitution: their sum shifts"),
+        (joint, "their slope differs"),
         (shifted, "a gene shifts on its own"),
         (np.maximum(*spread_z) >= CLEAR, "a gene's spread differs"),
         (np.ones(len(pairs), bool), "no clear linear pattern"),

@@ -171,6 +171,12 @@ def _scan_genes(
     found = scan_genes(method, data.cohort, permutations=permutations, seed=seed, resources=resources)
     _note_tied(data, found.tied_genes)
     data.notes.extend(found.notes)
+    analytic = found.p_value is not None and not found.permutations
+    if analytic and data.cohort.strata is not None and not method.asks_for("cohort"):
+        raise JdebenchError(
+            f"{method.name} gives p-values of its own without seeing the strata. Have it ask for `cohort` "
+            "and use cohort.strata, or return scores alone, which are then permuted within strata."
+        )
     columns = {
         "score": found.score,
         "p_value": found.p_value,

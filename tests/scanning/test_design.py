@@ -44,6 +44,15 @@ def test_permutations_stay_within_every_combination_of_strata():
         np.testing.assert_array_equal(np.bincount(2 * BATCH + half, y), np.bincount(2 * BATCH + half, Y))
 
 
+def test_p_values_that_are_blind_to_the_strata_are_refused():
+    @jdebench.gene_score
+    def blind(X):
+        return jdebench.GeneScores(X[0], np.full(6, 0.5))
+
+    with pytest.raises(JdebenchError, match="without seeing the strata"):
+        scan(X, Y, blind, strata=BATCH)
+
+
 def test_a_batch_that_changes_covariances_gives_false_hits_until_adjusted():
     hits = np.zeros(2)
     for seed in range(12):

@@ -28,6 +28,7 @@ def pair(r0, r1, shift=(0, 0), spread=1):
         (pair(0.4, 0.9), "more correlated in 1", "both", True),
         (pair(0.8, 0.8, (0, 1.5)), "gap: their difference shifts", "1", False),
         (pair(-0.8, -0.8, (1.5, 0.3)), "substitution: their sum shifts", "0", False),
+        (pair(0.9, 0.9) * np.where(Y[:, None], [1, 3], 1), "their slope differs", "both", False),
         (pair(0, 0, (2, 1.5)), "a gene shifts on its own", "0", False),
         (pair(0, 0, spread=2), "a gene's spread differs", "both", None),
         (pair(0.5, 0.5), "no clear linear pattern", "both", None),
