@@ -8,7 +8,8 @@ from jdebench.cli.main import main
 
 
 def test_list_names_everything_and_imports_no_numerical_library():
-    code = "import sys, jdebench.cli.main as m; m.main(['--help']); m.main(['list']); assert 'numpy' not in sys.modules"
+    code = "import sys, jdebench.cli.main as m; m.main(['-h']); m.main(['list'])"
+    code += "; sys.exit('numpy' in sys.modules)"
     listing = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     for kind in ("method", "simulator", "experiment"):
         for name in catalog.names(kind):
