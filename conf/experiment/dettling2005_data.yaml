@@ -38,6 +38,7 @@ analyses:
         remarks: >-
           Figure 5 prints a tail.p of 2.5e-7, less than one of the 1,999,000 pairs. We read its values as counts
           over 2000 x 2000, and compare the counts. The best logistic scores are the ends of Figure 6's axes.
+          Why the paper counts fewer gap pairs beyond the quantiles 1e-4 and 1e-3 is not known.
         corscor_gap:
           pairs:
             - {genes: [D14812, H06524], r: 0.19, r0: 0.84, r1: 0.53, score: 1.09, above: 0}
@@ -62,6 +63,7 @@ analyses:
         remarks: >-
           The paper's list of 2,654 genes is not available. Averaging rows by title gives 2,682, so ranks and
           counts may differ by more than Monte Carlo error. The best logistic score is the end of Figure 6's axis.
+          The paper's low on/off correlation is what R's glm gives, as it diverges on a few pairs.
         corscor_gap:
           pairs:
             - genes: ["SELENOPHOSPHATE SYNTHETASE ; Human selenium donor protein", "344352"]

@@ -21,7 +21,8 @@ from ..report.tables import format_estimate
 COVERAGE = float(ndtr(3.0))
 NOT_RUN, TOO_FEW = "not run", "too few replicates"
 HOW_TO_READ = (
-    "Standard errors are in brackets. A value agrees when it is within the margin of ours: three standard "
+    "Standard errors are in brackets; a paper's follows from the spread that it gives, or else from ours. "
+    "A value agrees when it is within the margin of ours: three standard "
     "errors of the difference, plus rounding. A claim holds or fails only when it does so by more than the "
     "margin, and is otherwise undecided."
 )

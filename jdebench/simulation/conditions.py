@@ -136,7 +136,7 @@ class Conditions:
         # One matrix goes through: the data, then the matched null that stands apart, then the decoys.
         X = data.X if data.matched_null is None else np.hstack([data.X, data.matched_null.X])
         own, modelled = data.X.shape[1], X.shape[1]
-        self._check_shape(*X.shape, data.level)
+        self._check_shape(len(X), modelled, data.level)
         decoys = draw_decoys(
             generator(seed, "decoys"),
             data.y,

@@ -13,14 +13,15 @@ def _blend(X: np.ndarray, shared: np.ndarray, share: float | np.ndarray) -> np.n
     return mean + np.sqrt(1 - share) * (X - mean) + np.sqrt(share) * X.std(axis=0) * shared
 
 
-def _factor_scores(rng: np.random.Generator, samples: int, genes: int, factors: int) -> np.ndarray:
+def _factor_scores(rng: np.random.Generator, X: np.ndarray, factors: int) -> np.ndarray:
+    samples, genes = X.shape
     loadings = rng.standard_normal((factors, genes))
     return rng.standard_normal((samples, factors)) @ (loadings / np.linalg.norm(loadings, axis=0))
 
 
 def with_background(rng: np.random.Generator, X: np.ndarray, *, share: float, factors: int) -> np.ndarray:
     """x <- sqrt(1 - share) x + sqrt(share) f.l, with N(0,1) factors f and each gene's unit vector l."""
-    return _blend(X, _factor_scores(rng, *X.shape, factors), share)
+    return _blend(X, _factor_scores(rng, X, factors), share)
 
 
 def confounded_batches(rng: np.random.Generator, y: np.ndarray, *, confounding: float) -> np.ndarray:
@@ -38,7 +39,7 @@ def with_batch_effect(
     """In batch 1, each gene moves by N(0, shift^2), and a factor correlates every pair by +-`correlation`."""
     in_batch = batch[:, None]
     moves = shift * X.std(axis=0) * rng.standard_normal(X.shape[1])
-    return _blend(X, _factor_scores(rng, *X.shape, 1), correlation * in_batch) + in_batch * moves
+    return _blend(X, _factor_scores(rng, X, 1), correlation * in_batch) + in_batch * moves
 
 
 def with_heavy_tails(rng: np.random.Generator, X: np.ndarray, *, degrees: float) -> np.ndarray:

@@ -6,6 +6,7 @@ import pytest
 
 import jdebench
 from jdebench.catalog import load_method
+from jdebench.cli.main import main
 from jdebench.engine.cohort import Cohort
 from jdebench.engine.pair_scan import PairScan
 from jdebench.papers.dettling_null import rank_null
@@ -98,3 +99,19 @@ def test_tables_1_and_2_on_the_papers_data(public_data, tmp_path, folder, ranks)
     exact = verdicts[verdicts["quantity"].str.fullmatch(r".* pair \d: (r|r0|r1|score)")]
     assert exact["verdict"].tolist() == ["agrees"] * 21
     assert verdicts.loc[verdicts["quantity"].str.endswith("rank"), "ours"].tolist() == ranks
+
+
+@pytest.mark.parametrize(
+    ("method", "expected"),
+    [
+        ("corscor_gap", ["D14812 H06524 1.0901", "U04953 H06524 0.9860", "R33367 H06524 0.9768"]),
+        ("corscor_onoff", ["L26494 H20512 1.2059", "T72599 X53586 1.1670", "R71251.1 H06061 1.1340"]),
+    ],
+)
+def test_the_scan_command_finds_the_colon_pairs(public_data, tmp_path, method, expected):
+    colon = public_data / "colon_alon"
+    files = [f"{colon}/expression.tsv.gz", "--samples", f"{colon}/samples.tsv", "--out", f"{tmp_path}/scan"]
+    options = f"--transform log10 --standardize arrays --method {method} --top 3 --permutations 0"
+    assert main(["scan", *files, *options.split()]) == 0
+    hits = pd.read_csv(tmp_path / "scan" / "hits.csv").itertuples()
+    assert [f"{hit.gene_a} {hit.gene_b} {hit.score:.4f}" for hit in hits] == expected
