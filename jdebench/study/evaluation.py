@@ -45,8 +45,12 @@ def evaluate(
     permutations: Permutations = 0,
     strata: bool = False,
     threads: int = 1,
+    genes: bool = True,
 ) -> Evaluation:
-    """Raises `Unsuitable` if the method declines the data, and another error if it fails or returns NaN."""
+    """Raises `Unsuitable` if the method declines the data, and another error if it fails or returns NaN.
+
+    `genes=False` lets a pair method leave out the gene level where that would take another scan.
+    """
     # A cohort of its own, so that no method's time gains from what another has cached.
     cohort = Cohort.of(data.X, data.y, strata=data.batch if strata else None)
     resources, clock = Resources(threads=threads), Stopwatch()
@@ -58,5 +62,5 @@ def evaluate(
     else:
         assert isinstance(method, PairMethod)
         count = PAIR_PERMUTATIONS if count is None else count
-        levels = evaluate_pairs(method, data, cohort, seed, count, resources, clock)
+        levels = evaluate_pairs(method, data, cohort, seed, count, resources, clock, genes=genes)
     return Evaluation(levels, clock.seconds, clock.startup_seconds, clock.cold, notes)

@@ -22,7 +22,7 @@ Stored = Mapping[str, Mapping[int, Outcome]]
 
 
 def read_cells(store: Store, cells: Iterable[Cell]) -> Stored:
-    return {key: store.read(key) for key in {cell.key for cell in cells}}
+    return {key: store.read(key, genes=genes) for key, genes in {(cell.key, cell.genes) for cell in cells}}
 
 
 def missing_tasks(cells: Iterable[Cell], stored: Stored) -> list[Task]:

@@ -94,11 +94,10 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
         notes.append(f"{path} changed while the study ran. Repeat the command for results that match it.")
 
     variants = _variants(plan)
-    any_gene_method = any(method.level == "gene" for method in plan.methods)
     cells, results, curves, failures = [], [], [], []
     for cell, found in outcomes.items():
         (variant, method), scenario = variants[cell], scenarios[cell.scenario]
-        both_levels = any_gene_method or scenario["truth"] == "gene"
+        both_levels = cell.genes or scenario["truth"] == "gene"
         cells.append((scenario["scenario"], variant, cell.replicates, cell.permutations, cell.strata))
         for outcome in found:
             where = scenario["scenario"], variant, outcome.replicate

@@ -76,7 +76,7 @@ class Inputs:
         _named.update(self._named)
         self._seen: dict[str, str | None] = {}
 
-    def _note(self, path: str) -> None:
+    def _note(self, path: str, *, even_if_absent: bool = False) -> None:
         if path.endswith(".pyc"):
             with suppress(ValueError):
                 path = source_from_cache(path)
@@ -94,7 +94,7 @@ class Inputs:
             digest = _current_digest(path)
         finally:
             _watching.pop()
-        if digest:
+        if digest or even_if_absent:
             self._seen[path] = digest
             for owner in self._owners:
                 _read[owner][path] = digest
@@ -123,7 +123,7 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         if arguments[2] & (os.O_WRONLY | os.O_APPEND | os.O_TRUNC | os.O_EXCL):
             _made.add(_absolute(arguments[0]))
         else:
-            inputs._note(_absolute(arguments[0]))
+            inputs._note(_absolute(arguments[0]), even_if_absent=True)
     elif event == "tempfile.mkdtemp":
         _made.add(_absolute(arguments[0]))
     elif event == "subprocess.Popen":

@@ -127,7 +127,9 @@ class _Planner:
         self._cells[f"{key}{method}"] = Cell(key, scenario, method, replicates, permutations, strata)
 
     def finish(self) -> None:
-        self.plan.cells = sorted(self._cells.values(), key=lambda cell: (cell.scenario, cell.method))
+        genes = any(method.level == "gene" for method in self.plan.methods)
+        cells = [cell._replace(genes=genes) for cell in self._cells.values()]
+        self.plan.cells = sorted(cells, key=lambda cell: (cell.scenario, cell.method))
 
 
 def _add_points(planner: _Planner, every: list[Config]) -> None:

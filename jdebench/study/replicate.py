@@ -59,6 +59,8 @@ class Cell(NamedTuple):
     replicates: int
     permutations: Permutations
     strata: bool
+    #: Whether the study compares methods at the gene level.
+    genes: bool = False
 
 
 class Task(NamedTuple):
@@ -165,7 +167,7 @@ class Replicator:
         yield None
         for cell in task.cells:
             method, read = self.methods[cell.method], self._method_inputs[cell.method]
-            testing = {"permutations": cell.permutations, "strata": cell.strata}
+            testing = {"permutations": cell.permutations, "strata": cell.strata, "genes": cell.genes}
             score = partial(evaluate_on_draw, method, data, seed, **testing, threads=self.threads)
             try:
                 with read.watching():

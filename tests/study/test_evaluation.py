@@ -89,6 +89,19 @@ def test_in_mode_all_the_matched_null_sets_the_bar():
     assert evaluate(TILED, data).metrics["pair"]["auroc"] == pytest.approx(plain_auroc(planted, null))
 
 
+@pytest.mark.parametrize("name", ["corscor_gap", "largest_correlation"])
+def test_at_effect_0_a_gene_with_a_correlated_partner_has_chance_power_among_all(name):
+    @jdebench.gene_score
+    def largest_correlation(X):
+        return np.sort(np.corrcoef(X.T))[:, -2]
+
+    method = largest_correlation if name == "largest_correlation" else load_method(name)
+    draws = (jdebench.simulate("linear", seed, effect=0, mode="all", planted=20) for seed in range(15))
+    assert np.mean([evaluate(method, data).metrics["gene"]["power"] for data in draws]) == pytest.approx(
+        0.05, abs=0.04
+    )
+
+
 def test_in_mode_all_a_simulators_own_null_pairs_set_the_bar():
     data = jdebench.simulate("onoff", planted=5)
     listed, among_all = (

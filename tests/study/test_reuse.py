@@ -37,6 +37,15 @@ def test_only_what_is_missing_is_computed_and_it_equals_a_clean_run():
     assert_series_equal(numbers(resumed), numbers(clean), check_exact=True)
 
 
+def test_a_gene_method_joins_stored_pair_results_and_gets_its_comparison():
+    haystack = "simulator.mode=all", "simulator.genes=30"
+    for scenario in [(), haystack]:
+        study("methods=[synergy]", *scenario)
+    assert study("methods=[synergy,wilcoxon]").computed == 3
+    joined = study("methods=[synergy,wilcoxon]", *haystack)
+    assert_series_equal(numbers(joined), numbers(study("methods=[synergy,wilcoxon]", *haystack, reuse=False)))
+
+
 @pytest.mark.parametrize(
     "change",
     ["seed=1", "params.corscor_gap.alpha=2", "simulator.n0=23", "simulator.heavy_tails=5", "permutations=9"],
@@ -102,6 +111,23 @@ def test_a_simulators_input_file_counts_too():
         found.append(study("simulator=my.py:mine", "methods=[wilcoxon]"))
     assert [result.computed for result in found] == [3, 3, 0]
     assert auroc(found[1], "wilcoxon") == 1 > auroc(found[0], "wilcoxon") == auroc(found[2], "wilcoxon")
+
+
+def test_an_optional_file_that_appears_is_an_edit():
+    write(
+        "my.py",
+        """
+        @jdebench.gene_score
+        def mine(X):
+            try:
+                return X[len(open("row.txt").read())]
+            except FileNotFoundError:
+                return X[0]
+        """,
+    )
+    assert [study("methods=[my.py:mine]").computed for _ in range(2)] == [3, 0]
+    Path("row.txt").write_text("x")
+    assert study("methods=[my.py:mine]").computed == 3
 
 
 def test_a_file_that_a_method_writes_is_no_input():

@@ -1,6 +1,7 @@
 """A study's record, its analyses, and joining several."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from matplotlib.figure import Figure
 from pandas.testing import assert_frame_equal, assert_series_equal
 
 import jdebench
+from jdebench import catalog
 from jdebench.study.merge import merge_records
 from jdebench.study.record import StudyRecord
 from tests.study.running import numbers, study, write
@@ -35,6 +37,25 @@ def test_python_gets_tables_and_figures_and_the_published_aurocs():
     assert rows["estimate"]["constant", "power"] == pytest.approx(0.05)
     assert result.figures and all(isinstance(figure, Figure) for figure in result.figures.values())
     assert (result.folder / "report.html").is_file()
+
+
+def test_quick_gives_every_method_a_power_on_every_simulator():
+    result = study("experiment=quick", "permutations=0", replicates=1)
+    power = result.summary.query("metric == 'power' and level == 'gene'")
+    assert not len(result.failures)
+    assert power["estimate"].count() == len(catalog.names("method")) * len(catalog.names("simulator"))
+
+
+def test_the_guides_experiment_and_python_example_run():
+    page = (Path(__file__).parents[2] / "docs" / "studies.md").read_text()
+    Path("my_study.yaml").write_text(re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)[0])
+    write("my.py", "@jdebench.correlation_score\ndef score(r0, r1): return abs(r0 - r1)")
+    result = study("experiment=my_study.yaml", "permutations=3", replicates=1)
+    assert result.ok and len(result.record.cells) == 5 * 3
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    notebook = {"__name__": "__main__"}
+    exec(example.replace("replicates=10,", "replicates=1, workers=0, report=False,"), notebook)
+    assert len(notebook["power"]) == 4
 
 
 def test_pair_methods_show_their_gene_level_only_where_it_is_compared():
