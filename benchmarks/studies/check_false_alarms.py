@@ -3,6 +3,7 @@
 python -m benchmarks.studies.check_false_alarms [SEEDS]
 """
 
+import os
 import shutil
 import sys
 import time
@@ -31,8 +32,10 @@ def twenty_milliseconds_a_pair(a, b, y):
 def time_checks() -> None:
     in_r = ["jdebench.programs.example:box_m"] if shutil.which("Rscript") else []
     for method in [*catalog.names("method"), twenty_milliseconds_a_pair, *in_r]:
-        start = time.perf_counter()
-        print(jdebench.check(method).verdict, f"{time.perf_counter() - start:.1f} s")
+        before = os.times()
+        verdict = jdebench.check(method).verdict
+        *cpu, wall = (now - then for now, then in zip(os.times(), before, strict=True))
+        print(f"{verdict} {wall:.1f} s, {sum(cpu):.1f} s of CPU")
 
 
 def main(seeds: int) -> None:

@@ -92,7 +92,7 @@ def _from_folder(reference: object, folder: Path) -> str:
 def _measure(
     method: Method, old: Baseline | None, simulators: Sequence[str], folder: Path
 ) -> tuple[Baseline, list[int]]:
-    recipes = [entry.scenario for entry in old.scenarios] if old else baseline_recipes(method)
+    recipes = [entry.scenario for entry in old.scenarios] if old else []
     if simulators:
         recipes = [{"simulator": _from_folder(simulator, folder)} for simulator in simulators]
     settings = json.loads(json.dumps(method.settings, default=lambda value: type(value).__name__))
@@ -101,6 +101,7 @@ def _measure(
     subject = Subject(method)
     try:
         new.scores = measure_scores(subject)
+        recipes = recipes or baseline_recipes(method, subject.design)
         measured = [measure_power(subject, recipe, new.replicates, folder) for recipe in recipes]
     except Failed as failure:
         raise UserCodeError(f"On the case {failure.cases[0]}: {failure}") from failure.__cause__
@@ -137,7 +138,7 @@ def check_baseline(
         elif power_only:
             outcomes[-1] = outcome._replace(status="note")
     for k, (power, units) in enumerate(zip(new.scenarios, planted, strict=True)):
-        if old and not simulators:
+        if old and old.scenarios and not simulators:
             outcomes.append(_power_change(old.scenarios[k], power, units, len(planted)))
         else:
             outcomes.append(Outcome("power", "note", f"{_label(power.scenario)}: {np.mean(power.power):.3f}"))

@@ -9,6 +9,9 @@ import numpy as np
 from ..engine.cohort import Cohort
 from ..seeds import generator
 
+#: The smaller class of a case, unless a method needs more.
+SMALL_CLASS = 22
+
 
 class Design(NamedTuple):
     n0: int
@@ -30,7 +33,7 @@ class Case:
         return f"{self.name} ({self.X.shape[0]} samples x {self.X.shape[1]} genes)"
 
     def changed(self, how: str, **fields: np.ndarray) -> Self:
-        return replace(self, name=f"{self.name}-{how}", **fields)  # type: ignore[arg-type]
+        return replace(self, name=f"{self.name}-{how}", **fields)
 
     def cohort(self) -> Cohort:
         """A cohort of its own each time, so that no method can spoil the case."""

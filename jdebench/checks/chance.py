@@ -106,7 +106,7 @@ def calibration(subject: Subject) -> str:
     if subject.reference.p_value is None:
         raise NotApplicable("it gives no p-values of its own")
     runs = subject.once("null runs", lambda: _null_runs(subject))
-    p_values = np.array([np.append(run.given.p_value, run.permuted.p_value) for run in runs], float)
+    p_values = np.array([(run.given.p_value, run.permuted.p_value) for run in runs]).reshape(len(runs), -1)
     for level in LEVELS:
         shares = (p_values <= level).mean(axis=1)
         low, mean, high = _bounds(shares.tolist(), np.sqrt(level * (1 - level) / p_values.shape[1]))

@@ -5,7 +5,7 @@ from typing import Any
 from ..contracts.method import Method
 from ..contracts.pair import PairMethod
 from ..simulation.simulate import Scenario, resolve_scenario
-from .cases import Design
+from .cases import SMALL_CLASS, Design
 
 Recipe = dict[str, Any]
 
@@ -47,9 +47,9 @@ def strong_scenarios(design: Design) -> list[Scenario]:
     return [scenario_of(recipe | {"n0": max(40, design.n0), "n1": max(40, design.n1)}) for recipe in _STRONG]
 
 
-def baseline_recipes(method: Method) -> list[Recipe]:
+def baseline_recipes(method: Method, design: Design) -> list[Recipe]:
     recipes = _FOR_GENES
     if isinstance(method, PairMethod):
         recipes = _FOR_SEARCHES if method.search else _FOR_PAIRS
-    least = method.min_class_size
-    return [recipe | {"n0": least, "n1": least} if least > 22 else recipe for recipe in recipes]
+    sizes = {"n0": design.n0, "n1": design.n1} if design.n0 > SMALL_CLASS else {}
+    return [recipe | sizes for recipe in recipes]

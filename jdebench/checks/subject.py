@@ -80,7 +80,7 @@ class Subject:
 
     @cached_property
     def _first_run(self) -> tuple[Design, Case, Scores]:
-        n0 = max(22, self.method.min_class_size)
+        n0 = max(cases.SMALL_CLASS, self.method.min_class_size)
         # Six genes keep a slow pair score quick; a search or a gene method needs a crowd.
         small = Design(n0, n0 + 4, 6 if self.scores_pairs and not self.is_search else 28, self._seed)
         try:
@@ -157,4 +157,4 @@ class Subject:
                 score, tied = scan.score(units), scan.scorer.tied_genes
                 columns = scan.scorer.annotate(*units.T.copy()) if scan.scorer.annotate else {}
                 p_value = next((np.asarray(v, float) for k, v in columns.items() if k.startswith("p_")), None)
-        return Scores(units, score, p_value, np.isin(units, tied).any(axis=1))
+        return Scores(units, score, p_value, np.isin(units, tied).max(axis=1))

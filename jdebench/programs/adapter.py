@@ -78,12 +78,12 @@ def program_score(
 
     The program starts in the folder of the declaring file. FOLDER holds the files described in
     `jdebench.programs.exchange`. `parameters` maps names to defaults; `time_limit` is in seconds a launch.
-    Stored results are recomputed after an edit to a file in the command, one that such a file names in
-    quotes, or one in `also_reads`. `traits` are those of `block_score` or `gene_score`.
+    Stored results are recomputed after an edit to a file in the command, one that such a file quotes or
+    imports, or one in `also_reads`. `traits` are those of `block_score` or `gene_score`.
     """
     if isinstance(command, str | os.PathLike) or not command:
         raise JdebenchError(f"{name}: give the command as a list of words, such as ['python3', 'score.py'].")
-    words, extra = tuple(map(os.fspath, command)), tuple(map(os.fspath, also_reads))
+    words, extra = (tuple(os.fspath(word) for word in given) for given in (command, also_reads))
     return _declare(
         Program(name, words, _callers_folder(), extra), level, parameters or {}, time_limit, traits
     )

@@ -2,8 +2,9 @@
 # Rscript driver.R SCRIPT FUNCTION LEVEL FOLDER
 
 invisible(compiler::enableJIT(0))  # see compile_functions
-local({
-  arguments <- setNames(as.list(commandArgs(trailingOnly = TRUE)), c("script", "name", "level", "folder"))
+# Looks names up in base R alone, so that the script may define any name.
+local(envir = new.env(parent = baseenv()), {
+  arguments <- stats::setNames(as.list(commandArgs(TRUE)), c("script", "name", "level", "folder"))
   path <- function(name) file.path(arguments$folder, name)
   refuse <- function(...) stop(..., call. = FALSE)
 
@@ -68,7 +69,7 @@ local({
   main <- function() {
     parameters <- read_parameters()
     set.seed(parameters$seed)
-    source(arguments$script, keep.source = TRUE, encoding = "UTF-8")
+    source(arguments$script, keep.source = TRUE)
     compile_functions()
     own <- get0(arguments$name, globalenv(), mode = "function", inherits = FALSE)
     if (is.null(own)) {

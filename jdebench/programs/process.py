@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..errors import UserCodeError
@@ -55,7 +56,8 @@ def run_process(
             ) from None
 
         def end_all() -> None:
-            os.killpg(watchdog.pid, signal.SIGKILL)
+            with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group that has ended
+                os.killpg(watchdog.pid, signal.SIGKILL)
             program.kill()  # it may have left the group
 
         timer = threading.Timer(time_limit, end_all)

@@ -25,6 +25,15 @@ _QUOTED_NAME = re.compile(r"""(?=["']([^"'\n\0]{1,200})["'])""")
 _LARGEST_SCRIPT = 1_000_000
 
 
+def _names_in(script: Path) -> list[str]:
+    """All that may name a file: quoted text, and words such as `import helper` beside helper.py."""
+    if script.stat().st_size > _LARGEST_SCRIPT or b"\0" in (content := script.read_bytes()):
+        return []
+    text = content.decode(errors="replace")
+    names = {*_QUOTED_NAME.findall(text), *(word + script.suffix for word in re.findall(r"[^\W\d]\w*", text))}
+    return [*names, *(str(script.parent / name) for name in names)]
+
+
 @dataclass(frozen=True)
 class Program:
     name: str
@@ -34,15 +43,13 @@ class Program:
     also_reads: tuple[str, ...] = ()
 
     def files(self) -> list[Path]:
-        """The files that decide its results: those in the command, and any that they name in quotes."""
+        """The files that decide its results: those in the command, and any that they name."""
         found: set[Path] = set()
         waiting = self._existing([*self.command, shutil.which(self.command[0]) or "", *self.also_reads])
         while waiting:
             path = waiting.pop()
             found.add(path)
-            if path.stat().st_size <= _LARGEST_SCRIPT and b"\0" not in (content := path.read_bytes()):
-                names = _QUOTED_NAME.findall(content.decode(errors="replace"))
-                waiting |= self._existing([*names, *(str(path.parent / name) for name in names)]) - found
+            waiting |= self._existing(_names_in(path)) - found
         return sorted(found)
 
     def _existing(self, names: Iterable[str]) -> set[Path]:

@@ -170,3 +170,14 @@ def test_a_crash_shows_the_users_line_and_keeps_the_file(baseline, recorded):
     with pytest.raises(jdebench.JdebenchError, match=r"np\.absolute_value\(a - b\)"):
         jdebench.check_baseline(broken.misspelt, baseline, update=True)
     assert baseline.read_text() == recorded
+
+
+def test_a_method_that_declines_small_classes_gets_larger_ones(tmp_path):
+    @jdebench.gene_score
+    def choosy(X, y):
+        if np.bincount(y).min() < 30:
+            raise jdebench.Unsuitable("It needs 30 samples in each class.")
+        return broken.z_scores(X, y)
+
+    jdebench.check_baseline(choosy, tmp_path / "b.yaml", update=True)
+    assert "n0: 66" in (tmp_path / "b.yaml").read_text()

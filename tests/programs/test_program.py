@@ -221,9 +221,9 @@ def test_a_bad_declaration_is_refused(command, options, message):
 
 def test_an_edit_to_any_file_behind_the_program_recomputes_a_study(script, log, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    script.write_text(PRELUDE + 'exec(open("helper.txt").read())')
+    script.write_text(PRELUDE + 'exec(open("helper.txt").read())\nif False: import imported')
     Path("helper.txt").write_text("open('weights.txt'); write('scores.bin', range(len(pairs)))")
-    for name in ("weights.txt", "declared.txt", "unrelated.txt"):
+    for name in ("weights.txt", "declared.txt", "imported.py", "unrelated.txt"):
         Path(name).write_text("1")
     Path("my.py").write_text(
         "import jdebench, sys\n"
@@ -240,7 +240,9 @@ def test_an_edit_to_any_file_behind_the_program_recomputes_a_study(script, log, 
 
     assert computed() == 1
     for name, expected in itertools.zip_longest(
-        ["unrelated.txt", script.name, "helper.txt", "weights.txt", "declared.txt"], [0], fillvalue=1
+        ["unrelated.txt", script.name, "helper.txt", "weights.txt", "declared.txt", "imported.py"],
+        [0],
+        fillvalue=1,
     ):
         Path(name).write_text(Path(name).read_text() + "\n")
         assert computed() == expected, name

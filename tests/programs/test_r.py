@@ -35,6 +35,7 @@ typo <- function(X, y) {
   colMeans(X) + offest
 }
 unnamed <- function(data, labels) 1
+writeBin <- scan <- function(...) stop("The script's names must not reach the driver: \u00e9")
 """
 
 
