@@ -33,8 +33,8 @@ def unknown_name(kind: str, name: object, choices: Iterable[str], hint: str = ""
     return JdebenchError(f"Unknown {kind} {name!r}.{guess} {listing} {hint}".rstrip())
 
 
-def user_frames(error: BaseException) -> list[traceback.FrameSummary]:
-    """The frames of a traceback that belong neither to jdebench nor to an installed library."""
+def user_frames(error: BaseException, own_file: str | None = None) -> list[traceback.FrameSummary]:
+    """The frames that belong neither to jdebench nor to a library. `own_file` counts even if installed."""
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib", "scripts")]
     for package in ("jdebench", "jdebench.methods", "jdebench.simulators"):
         spec = find_spec(package)
@@ -43,14 +43,15 @@ def user_frames(error: BaseException) -> list[traceback.FrameSummary]:
         frame
         for frame in traceback.extract_tb(error.__traceback__)
         if frame.filename.endswith(".py") or frame.filename.startswith(("<ipython", "<stdin", "<string"))
-        if not any(Path(frame.filename).is_relative_to(folder) for folder in libraries)
+        if frame.filename == own_file or not any(map(Path(frame.filename).is_relative_to, libraries))
     ]
 
 
-def describe_failure(error: BaseException) -> str:
+def describe_failure(error: BaseException, own_file: str | None = None) -> str:
     """Say what went wrong, at the user's own lines and without the framework's stack."""
     if isinstance(error, JdebenchError):
         return str(error)
     cause = "".join(traceback.format_exception_only(error)).strip()
-    places = [f"  {f.filename}, line {f.lineno}, in {f.name}\n    {f.line}" for f in user_frames(error)[-3:]]
+    frames = user_frames(error, own_file)[-3:]
+    places = [f"  {f.filename}, line {f.lineno}, in {f.name}\n    {f.line}" for f in frames]
     return "\n".join([cause, *places])

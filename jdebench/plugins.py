@@ -42,6 +42,8 @@ def _import_module(name: str) -> ModuleType:
 
 def import_object(reference: str) -> Any:
     place, _, name = reference.rpartition(":")
+    if not (place and name):
+        raise JdebenchError(f"{reference!r} is incomplete. Write path/file.py:name or module:name.")
     try:
         module = (
             _import_file(Path(place).expanduser().resolve())
@@ -50,7 +52,7 @@ def import_object(reference: str) -> Any:
         )
     except JdebenchError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise UserCodeError(f"Could not import {place}: {describe_failure(error)}") from error
     if not hasattr(module, name):
         public = [key for key, value in vars(module).items() if callable(value) and key[0] != "_"]

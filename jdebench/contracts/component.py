@@ -5,6 +5,7 @@ users set. A parameter's annotation is its range, as in `alpha: Annotated[float,
 """
 
 import inspect
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property, partial
@@ -44,12 +45,16 @@ def checked(label: str, value: Any, annotation: Any) -> Any:
 @cache
 def arguments_of(function: Callable[..., Any]) -> dict[str, Parameter]:
     """The named arguments of a function; one without annotation takes the kind of its default."""
+    try:
+        signature = inspect.signature(function, eval_str=True)
+    except NameError:  # a type that is imported only under TYPE_CHECKING
+        signature = inspect.signature(function)
     found = {}
-    for name, argument in inspect.signature(function, eval_str=True).parameters.items():
+    for name, argument in signature.parameters.items():
         if argument.kind in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD):
             continue
         annotation = argument.annotation
-        if annotation is REQUIRED:
+        if annotation is REQUIRED or isinstance(annotation, str):
             kinds: dict[type, Any] = {bool: bool, int: int | float, float: float, str: str}
             annotation = kinds.get(type(argument.default), Any)
         found[name] = Parameter(annotation, argument.default)
@@ -74,8 +79,9 @@ class Component:
     def __post_init__(self) -> None:
         if not self.name:
             object.__setattr__(self, "name", self.function.__name__)
-            # The decorated name now holds this object; pickle must look one step further for the function.
-            self.function.__qualname__ += ".function"
+            if getattr(sys.modules.get(self.function.__module__), self.name, None) is not self.function:
+                # The decorated name will hold this object; pickle must look one step further.
+                self.function.__qualname__ += ".function"
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         """Call the plain function, as if it had no decorator."""
@@ -129,10 +135,13 @@ class Component:
             return function(*args, **kwargs)
         except (JdebenchError, MemoryError):
             raise
-        except Exception as error:
-            if not user_frames(error):
+        except (Exception, SystemExit) as error:
+            own = inspect.unwrap(self.function)
+            built_in = (own.__module__ or "").startswith("jdebench.")
+            if built_in and not user_frames(error):
                 raise
-            raise UserCodeError(f"{self.name} failed: {describe_failure(error)}") from error
+            failure = describe_failure(error, None if built_in else own.__code__.co_filename)
+            raise UserCodeError(f"{self.name} failed: {failure}") from error
 
 
 def decorator(contract: "partial[Any]", function: Callable[..., Any] | None, **options: Any) -> Any:
@@ -142,6 +151,12 @@ def decorator(contract: "partial[Any]", function: Callable[..., Any] | None, **o
         raise unknown_name("decorator option", name, traits)
 
     def build(function: Callable[..., Any]) -> Any:
+        if not inspect.isfunction(inspect.unwrap(function)):
+            # Stored results are tied to a function's source, which other callables hide.
+            raise JdebenchError(
+                f"A jdebench decorator takes a function written with def or lambda, not {function!r:.60}. "
+                "Call anything else from such a function, and give options as keyword=value."
+            )
         return contract(function).configure(**options)
 
     return build if function is None else build(function)

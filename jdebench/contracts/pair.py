@@ -1,5 +1,6 @@
 """Pair methods: `block_score`, the general form, and `pair_score`, one pair at a time."""
 
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -81,8 +82,22 @@ class PairMethod(Method):
         return replace(scorer, listed=partial(self.guarded, scorer.listed), tile=tile)
 
 
+def _is_one_number(value: Any) -> bool:
+    return np.ndim(value) == 0 and np.asarray(value).dtype.kind in "fiub"
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class OnePairMethod(PairMethod):
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        try:
+            inspect.signature(self.function).bind_partial("a", "b", "y")
+        except TypeError:
+            raise JdebenchError(
+                f"{self.name} must take two genes and the labels first, as in def {self.name}(a, b, y). "
+                "For a formula of r, r0 and r1, use @jdebench.correlation_score."
+            ) from None
+
     @property
     def inputs(self) -> frozenset[str]:
         """The two genes and the labels go by position, under any names."""
@@ -96,9 +111,7 @@ class OnePairMethod(PairMethod):
             with np.errstate(all="ignore"):
                 values = [score(genes[i], genes[j], y) for i, j in zip(a.tolist(), b.tolist(), strict=True)]
             for value in values:
-                if (not isinstance(value, float) and np.asarray(value).dtype.kind not in "fiub") or np.ndim(
-                    value
-                ):
+                if not (isinstance(value, float) or _is_one_number(value)):
                     raise JdebenchError(f"{self.name} returned {value!r:.60}; it must return one number.")
             return np.array(values, dtype=np.float64)
 

@@ -17,7 +17,9 @@ MAX_VALUES = 200_000_000
 
 
 def _existing_file(path: object) -> str:
-    file = Path(str(path)).expanduser().resolve()
+    if not isinstance(path, str | Path):
+        raise PydanticCustomError("no_path", "should be the path of a file")
+    file = Path(path).expanduser().resolve()
     if not file.is_file():
         raise PydanticCustomError("no_file", "there is no file {file}", {"file": str(file)})
     return str(file)

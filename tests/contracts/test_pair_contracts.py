@@ -1,5 +1,8 @@
+import functools
 import math
 import pickle
+import statistics
+import sys
 
 import numpy as np
 import pytest
@@ -81,6 +84,7 @@ def test_a_small_class_is_declined():
         ("corscor_gap", {"correlation": "kendall"}, "'pearson' or 'spearman'"),
         ("nowhere.py:score", {}, "There is no file"),
         ("math:sqrt", {}, "is not a method"),
+        ("math:", {}, "is incomplete"),
     ],
 )
 def test_bad_names_and_values_are_refused_with_the_choices(name, settings, message):
@@ -117,3 +121,41 @@ def test_a_pair_score_names_its_arguments_as_it_likes():
 def test_a_wrong_decorator_option_is_refused(traits, message):
     with pytest.raises(JdebenchError, match=message):
         jdebench.pair_score(**traits)(lambda a, b, y: 0)
+
+
+def undecorated(a, b, y, weight: "Unimported" = 1.0):  # noqa: F821
+    return weight
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        ("spearman", "keyword=value"),
+        (functools.partial(undecorated, weight=2), "def or lambda"),
+        (np.random.default_rng(0).normal, "def or lambda"),
+        (lambda a, b: 0, r"\(a, b, y\)"),
+    ],
+)
+def test_what_cannot_be_a_pair_score_is_refused_when_declared(function, message):
+    with pytest.raises(JdebenchError, match=message):
+        jdebench.pair_score(function)
+
+
+def test_a_function_declared_by_a_call_stays_as_it_was_and_may_name_unimported_types(monkeypatch):
+    monkeypatch.setitem(sys.modules, __name__, type(sys)(__name__))
+    sys.modules[__name__].undecorated = undecorated
+    assert scan_of(jdebench.pair_score(undecorated), *noise(2), weight="3").top(1).score == [3]
+    assert undecorated.__qualname__ == "undecorated"
+
+
+def test_an_installed_functions_error_shows_its_line():
+    with pytest.raises(JdebenchError, match=r"(?s)failed: .*StatisticsError.*statistics\.py, line"):
+        jdebench.gene_score(statistics.mean).guarded(statistics.mean, [])
+
+
+def test_an_exit_in_a_users_code_is_a_failure(tmp_path):
+    with pytest.raises(JdebenchError, match="SystemExit: 0"):
+        scan_of(jdebench.pair_score(lambda a, b, y: sys.exit(0)), *noise(2)).top(1)
+    (tmp_path / "script.py").write_text("raise SystemExit")
+    with pytest.raises(JdebenchError, match=r"(?s)Could not import.*line 1"):
+        load_method(f"{tmp_path}/script.py:score")

@@ -62,7 +62,7 @@ def test_every_kind_of_failure_is_a_row_and_the_rest_finishes():
     assert list(causes) == ["raises", "exits", "crashes", "hangs", "declines", "undefined"]
     assert "my.py, line 9" in causes["raises"] and "return 1 / 0" in causes["raises"]
     assert "study" not in causes["raises"].replace(str(Path.cwd()), "")
-    assert causes["exits"].startswith("failed: SystemExit: 3")
+    assert "failed: SystemExit: 3" in causes["exits"]
     assert causes["crashes"].startswith("failed: The worker process crashed")
     assert causes["hangs"] == "failed: Timed out after 1 s."
     assert causes["declines"] == "skipped: Too few samples."
