@@ -32,9 +32,9 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> int:
     options = _parser().parse_intermixed_args(arguments)
 
+    from ..folders import claimed_folder
     from ..report import analyses
     from ..report.bundle import publish
-    from ..study.folders import claimed_folder
     from ..study.record import StudyRecord
 
     folders = list({folder.resolve(): folder for folder in options.folders}.values())

@@ -7,12 +7,12 @@ import pandas as pd
 from pydantic import Field
 
 from ..contracts.simulator import InputFile
+from ..data.affected import count_affected
 from ..engine.pair_scan import PairScan
 from ..engine.resources import Resources
 from ..errors import JdebenchError, Unsuitable
 from ..report.section import Plot, Section, Table
 from ..scanning.prepare import Prepared
-from ..scanning.result import count_affected
 from ..study.record import StudyRecord
 from ..study.variants import configured_methods
 from .dettling_findings import (

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from ..catalog import load_method
 from ..contracts.gene import GeneMethod
+from ..data.affected import count_affected
 from ..data.flags import as_keys, errors_as_keys
 from ..data.load import load_expression
 from ..data.scale import Transform
@@ -16,7 +17,6 @@ from ..engine.resources import Resources
 from ..errors import JdebenchError
 from ..report.section import Plot, Section, Table
 from ..scanning.prepare import Prepared, prepare
-from ..scanning.result import count_affected
 from ..study.record import StudyRecord
 from ..study.variants import configured_methods
 from .hu2009_partners import partner_section

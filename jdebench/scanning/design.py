@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ..data.affected import LEFT_OUT, Affected
+from ..data.matrix import Matrix
 from ..data.names import counted, some
 from ..engine.cohort import Cohort
 from ..errors import JdebenchError
-from .inputs import Matrix
 
 #: A residual this small, relative to the gene's spread, is rounding error.
 EXPLAINED = 1e-9

@@ -11,10 +11,10 @@ import pandas as pd
 
 from .. import __version__
 from ..errors import JdebenchError
+from ..folders import UNFINISHED, claimed_folder
 from ..report.page import write_page
 from ..report.scan_report import comparison, scan_sections
 from ..report.tables import write_csv
-from ..study.folders import UNFINISHED, claimed_folder
 from .result import ScanResult
 
 FORMAT_VERSION = 1

@@ -9,14 +9,15 @@ import pandas as pd
 
 from ..contracts.pair import PairMethod
 from ..data.affected import Affected
+from ..data.awkward import mend_genes
 from ..data.classes import choose_classes
 from ..data.expression import Expression
+from ..data.matrix import as_matrix
 from ..engine.cohort import Cohort
 from ..errors import JdebenchError
-from .awkward import mend_genes
 from .candidates import listed_genes, listed_pairs
 from .design import AdjustedCohort, regress_out, require_complete, split_covariates, strata_codes
-from .inputs import as_matrix, sample_labels, sample_table
+from .per_sample import sample_labels, sample_table
 
 
 @dataclass(frozen=True)

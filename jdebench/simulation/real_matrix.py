@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,12 +55,12 @@ class Source(NamedTuple):
 
 @lru_cache(maxsize=2)
 def _read(source: Source, _versions: tuple) -> RealMatrix:
+    from ..data.affected import Affected, count_affected
+    from ..data.awkward import mend_genes
     from ..data.load import load_expression
-    from ..scanning.awkward import mend_genes
-    from ..scanning.inputs import as_matrix
-    from ..scanning.result import count_affected
+    from ..data.matrix import as_matrix
 
-    name, affected = Path(source.path).name, list[Any]()
+    name, affected = Path(source.path).name, list[Affected]()
     keys = {flag: f"{source.prefix}_{flag}" for flag in ("transform", "floor", "samples")}
     with errors_as_keys(keys):
         data = load_expression(

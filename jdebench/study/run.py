@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..errors import JdebenchError
+from ..folders import claimed_folder
 from ..report.section import Section
 from ..report.tables import write_csv
 from .analyses import run_analyses
 from .config import load_config
 from .execution import count_evaluations, execute, missing_tasks, read_cells
-from .folders import claimed_folder
 from .gather import gather
 from .machine import environment
 from .plan import Plan, make_plan

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..data.affected import FILLED, LEFT_OUT, Affected
-from ..data.limits import MAX_MAGNITUDE, require_moderate
 from ..errors import JdebenchError
-from .inputs import Matrix
+from .affected import FILLED, LEFT_OUT, Affected
+from .limits import MAX_MAGNITUDE, require_moderate
+from .matrix import Matrix
 
 MAX_MISSING = 0.2
 

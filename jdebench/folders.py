@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ..errors import JdebenchError
+from .errors import JdebenchError
 
 #: Marks a folder whose run has not finished. Such a folder may be taken again, to resume.
 UNFINISHED = ".unfinished"
