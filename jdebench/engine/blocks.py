@@ -127,7 +127,7 @@ class BlockScorer:
         values = self.tile(rows, columns)
         if np.shape(values) != (len(a), len(b)):
             raise JdebenchError(f"A tile of {self.name} has shape {np.shape(values)}, not {len(a), len(b)}.")
-        values = np.require(values, np.float32 if values.dtype == np.float32 else np.float64, "CW")
+        values = np.require(values, np.float32 if values.dtype == np.float32 else np.float64, ["C", "W"])
         if columns.start == rows.start:
             np.copyto(values[:, : len(a)], -np.inf, where=_not_pairs(len(a)))
         if len(self.scorer.tied_genes):

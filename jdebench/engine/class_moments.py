@@ -175,7 +175,9 @@ class ClassCorrelations:
             units = self._cast_units[name, dtype]
             found[name] = units[rows] @ units[columns].T
         if "r" in wanted and "r" not in found:
-            weights = (self._weights[:, side].astype(dtype, order="C") for side in (rows, columns))
+            weights = (
+                np.ascontiguousarray(self._weights[:, side], found["r0"].dtype) for side in (rows, columns)
+            )
             found["r"] = _pooled_tile(found["r0"], found["r1"], *weights)
         return {name: found[name] for name in wanted}
 

@@ -62,9 +62,11 @@ class PairScan:
                 )
             a, b = _ordered(pairs)
             pairs = np.column_stack(np.divmod(np.unique((a * cohort.n_genes + b)[a < b]), cohort.n_genes))
-        groups = method.settings[method.permute_within] if method.permute_within else None
-        if np.ndim(groups) == 1 and len(np.asarray(groups)) == len(cohort.y):
-            cohort = cohort.within(np.asarray(groups))
+        if (
+            method.permute_within
+            and np.shape(groups := method.settings[method.permute_within]) == cohort.y.shape
+        ):
+            cohort = cohort.within(groups)
         self.method, self.cohort, self.seed, self.pairs = method, cohort, seed, pairs
         self.resources = resources or Resources()
         self.labelling = 0

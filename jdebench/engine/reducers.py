@@ -84,7 +84,8 @@ class TopPairs(Reducer):
         order = np.argsort(-score)
         if np.any(score[order[1:]] == score[order[:-1]]):
             order = np.lexsort((b, a, -key, -score))
-        self.a, self.b, self.score, self.key = (column[order[: self.k]] for column in (a, b, score, key))
+        best = order[: self.k]
+        self.a, self.b, self.score, self.key = a[best], b[best], score[best], key[best]
         if len(self.a) == self.k:
             self.floor = max(self.floor, float(self.score[-1]))
 
