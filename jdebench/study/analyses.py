@@ -22,8 +22,13 @@ def _checked(name: str, entry: Any) -> Analysis:
         raise JdebenchError(f"analyses.{name} has no _target_. Is that the name of one of its analyses?")
     keys = dict(entry)
     target = keys.pop("_target_")
-    if isinstance(target, str):
+    if isinstance(target, str) and (":" in target or "." in target):
         target = import_object(target if ":" in target else ":".join(target.rsplit(".", 1)))
+    if not callable(target):
+        raise JdebenchError(
+            f"analyses.{name}._target_ is {entry['_target_']!r:.60}, but should name a function, "
+            "as module.function or path/file.py:name."
+        )
     parameters = dict(list(arguments_of(target).items())[1:])
     takes_any = any(p.kind is p.VAR_KEYWORD for p in inspect.signature(target).parameters.values())
     for key, value in keys.items():

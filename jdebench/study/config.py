@@ -23,6 +23,8 @@ MAX_POINTS = 100_000
 CONF = Path(str(files("jdebench.conf")))
 #: Hydra's grammar cannot spell every path, so these are taken as typed unless they are quoted.
 _PATH_KEYS = ("experiment", "out", "outputs", "data", "samples")
+#: These say how a scenario is judged, so an override may leave out their `simulator.`.
+_SHORT_KEYS = ("mode", "null")
 
 #: A dotted key and the values that it takes: several if it is swept.
 Axis = tuple[str, list[Any]]
@@ -61,7 +63,11 @@ def _parse(text: str) -> Axis:
         if not override.is_sweep_override():
             return key, [override.value()]
         swept = itertools.islice(override.sweep_iterator(Transformer.identity), MAX_POINTS + 1)
-        return key, [override._convert_value(element) for element in swept]
+        if not (values := [override._convert_value(element) for element in swept]):
+            raise JdebenchError(
+                f"{text} sweeps over nothing. Write range(START,STOP,STEP), STOP being left out."
+            )
+        return key, values
     except HydraException as error:
         advice = (
             "A method's parameter is params.NAME.KEY, where NAME is the function's name without its file."
@@ -179,7 +185,8 @@ def load_config(
             launcher = hydra["launcher"]
         for key, values in (hydra["sweeper"].get("params") or {}).items():
             content.setdefault("sweep", {}).update([_parse(f"{key}={values}")])
-    axes = [axis for axis in axes if axis[0] != "experiment"]
+    short = {key: f"simulator.{key}" for key in _SHORT_KEYS if f"${{{key}}}" not in repr(content)}
+    axes = [(short.get(key, key), values) for key, values in axes if key != "experiment"]
     return Request(path.stem if path else "study", content, axes, launcher, removed)
 
 

@@ -55,6 +55,11 @@ class _Planner:
 
     def code(self, kind: Literal["method", "simulator"], source: Any) -> Code:
         """Load a method or a simulator, and fingerprint it, once."""
+        if kind == "simulator" and isinstance(source, list | tuple):
+            raise JdebenchError(
+                "A scenario has one simulator. Sweep over several with simulator=A,B (no brackets), "
+                "or under sweep: {simulator: [A, B]}."
+            )
         key = (kind, source if isinstance(source, str) else id(source))
         if key not in self._code:
             component = load_fresh(kind, source)
@@ -143,8 +148,11 @@ def _add_points(planner: _Planner, every: list[Config]) -> None:
         settings = typed(PointSettings, point)
         parameters = {str(key): value for key, value in point["simulator"].items()}
         source = parameters.pop("name")
+        simulator: Any = planner.code("simulator", source).component
+        if simulator.level == "gene" and "mode" not in accepted(point) and parameters.get("mode") == "all":
+            del parameters["mode"]  # A set of genes has no other mode.
         for key in (known & parameters.keys()) - accepted(point):
-            left_out.setdefault(key, {})[planner.code("simulator", source).component.name] = None
+            left_out.setdefault(key, {})[simulator.name] = None
             del parameters[key]
         scenario = planner.scenario(source, parameters, settings.seed, point["grid"])
         if not (chosen := choices(point)):

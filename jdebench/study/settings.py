@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_type_hints
 
 from pydantic import BeforeValidator, Field
+from pydantic_core import PydanticCustomError
 
 from ..contracts.component import checked
 from ..errors import JdebenchError, unknown_name
@@ -12,7 +13,15 @@ from ..errors import JdebenchError, unknown_name
 T = TypeVar("T", bound=tuple)
 
 _Permutations = Annotated[int, Field(ge=0, le=100_000_000)] | Literal["auto"]
-_Folder = Annotated[Path, BeforeValidator(lambda path: Path(str(path)).expanduser().absolute())]
+
+
+def _folder(path: object) -> Path:
+    if path in (None, "") or isinstance(path, Mapping | list):
+        raise PydanticCustomError("no_folder", "should be the name of a folder")
+    return Path(str(path)).expanduser().absolute()
+
+
+_Folder = Annotated[Path, BeforeValidator(_folder)]
 
 
 class PointSettings(NamedTuple):
@@ -58,4 +67,4 @@ def report_settings(config: Mapping[str, Any]) -> ReportSettings | None:
     for key in report:
         if key not in ReportSettings._fields:
             raise unknown_name("key of report", key, ReportSettings._fields)
-    return typed(ReportSettings, report, "report.")
+    return typed(ReportSettings, {"figures": True, "mlflow": True, **report}, "report.")

@@ -14,6 +14,8 @@ from .config import MAX_POINTS, Axis, Request, defaults, sweep_axes
 
 #: The keys that say what is studied. Only these may be swept, or set by a grid.
 POINT_KEYS = ("simulator", "methods", "add_methods", "params", "replicates", "seed", "permutations", "strata")
+#: One value of these stands for each of their parts.
+_PARTS = {"permutations": ("pair", "gene"), "report": ("figures", "mlflow")}
 Config = dict[str, Any]
 
 
@@ -27,6 +29,9 @@ def assigned(config: Config, key: str, value: Any) -> Config:
     """A copy with a dotted key set. Dicts merge, and `simulator` is short for `simulator.name`."""
     if key == "simulator" and not isinstance(value, Mapping):
         value = {"name": value}
+    first, dot, _ = key.partition(".")
+    if dot and first in _PARTS and not isinstance(whole := config.get(first), Mapping):
+        config = config | {first: dict.fromkeys(_PARTS[first], whole or 0)}
     for part in reversed(key.split(".")):
         value = {part: value}
     return _merged(config, value)
@@ -125,11 +130,15 @@ def _grids(config: Config) -> list[Config]:
     return list(grids)
 
 
-def _combinations(config: Config, axes: list[Axis]) -> Iterator[Config]:
-    if math.prod(len(values) for _, values in axes) > MAX_POINTS:
+def _check_count(count: int) -> None:
+    if count > MAX_POINTS:
         raise JdebenchError(
             f"This sweep has more than {MAX_POINTS:,} combinations. Split it into several runs."
         )
+
+
+def _combinations(config: Config, axes: list[Axis]) -> Iterator[Config]:
+    _check_count(math.prod(len(values) for _, values in axes))
     for values in itertools.product(*(values for _, values in axes)):
         point = config
         for (key, _), value in zip(axes, values, strict=True):
@@ -171,10 +180,7 @@ def points(request: Request) -> list[Config]:
         ]
     every = (point for start in preset for point in _combinations(start, overrides))
     found = list(itertools.islice(every, MAX_POINTS + 1))
-    if len(found) > MAX_POINTS:
-        raise JdebenchError(
-            f"This sweep has more than {MAX_POINTS:,} combinations. Split it into several runs."
-        )
+    _check_count(len(found))
     return [
         resolved(point, (*POINT_KEYS, "grid")) for point in found if point["simulator"]["name"] is not None
     ]

@@ -198,3 +198,35 @@ def test_a_users_method_may_not_pass_for_another():
         plan_of("methods=[synergy,my.py:synergy]")
     plan = plan_of("methods=[synergy,mine]", "params.mine._method_=my.py:synergy")
     assert [one.name for one in plan.methods] == ["synergy", "mine"]
+
+
+def test_setting_one_part_of_a_key_keeps_the_other():
+    plan = plan_of("methods=[synergy,nstat]", "permutations.gene=999", yaml="permutations: 99")
+    assert [cell.permutations for cell in plan.cells] == [99, 999]
+    assert plan_of("report=false", "report.figures=true").report == (True, False)
+    assert plan_of("report=true", "report.figures=false").report == (False, True)
+
+
+def test_mode_and_null_need_no_prefix():
+    plan = plan_of("simulator=gap,simu1", "mode=all", "null=matched,margins")
+    expected = [("gap", "all", "matched"), ("gap", "all", "margins"), ("simu1", None, None)]
+    assert scenarios(plan, "mode", "null") == expected
+    assert plan.notes == ["simulator.null does not apply to simu1."]
+    assert scenarios(plan_of("simulator=simu1", "mode=all")) == [("simu1",)]
+
+
+@pytest.mark.parametrize(
+    ("override", "says"),
+    [
+        ("simulator.effect=range(0.5,0.1)", "sweeps over nothing"),
+        ("simulator=[gap,xor]", "simulator=A,B"),
+        ("analyses.x._target_=3", "should name a function"),
+        ("analyses.x._target_=os.sep", "should name a function"),
+        ("analyses.x._target_=nope", "should name a function"),
+        ("outputs=null", "name of a folder"),
+        ("out=", "name of a folder"),
+    ],
+)
+def test_a_value_that_names_nothing_is_refused(override, says):
+    with pytest.raises(JdebenchError, match=says):
+        plan_of(override)
