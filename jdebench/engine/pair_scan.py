@@ -145,13 +145,21 @@ class PairScan:
         ascending, places = np.unique(thresholds, return_inverse=True)
         return self.reduce(partial(ThresholdCounts, ascending)).counts[places] if len(places) else places
 
+    def count_around(self, score: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
+        """How many candidates lie above each score, how many tie with it, and how many have a score at all.
+
+        Undefined scores tie in the last place.
+        """
+        score = np.fmax(score, -np.inf)
+        counts = self._count_at(np.concatenate([score, np.nextafter(score, np.inf), [-np.inf]]))
+        at_least, above = counts[:-1].reshape(2, -1)
+        above = np.where(score < np.inf, above, 0)
+        return above, np.where(score > -np.inf, at_least, self.n_pairs) - above, int(counts[-1])
+
     def ranks(self, pairs: np.ndarray) -> np.ndarray:
         """Ranks among the candidates, 1 for the best. Ties share a mean rank; undefined pairs are last."""
-        score = np.fmax(self.score(pairs), -np.inf)
-        just_above = np.where(score > -np.inf, np.nextafter(score, np.inf), score)
-        at_least, above = self._count_at(np.concatenate([score, just_above])).reshape(2, -1)
-        at_least = np.where(score > -np.inf, at_least, self.n_pairs)
-        return (np.where(score < np.inf, above, 0) + at_least + 1) / 2
+        above, tied, _ = self.count_around(self.score(pairs))
+        return above + (tied + 1) / 2
 
     def _places(self) -> list[Place]:
         return (

@@ -1,6 +1,6 @@
 """Scores of pairs against the truth: on the listed pairs, or among all pairs without holding them."""
 
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from ..contracts.simulator import Dataset
 from ..engine.cohort import Cohort
 from ..engine.pair_inference import infer_pairs
 from ..engine.pair_scan import PairScan
-from ..engine.reducers import ThresholdCounts
 from ..engine.resources import Resources
 from ..errors import JdebenchError
 from ..seeds import generator
@@ -82,15 +81,9 @@ class _Haystack:
         """Among all pairs."""
         if self._held is not None:
             return Standing.among(scores, self._held)
-        thresholds = np.concatenate([scores, np.nextafter(scores, np.inf), [-np.inf]])
-        ascending, places = np.unique(thresholds, return_inverse=True)
-        counts = self.scan.reduce(partial(ThresholdCounts, ascending)).counts[places]
-        _refuse_nan(self.scan, self.scan.n_usable_pairs - int(counts[-1]), self.scan.n_pairs)
-        reaching, above = counts[:-1].reshape(2, -1)
-        above = np.where(scores < np.inf, above, 0)
-        return Standing(
-            above, np.where(scores > -np.inf, reaching, self.scan.n_pairs) - above, self.scan.n_pairs
-        )
+        above, tied, scored = self.scan.count_around(scores)
+        _refuse_nan(self.scan, self.scan.n_usable_pairs - scored, self.scan.n_pairs)
+        return Standing(above, tied, self.scan.n_pairs)
 
     @cached_property
     def with_planted_gene(self) -> np.ndarray:
