@@ -63,8 +63,8 @@ def choose_classes(labels: Any, contrast: Sequence[Any] | None, notes: list[str]
             f"There are {len(levels)} classes: {listing}. Choose two with --contrast A B, or one against "
             f"the others with --contrast A {REST}; in Python, contrast=(A, B)."
         )
-    if isinstance(contrast, str) or len(contrast) != 2 or contrast[0] == contrast[1]:
-        raise JdebenchError(f"A contrast is two different classes, not {contrast!r}. There are {listing}.")
+    if not pd.api.types.is_list_like(contrast, allow_sets=False) or len(contrast) != 2:
+        raise JdebenchError(f"A contrast is class 0 and then class 1, not {contrast!r}. There are {listing}.")
     first, second = (
         None if wanted == REST and REST not in levels else _position(wanted, levels, listing)
         for wanted in contrast

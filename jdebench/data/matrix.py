@@ -1,5 +1,6 @@
 """Arrays, DataFrames and AnnData, as one float64 matrix with names."""
 
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -56,6 +57,8 @@ def _numbers(raw: Matrix) -> np.ndarray:
 def as_matrix(X: Any, notes: list[str]) -> Matrix:
     if isinstance(X, Expression):
         return as_matrix(X.X, notes)._replace(annotations=X.samples, measured=X.measured)
+    if isinstance(X, str | Path):
+        raise JdebenchError("X must hold the values. To scan a file, pass load_expression(path, sheet).")
     genes = samples = annotations = None
     if isinstance(X, pd.DataFrame):
         genes, samples, X = X.columns.to_flat_index(), X.index.to_flat_index(), X.to_numpy()

@@ -10,10 +10,25 @@ from ..data.names import counted, folded, some
 from ..errors import JdebenchError
 
 
+def _named_by_numbers(genes: pd.Index) -> bool:
+    """As Entrez ids are, also where they are kept as text."""
+    if genes.dtype.kind in "iu":
+        return not genes.equals(pd.RangeIndex(len(genes)))
+    names = genes.tolist()
+    numbers = sum(isinstance(name, str) and name.isdecimal() for name in names)
+    return 2 * numbers > len(names) and names != list(map(str, range(len(names))))
+
+
+def _as_array(wanted: Any) -> np.ndarray:
+    if hasattr(wanted, "shape"):
+        return np.asarray(wanted)
+    return np.array(list(wanted) if pd.api.types.is_list_like(wanted) else wanted, dtype=object)
+
+
 def _columns(what: str, wanted: np.ndarray, genes: pd.Index, affected: list[Affected]) -> np.ndarray:
     """The column of each name, or -1. Whole numbers are positions, unless the genes are named by numbers."""
     names = pd.Index(wanted).infer_objects()
-    if names.dtype.kind in "iu" and (genes.dtype.kind not in "iu" or genes.equals(pd.RangeIndex(len(genes)))):
+    if names.dtype.kind in "iu" and not _named_by_numbers(genes):
         outside = names[(names < 0) | (names >= len(genes))]
         if len(outside):
             raise JdebenchError(f"{what} names column {some(outside)}, but X has 0 to {len(genes) - 1}.")
@@ -26,7 +41,7 @@ def _columns(what: str, wanted: np.ndarray, genes: pd.Index, affected: list[Affe
     absent = names[columns < 0].unique()
     if (columns < 0).all():
         raise JdebenchError(
-            f"No gene of {what} is in the matrix. It names {some(absent, 3)}; the matrix has "
+            f"No listed gene is in the matrix. The {what} name {some(absent, 3)}; the matrix has "
             f"{some(genes, 3)}."
         )
     affected += [Affected(name, LEFT_OUT, "listed, but not in the matrix") for name in absent]
@@ -35,7 +50,10 @@ def _columns(what: str, wanted: np.ndarray, genes: pd.Index, affected: list[Affe
 
 def listed_genes(wanted: Any, genes: pd.Index, affected: list[Affected]) -> np.ndarray:
     """Columns in the matrix's own order."""
-    names = np.array(list(wanted) if isinstance(wanted, set | frozenset) else wanted, dtype=object)
+    if isinstance(wanted, pd.Series) and wanted.dtype.kind == "b":
+        named = not wanted.index.equals(genes) and not wanted.index.equals(pd.RangeIndex(len(genes)))
+        wanted = wanted.index[wanted] if named else wanted
+    names = _as_array(wanted).astype(object)
     if names.ndim != 1 or not names.size:
         raise JdebenchError("genes must be a list of gene names or column positions, and not an empty one.")
     if all(isinstance(name, bool) for name in names) and len(names) == len(genes):
@@ -50,7 +68,7 @@ def listed_pairs(
     """Distinct pairs of columns of `scanned`, which holds those of `genes` that are left."""
     if isinstance(wanted, pd.DataFrame) and {"gene_a", "gene_b"} <= set(wanted.columns):
         wanted = wanted[["gene_a", "gene_b"]]
-    names = np.asarray(wanted) if hasattr(wanted, "shape") else np.array(list(wanted), dtype=object)
+    names = _as_array(wanted)
     if names.ndim != 2 or names.shape[1] != 2 or not names.size:
         raise JdebenchError("pairs must be a list of (gene, gene), or a table with gene_a and gene_b.")
     columns = _columns("pairs", names.ravel(), genes, affected).reshape(-1, 2)

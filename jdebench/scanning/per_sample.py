@@ -18,6 +18,12 @@ def _by_name(what: str, given: Any, samples: pd.Index) -> Any:
     if given.index.equals(samples):
         return given
     if given.index.is_unique and samples.isin(given.index).all():
+        if len(given) == len(samples) and (_counts_from_zero(samples) or _counts_from_zero(given.index)):
+            # pandas would match these numbers; scikit-learn, and whoever reset one index, would not.
+            raise JdebenchError(
+                f"{what} and the rows of X are numbered in different orders. Pass its .loc[X.index] to match "
+                "by these numbers, or its .to_numpy() to match by position."
+            )
         return given.loc[samples]
     if _counts_from_zero(given.index) or (_counts_from_zero(samples) and given.index.dtype.kind != "i"):
         return given
@@ -32,7 +38,7 @@ def _by_name(what: str, given: Any, samples: pd.Index) -> Any:
 def _annotated(what: str, names: list[str], matrix: Matrix) -> pd.DataFrame:
     if matrix.annotations is None:
         raise JdebenchError(
-            f"{what} needs one value for each sample. Only with AnnData can it name a column."
+            f"{what} needs one value for each sample. It can name a column only of AnnData or a loaded file."
         )
     columns = matrix.annotations.columns
     return matrix.annotations.iloc[:, [find_name(f"column for {what}", str(name), columns) for name in names]]
@@ -43,6 +49,10 @@ def per_sample(what: str, given: Any, matrix: Matrix) -> Any:
     n_samples, n_genes = matrix.values.shape
     if isinstance(given, str):
         given = _annotated(what, [given], matrix).iloc[:, 0]
+    elif isinstance(given, dict):
+        given = pd.Series(given, dtype=object)
+    elif np.ma.isMaskedArray(given):
+        given = np.where(np.ma.getmaskarray(given), np.array(None), given.data)
     if isinstance(given, pd.Series | pd.DataFrame):
         given = given if matrix.samples is None else _by_name(what, given, matrix.samples)
     elif not isinstance(given, np.ndarray | pd.Categorical):
@@ -65,16 +75,12 @@ def sample_labels(y: Any, matrix: Matrix) -> Any:
 
 def sample_table(what: str, given: Any, matrix: Matrix) -> pd.DataFrame:
     """One or several columns of values per sample."""
+    rows = pd.RangeIndex(len(matrix.values))
     if isinstance(given, dict):
         columns = {name: per_sample(f"{what} {name!r}", values, matrix) for name, values in given.items()}
-        return pd.DataFrame(
-            {name: pd.Series(values).array for name, values in columns.items()}
-        ).infer_objects()
-    if (
-        matrix.annotations is not None
-        and isinstance(given, list | tuple)
-        and len(given) != len(matrix.values)
-    ):
+        arrays = {name: pd.Series(values).array for name, values in columns.items()}
+        return pd.DataFrame(arrays, rows).infer_objects()
+    if matrix.annotations is not None and isinstance(given, list | tuple) and len(given) != len(rows):
         # Commas may separate the names too.
         known = set(matrix.annotations.columns)
         names = [

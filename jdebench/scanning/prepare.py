@@ -85,7 +85,9 @@ def prepare(
             f"No gene is left to scan: {affected[-1].gene}, for one, is {affected[-1].reason}."
         )
 
-    names = None if given.samples is None else samples.to_numpy(None if samples.dtype.kind == "i" else str)
+    names = None
+    if given.samples is not None:
+        names = samples.to_numpy() if samples.dtype.kind == "i" else np.array(list(map(str, samples)))
     cohort = Cohort.of(matrix.values, classes.y, sample_names=names, strata=codes)
     if residuals is not None or matrix.measured is not None:
         scored = cohort if residuals is None else Cohort.of(residuals, classes.y)

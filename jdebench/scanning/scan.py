@@ -15,14 +15,16 @@ from ..contracts.gene import GeneMethod
 from ..contracts.method import Method
 from ..contracts.pair import PairMethod
 from ..data.affected import UNRANKED, Affected, count_affected
+from ..data.matrix import as_matrix
 from ..data.names import counted
 from ..engine.class_moments import Correlation
-from ..engine.gene_scan import scan_genes
+from ..engine.gene_scan import MAX_PERMUTATIONS, scan_genes
 from ..engine.pair_inference import PAIR_PERMUTATIONS, infer_pairs
 from ..engine.pair_scan import PairScan
 from ..engine.resources import Resources
 from ..errors import JdebenchError
 from .describe import describe_pairs, margins
+from .per_sample import per_sample
 from .prepare import Prepared, for_samples, prepare
 from .result import ScanResult
 
@@ -31,7 +33,7 @@ TOP = 1000
 MAX_TOP = 10_000_000
 
 _Positive = Annotated[int, Field(ge=1)]
-_Count = Annotated[int, Field(ge=0)]
+_Permutations = Annotated[int, Field(ge=0, le=MAX_PERMUTATIONS)]
 
 
 def check_options(
@@ -45,7 +47,7 @@ def check_options(
     }
     return (
         None if top is None else checked("top", top, _Positive),
-        None if permutations is None else checked("permutations", permutations, _Count),
+        None if permutations is None else checked("permutations", permutations, _Permutations),
         checked("seed", seed, int),
         Resources(progress=progress, **given),
     )
@@ -74,8 +76,8 @@ def scan(
 
     X: samples x genes, as an array, DataFrame or AnnData. It is not transformed. Or what
         `load_expression` returns, which brings its own `y`.
-    y, strata, covariates: values for each sample, matched by name where both sides have names; with
-        AnnData or a loaded file, also the names of its sample columns.
+    y, strata, covariates: values for each sample, matched by name where both sides have names, as are a
+        method's `folds`; with AnnData or a loaded file, also the names of its sample columns.
     contrast: (class 0, class 1), where one may be "rest". By default the two labels in sorted order.
     top: how many pairs to report; by default 1000, or all of `pairs`.
     pairs, genes: the only candidates, by name or position. `pairs` may be an earlier `result.table`.
@@ -86,6 +88,9 @@ def scan(
     top, permutations, seed, resources = check_options(
         top, permutations, seed, progress, threads=threads, tile=tile, scheduler=scheduler
     )
+    key = chosen.permute_within if isinstance(chosen, PairMethod) else None
+    if key and isinstance(ids := method_params.get(key), pd.Series):
+        chosen = chosen.configure(**{key: per_sample(key, ids, as_matrix(X, []))})
     data = prepare(X, y, contrast=contrast, genes=genes, pairs=pairs, strata=strata, covariates=covariates)
     result = scan_prepared(chosen, data, top=top, permutations=permutations, seed=seed, resources=resources)
     if progress and result.notes:

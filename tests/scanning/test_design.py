@@ -9,14 +9,11 @@ from benchmarks.studies.confounding import confounded
 from jdebench import JdebenchError
 from jdebench.scanning.prepare import prepare
 from tests.data.study_files import SAMPLES, write, write_sheet
+from tests.scanning.helpers import scan
 
 rng = np.random.default_rng(0)
 X, Y = rng.normal(size=(40, 6)), np.arange(40) % 2
 AGE, BATCH = rng.uniform(30, 70, 40), np.arange(40) // 10 + 1
-
-
-def scan(*data, **options):
-    return jdebench.scan(*data, threads=1, progress=False, **options)
 
 
 @pytest.mark.parametrize("as_text", [False, True])

@@ -5,12 +5,9 @@ import pytest
 
 import jdebench
 from jdebench.scanning import leave_one_out
+from tests.scanning.helpers import scan
 
 Y = np.repeat([0, 1], 150)
-
-
-def scan(*data, **options):
-    return jdebench.scan(*data, permutations=0, threads=1, progress=False, **options)
 
 
 def pair(r0, r1, shift=(0, 0), spread=1):

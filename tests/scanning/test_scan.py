@@ -11,14 +11,11 @@ import scipy.stats
 
 import jdebench
 from jdebench import JdebenchError
+from tests.scanning.helpers import scan
 
 Y = np.repeat([0, 1], [14, 16])
 X = np.random.default_rng(0).normal(size=(30, 12))
 FRAME = pd.DataFrame(X, [f"s{i:02}" for i in range(30)], [f"g{i}" for i in range(12)])
-
-
-def scan(*data, **options):
-    return jdebench.scan(*data, **{"permutations": 0, "threads": 1, "progress": False} | options)
 
 
 def test_the_table_follows_its_definitions():
@@ -51,8 +48,29 @@ def test_every_container_gives_the_same_scores():
     labels = pd.Series(np.array(["a", "b"])[Y], FRAME.index)
     inputs = [(FRAME, labels[::-1]), (FRAME.astype("Float64"), Y == 1), (X.tolist(), labels.tolist())]
     inputs += [(scipy.sparse.csr_array(X), Y[:, None] + 1.0), (FRAME, pd.Series(Y)), (X, labels)]
+    nested = pd.MultiIndex.from_product([["site"], FRAME.index])
+    inputs += [(FRAME, dict(labels[::-1])), (FRAME.set_axis(nested), labels.set_axis(nested)[::-1])]
     for data in inputs:
         np.testing.assert_allclose(scan(*data).table["score"], scan(X, Y).table["score"], rtol=1e-9)
+
+
+def test_a_masked_label_is_missing():
+    masked = scan(X, np.ma.masked_array(Y, np.arange(30) < 3), covariates={})
+    pd.testing.assert_frame_equal(masked.table, scan(X[3:], Y[3:]).table)
+
+
+def test_a_named_series_of_folds_or_of_genes_is_matched_by_name():
+    folds, genes = pd.Series(np.arange(30) % 4, FRAME.index), pd.Series(np.arange(12) < 3, FRAME.columns)
+    expected = scan(FRAME.iloc[:, :3], Y, "qda_pairs", folds=folds.to_numpy()).table
+    found = scan(FRAME, Y, "qda_pairs", folds=folds.sample(frac=1, random_state=0), genes=genes[::-1])
+    pd.testing.assert_frame_equal(found.table, expected)
+
+
+@pytest.mark.parametrize("kind", [int, str])
+def test_numbers_are_names_where_genes_are_named_by_numbers(kind):
+    frame = pd.DataFrame(X, columns=[kind(number) for number in range(12, 0, -1)])
+    for candidates in ({"pairs": [(1, 2)]}, {"genes": [1, 2]}):
+        assert set(scan(frame, Y, **candidates).table.iloc[0, :2]) == {kind(1), kind(2)}
 
 
 def test_labels_of_several_levels_become_text():
@@ -99,7 +117,14 @@ def test_the_order_of_named_samples_changes_no_p_value():
         ((X, Y), {"pairs": [(0, 12)]}, "column 12"),
         ((X, Y), {"pairs": [(3, 3)]}, "with itself"),
         ((X, Y), {"pairs": []}, "list of"),
-        ((FRAME, Y), {"genes": ["x", "z"]}, "No gene of genes"),
+        ((FRAME, Y), {"genes": ["x", "z"]}, "No listed gene"),
+        ((X, Y), {"pairs": 5}, "list of"),
+        ((X, Y), {"contrast": 1}, "class 0 and then class 1"),
+        ((X, Y), {"contrast": {0, 1}}, "class 0 and then class 1"),
+        ((X, Y), {"permutations": 10**13}, "less than or equal"),
+        (("expression.tsv", Y), {}, "load_expression"),
+        ((pd.DataFrame(X), pd.Series(Y)[::-1]), {}, "numbered in different orders"),
+        ((pd.DataFrame(X)[::-1], Y), {"strata": pd.Series(Y)}, "numbered in different orders"),
         ((X, Y), {"pairs": [(0, 1)], "method": "wilcoxon"}, "scores genes"),
     ],
 )
