@@ -30,7 +30,8 @@ def _rows(path: Path, is_header: Callable[[list[str]], bool]) -> list[list[str]]
     else:
         text = read_text(path, whole=True)
         # A quotation mark in a comment must not open a cell.
-        lines = (line.replace('"', "") if line[:1] == "#" else line.lstrip("\ufeff") for line in text.head)
+        lines = (line.lstrip("\ufeff") for line in text.head)
+        lines = (line.replace('"', "") if line[:1] == "#" and line.count('"') % 2 else line for line in lines)
         lines = (line.strip() for line in lines) if text.separator == " " else lines
         try:
             rows = list(csv.reader(lines, delimiter=text.separator, skipinitialspace=True))
@@ -111,12 +112,17 @@ def _name(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and cell[1:2] in tuple("=+-@") else cell
 
 
+def _fills(header: list[str], row: list[str]) -> bool:
+    return len(row) >= len(header) > 1 and filled(row) > 1 and not row[0].startswith("# ")
+
+
 def _listed(path: Path, find: Callable[[list[str]], list[int]]) -> list[list[str]]:
     """The names in the columns that `find` picks from a header, or all names if there is no header."""
     rows = _rows(path, lambda row: bool(find(row)))
     start = next((i for i, row in enumerate(rows[:20]) if find(row)), None)
     header, rows = ([], rows) if start is None else (rows[start], rows[start + 1 :])
-    rows = [row for row in rows if not is_comment(row[0])]
+    # A full row of a table is no comment, whatever its first name starts with.
+    rows = [row for row in rows if not is_comment(row[0]) or _fills(header, row)]
     if header:
         # R leaves out the header's cell above the row names.
         shift = all(len(row) == len(header) + 1 and row[-1] for row in rows)

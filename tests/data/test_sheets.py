@@ -116,7 +116,7 @@ def test_the_first_class_of_a_contrast_is_class_0(contrast, kept, y):
 
 @pytest.mark.parametrize(
     ("contrast", "cause"),
-    [(("a", "x"), "names 'x'"), (("a", "a"), "different"), (("b", "rest"), "only in case")],
+    [(("a", "x"), "names 'x'"), (("a", "a"), "twice"), (("b", "rest"), "only in case")],
 )
 def test_a_wrong_contrast_is_refused(contrast, cause):
     with pytest.raises(JdebenchError, match=cause):
@@ -154,3 +154,8 @@ def test_pair_lists(tmp_path, text):
 def test_a_row_of_three_is_no_pair(tmp_path):
     with pytest.raises(JdebenchError, match="'c, d, e' is not two genes"):
         read_pairs(write(tmp_path / "pairs.txt", "a,b\nc,d,e\nf,g\n"))
+
+
+def test_a_listed_name_may_start_like_a_comment(tmp_path):
+    path = write(tmp_path / "hits.csv", 'gene_a,gene_b\n#1,"b,c"\n# so, too\n#"skip,\n!2,d\n//3,d\n')
+    assert read_pairs(path) == [("#1", "b,c"), ("!2", "d"), ("//3", "d")]
