@@ -11,9 +11,9 @@ def noise(genes, seed=0, n0=14, n1=19):
     return rng.normal(size=(n0 + n1, genes)), rng.permutation(np.repeat([0, 1], [n0, n1]))
 
 
-def scan_of(method, X, y, *, pairs=None, threads=1, tile=384, scheduler=None, **settings):
+def scan_of(method, X, y, *, seed=0, pairs=None, threads=1, tile=384, scheduler=None, **settings):
     resources = Resources(threads=threads, tile=tile, scheduler=scheduler)
-    return PairScan(load_method(method, **settings), Cohort.of(X, y), pairs=pairs, resources=resources)
+    return PairScan(load_method(method, **settings), Cohort.of(X, y), seed, pairs, resources)
 
 
 def every_pair(genes):

@@ -4,31 +4,13 @@ from decimal import Decimal, localcontext
 
 import numpy as np
 
-from jdebench.catalog import load_method
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.pair_scan import PairScan
-from jdebench.engine.resources import Resources
-
-
-def scan_of(method, X, y, *, seed=0, tile=384, threads=1, **settings):
-    resources = Resources(threads=threads, tile=tile)
-    return PairScan(load_method(method, **settings), Cohort.of(X, y), seed, resources=resources)
-
-
-def all_pairs(genes):
-    return np.column_stack(np.triu_indices(genes, 1))
-
-
-def plain_data(n0, n1, genes, seed=0):
-    rng = np.random.default_rng(seed)
-    return rng.normal(size=(n0 + n1, genes)), rng.permutation(np.repeat([0, 1], [n0, n1]))
-
+from tests.engine.helpers import noise
 
 AWKWARD = ("plain", "ties", "copies", "near_copies", "offset", "outliers", "lognormal", "separated", "floor")
 
 
 def awkward_data(kind, n0, n1, genes, seed=0):
-    X, y = plain_data(n0, n1, genes, seed)
+    X, y = noise(genes, seed, n0=n0, n1=n1)
     rng = np.random.default_rng(seed + 1)
     even, odd = X[:, 0 : genes - 1 : 2], X[:, 1::2]
     if kind == "ties":

@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from tests.methods.classifier_references import AWKWARD, all_pairs, awkward_data, plain_data, scan_of
+from tests.engine.helpers import every_pair, noise, scan_of
+from tests.methods.classifier_references import AWKWARD, awkward_data
 
 METHODS = ["logistic_gap", "logistic_onoff", "qda_pairs", "qda_block", "tsp"]
 GENES = 70
@@ -14,7 +15,7 @@ GENES = 70
 @pytest.mark.parametrize("method", METHODS)
 def test_tiles_keep_their_tolerance_and_the_top_is_exact(method, kind, sizes):
     scan = scan_of(method, *awkward_data(kind, *sizes, GENES), tile=24, threads=2)
-    scorer, pairs = scan.scorer, all_pairs(GENES)
+    scorer, pairs = scan.scorer, every_pair(GENES)
     pairs = pairs[~np.isin(pairs, scorer.tied_genes).any(axis=1)]
     a, b = pairs.T
     exact, rough = scorer.listed(a, b), scorer.tile(slice(0, GENES), slice(0, GENES))[a, b]
@@ -29,14 +30,14 @@ def test_tiles_keep_their_tolerance_and_the_top_is_exact(method, kind, sizes):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_tiles_settle_nearly_all_ordinary_pairs_themselves(method):
-    tile = scan_of(method, *plain_data(22, 40, 200)).scorer.tile(slice(0, 100), slice(100, 200))
+    tile = scan_of(method, *noise(200, n0=22, n1=40)).scorer.tile(slice(0, 100), slice(100, 200))
     assert np.isfinite(tile).mean() > 0.995
 
 
 @pytest.mark.parametrize("scale", [1e-200, 1e200])
 @pytest.mark.parametrize("method", METHODS)
 def test_no_unit_is_too_large_or_too_small(method, scale):
-    X, y = plain_data(15, 15, 12)
+    X, y = noise(12, n0=15, n1=15)
     np.testing.assert_allclose(
         scan_of(method, X * scale, y).top(66).score, scan_of(method, X, y).top(66).score, atol=1e-9
     )

@@ -1,14 +1,8 @@
 import numpy as np
 import pytest
 
-from tests.methods.classifier_references import (
-    AWKWARD,
-    all_pairs,
-    awkward_data,
-    logistic_supremum,
-    plain_data,
-    scan_of,
-)
+from tests.engine.helpers import every_pair, noise, scan_of
+from tests.methods.classifier_references import AWKWARD, awkward_data, logistic_supremum
 
 
 def both_scores(X, y, pairs):
@@ -18,14 +12,14 @@ def both_scores(X, y, pairs):
 def test_scores_equal_statsmodels():
     from statsmodels.discrete.discrete_model import Logit
 
-    X, y = plain_data(22, 40, 7)
+    X, y = noise(7, n0=22, n1=40)
     X[:, :3] += y[:, None]
 
     def fitted(*columns):
         return Logit(y, np.column_stack([np.ones(len(y)), *columns])).fit(disp=0, tol=1e-12).llf
 
-    genes = [(X[:, a], X[:, b]) for a, b in all_pairs(7)]
-    gap, onoff = both_scores(X, y, all_pairs(7))
+    genes = [(X[:, a], X[:, b]) for a, b in every_pair(7)]
+    gap, onoff = both_scores(X, y, every_pair(7))
     np.testing.assert_allclose(gap, [fitted(a, b) - (fitted(a) + fitted(b)) / 2 for a, b in genes], atol=1e-9)
     np.testing.assert_allclose(onoff, [fitted(a, b, a * b) - fitted(a, b) for a, b in genes], atol=1e-9)
 
@@ -47,21 +41,21 @@ def test_separation_gives_the_supremum_in_closed_form():
     complete = np.arange(16.0)
     # Three samples of class 0 and one of class 1 share the value at the boundary.
     quasi = np.array([1, 2, 3, 4, 5, 6, 6, 6, 6, 7, 8, 9, 10, 11, 12, 13.0])
-    gap, onoff = both_scores(np.column_stack([complete, quasi, np.ones(16)]), y, all_pairs(3))
+    gap, onoff = both_scores(np.column_stack([complete, quasi, np.ones(16)]), y, every_pair(3))
     l_quasi, l_constant = 3 * np.log(3 / 4) + np.log(1 / 4), 16 * np.log(1 / 2)
     np.testing.assert_allclose(gap, [-l_quasi / 2, -l_constant / 2, (l_quasi - l_constant) / 2], rtol=1e-10)
     np.testing.assert_allclose(onoff, 0, atol=1e-10)
 
 
 def test_a_copy_that_differs_only_by_rounding_adds_nothing():
-    X, y = plain_data(20, 20, 1)
+    X, y = noise(1, n0=20, n1=20)
     a = 1e6 + 1e-3 * X[:, 0]
     gap, _ = both_scores(np.column_stack([a, 3.3 * a + 0.7]), y, [(0, 1)])
     assert gap[0] < 1e-5
 
 
 def test_copies_of_a_gene_tie_exactly_on_either_side_of_their_partner():
-    X, y = plain_data(20, 20, 30)
+    X, y = noise(30, n0=20, n1=20)
     X[:, -1] = X[:, 0]
     for method in ("logistic_gap", "logistic_onoff"):
         listed, partners = scan_of(method, X, y).scorer.listed, np.arange(1, 29)

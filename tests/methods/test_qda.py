@@ -7,7 +7,8 @@ from jdebench.catalog import load_method
 from jdebench.engine.cohort import Cohort
 from jdebench.engine.pair_scan import PairScan
 from jdebench.errors import JdebenchError, Unsuitable
-from tests.methods.classifier_references import all_pairs, awkward_data, plain_data, qda_error, scan_of
+from tests.engine.helpers import every_pair, noise, scan_of
+from tests.methods.classifier_references import awkward_data, qda_error
 
 
 def folds_of(scan):
@@ -32,12 +33,12 @@ def test_pairs_equal_scikit_learn_on_the_same_folds():
 
     if "covariance_estimator" not in QuadraticDiscriminantAnalysis().get_params():
         pytest.skip("this scikit-learn cannot be told which covariance to use")
-    X, y = plain_data(22, 40, 6)
+    X, y = noise(6, n0=22, n1=40)
     scan = scan_of("qda_pairs", X, y)
     qda = QuadraticDiscriminantAnalysis(solver="eigen", covariance_estimator=SampleCovariance())
     split = PredefinedSplit(folds_of(scan))
-    expected = [np.mean(cross_val_predict(qda, X[:, pair], y, cv=split) == y) for pair in all_pairs(6)]
-    np.testing.assert_allclose(scan.score(all_pairs(6)), expected)
+    expected = [np.mean(cross_val_predict(qda, X[:, pair], y, cv=split) == y) for pair in every_pair(6)]
+    np.testing.assert_allclose(scan.score(every_pair(6)), expected)
 
 
 @pytest.mark.parametrize("folds", [2, 10, 37])
@@ -47,14 +48,14 @@ def test_pairs_equal_refitting_from_rows(kind, folds):
     scan = scan_of("qda_pairs", X, y, folds=folds, max_tied=1)
     # Two genes with their outliers in one sample are copies to within the ridge.
     pairs = np.array(
-        [p for p in all_pairs(8) if kind != "outliers" or np.ptp(np.abs(X[:, p]).argmax(axis=0))]
+        [p for p in every_pair(8) if kind != "outliers" or np.ptp(np.abs(X[:, p]).argmax(axis=0))]
     )
     expected = [1 - qda_error(X[:, pair], y, folds_of(scan)) for pair in pairs]
     np.testing.assert_allclose(scan.score(pairs), expected)
 
 
 def test_folds_are_stratified_seeded_and_follow_the_sample_names():
-    X, y = plain_data(22, 40, 3)
+    X, y = noise(3, n0=22, n1=40)
     folds = folds_of(scan_of("qda_pairs", X, y))
     for members in (folds, folds[y == 0], folds[y == 1]):
         assert np.ptp(np.bincount(members, minlength=10)) <= 1
@@ -67,7 +68,7 @@ def test_folds_are_stratified_seeded_and_follow_the_sample_names():
 
 @pytest.mark.parametrize("method", ["qda_pairs", "qda_block"])
 def test_a_permutation_redraws_counted_folds_and_stays_within_given_ones(method):
-    X, y = plain_data(20, 40, 12)
+    X, y = noise(12, n0=20, n1=40)
     permuted = scan_of(method, X, y).permuted(1)
     np.testing.assert_array_equal(np.bincount(folds_of(permuted), permuted.cohort.y), np.full(10, 4))
 
@@ -79,21 +80,21 @@ def test_a_permutation_redraws_counted_folds_and_stays_within_given_ones(method)
 
 
 def test_a_gene_and_its_copy_score_what_the_gene_does_alone():
-    X, y = plain_data(20, 30, 2)
+    X, y = noise(2, n0=20, n1=30)
     gene = X[:, 0] * (1 + 2 * y)
     X = np.column_stack([gene, gene, 7 - 3 * gene, gene + 1e-9 * X[:, 1]])
     scan = scan_of("qda_pairs", X, y)
-    np.testing.assert_allclose(scan.score(all_pairs(4)), 1 - qda_error(X[:, :1], y, folds_of(scan)))
+    np.testing.assert_allclose(scan.score(every_pair(4)), 1 - qda_error(X[:, :1], y, folds_of(scan)))
 
 
 def test_genes_on_a_different_line_in_each_class_separate_perfectly():
-    X, y = plain_data(20, 30, 1)
+    X, y = noise(1, n0=20, n1=30)
     X = np.column_stack([X[:, 0], X[:, 0] + 0.1 * y, X[:, 0] * (2 * y - 1)])
     np.testing.assert_array_equal(scan_of("qda_pairs", X, y).score([(0, 1), (0, 2)]), 1)
 
 
 def test_a_gene_constant_in_training_adds_nothing_unless_it_varies_in_the_other_class():
-    X, y = plain_data(20, 20, 3)
+    X, y = noise(3, n0=20, n1=20)
     X[:, 1], X[y == 0, 2] = 0.1, 0.1
     scan = scan_of("qda_pairs", X, y)
     scores = scan.scorer.listed(np.array([0, 0]), np.array([1, 2]))
@@ -102,7 +103,7 @@ def test_a_gene_constant_in_training_adds_nothing_unless_it_varies_in_the_other_
 
 @pytest.mark.parametrize("method", ["qda_pairs", "qda_block"])
 def test_tied_genes_are_listed_and_never_ranked(method):
-    X, y = plain_data(20, 20, 14)
+    X, y = noise(14, n0=20, n1=20)
     X[:, 3] = 1
     X[np.flatnonzero(y)[:11], 8] = 0
     scan = scan_of(method, X, y)
@@ -120,13 +121,13 @@ def test_block_search_equals_the_procedure_written_out(genes, block_size, keep):
     found = scan.scorer.details["block_pairs"]
     assert list(zip(found["error"], found["genes_a"], found["genes_b"], strict=True)) == ranking
     searched = {pair for _, a, b in ranking[:keep] for pair in combinations(a + b, 2)}
-    expected = [1 - qda_error(X[:, p], y, folds) if tuple(p) in searched else 0 for p in all_pairs(genes)]
-    np.testing.assert_allclose(scan.score(all_pairs(genes)), expected)
+    expected = [1 - qda_error(X[:, p], y, folds) if tuple(p) in searched else 0 for p in every_pair(genes)]
+    np.testing.assert_allclose(scan.score(every_pair(genes)), expected)
 
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_the_ranking_over_many_batches_is_the_head_of_the_whole_ranking(threads):
-    X, y = plain_data(15, 15, 150)
+    X, y = noise(150, n0=15, n1=15)
     pairs = scan_of("qda_pairs", X, y).top(1000)
     found = scan_of("qda_block", X, y, block_size=1, threads=threads).scorer.details["block_pairs"]
     np.testing.assert_array_equal(np.hstack([found["genes_a"], found["genes_b"]]), pairs.pairs)
@@ -134,14 +135,14 @@ def test_the_ranking_over_many_batches_is_the_head_of_the_whole_ranking(threads)
 
 
 def test_a_single_block_is_searched_whole():
-    X, y = plain_data(8, 8, 4)
+    X, y = noise(4, n0=8, n1=8)
     np.testing.assert_array_equal(
         scan_of("qda_block", X, y).top(6).score, scan_of("qda_pairs", X, y).top(6).score
     )
 
 
 def test_copies_in_a_block_neither_win_nor_hide_its_other_genes():
-    X, y = plain_data(40, 40, 60)
+    X, y = noise(60, n0=40, n1=40)
     X = with_linear_pattern(X, y, 4, 37)
     X[:, 1:4] = X[:, [0]] * [1, -2, 1]
     X[:, 11:15] = X[:, [10]]
@@ -154,7 +155,7 @@ def test_copies_in_a_block_neither_win_nor_hide_its_other_genes():
 
 
 def test_the_forest_sets_marginal_genes_aside_anew_in_each_permutation():
-    X, y = plain_data(30, 30, 40)
+    X, y = noise(40, n0=30, n1=30)
     X = with_linear_pattern(X, y, 5, 30)
     X[:, [2, 11, 20]] += 8 * y[:, None]
     scan = scan_of("qda_block", 1e6 + 1e-3 * X, y, set_aside=3, trees=60)
@@ -186,9 +187,9 @@ def test_the_forest_sets_marginal_genes_aside_anew_in_each_permutation():
 )
 def test_refusals_say_what_would_work(method, sizes, settings, error, message):
     with pytest.raises(error, match=message):
-        scan_of(method, *plain_data(*sizes, 20), **settings)
+        scan_of(method, *noise(20, 0, *sizes), **settings)
 
 
 @pytest.mark.parametrize(("n0", "block_size"), [(12, 4), (13, 5), (5, 1)])
 def test_the_advised_block_size_works(n0, block_size):
-    assert scan_of("qda_block", *plain_data(n0, 40, 20), block_size=block_size).top(1).score[0] > 0.5
+    assert scan_of("qda_block", *noise(20, n0=n0, n1=40), block_size=block_size).top(1).score[0] > 0.5

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy.stats import rankdata
 
-from tests.methods.classifier_references import AWKWARD, all_pairs, awkward_data, plain_data, scan_of
+from tests.engine.helpers import every_pair, noise, scan_of
+from tests.methods.classifier_references import AWKWARD, awkward_data
 
 
 def plain_tsp(a, b, y):
@@ -22,7 +23,7 @@ def test_scores_and_their_order_equal_a_loop(kind):
     X, y = awkward_data(kind, 6, 9, 14)
     ranks = rankdata(X, axis=1)
     rows = []
-    for a, b in all_pairs(14).tolist():
+    for a, b in every_pair(14).tolist():
         gap = ranks[:, a] - ranks[:, b]
         rank_gap = round(abs(gap[y == 0].mean() - gap[y == 1].mean()), 9)
         rows.append((-plain_tsp(X[:, a], X[:, b], y), -rank_gap, a, b))
@@ -34,7 +35,7 @@ def test_scores_and_their_order_equal_a_loop(kind):
 
 @pytest.mark.parametrize("genes", [2**16, 2**16 + 1])
 def test_ranks_do_not_overflow_with_many_genes(genes):
-    X, y = plain_data(5, 5, genes)
+    X, y = noise(genes, n0=5, n1=5)
     X[:, 0], X[:, 1] = np.where(y, 99, -99), np.where(y, -99, 99)
     pairs = np.array([(0, 1), *((k, genes - k) for k in range(1, 200))])
     expected = [float(plain_tsp(X[:, a], X[:, b], y)) for a, b in pairs]
