@@ -13,7 +13,7 @@ from ..engine.pair_inference import PAIR_PERMUTATIONS
 from ..engine.resources import Resources
 from .gene_evaluation import evaluate_genes
 from .metrics import LevelResult
-from .pair_evaluation import evaluate_pairs
+from .pair_evaluation import evaluate_pairs, scan_null_genes
 from .stopwatch import Stopwatch
 
 Permutations = int | Literal["auto"]
@@ -37,6 +37,11 @@ class Evaluation(NamedTuple):
         return {level: result.roc for level, result in self.levels.items() if result.roc is not None}
 
 
+def cohort_of(data: Dataset, strata: bool) -> Cohort:
+    """A new one each time, so that no method's time gains from what another has cached."""
+    return Cohort.of(data.X, data.y, strata=data.batch if strata else None)
+
+
 def evaluate(
     method: Method,
     data: Dataset,
@@ -49,11 +54,9 @@ def evaluate(
 ) -> Evaluation:
     """Raises `Unsuitable` if the method declines the data, and another error if it fails or returns NaN.
 
-    `genes=False` lets a pair method leave out the gene level where that would take another scan.
+    `genes=False` lets a pair method leave its gene level awaiting the null, where pairs were planted.
     """
-    # A cohort of its own, so that no method's time gains from what another has cached.
-    cohort = Cohort.of(data.X, data.y, strata=data.batch if strata else None)
-    resources, clock = Resources(threads=threads), Stopwatch()
+    cohort, resources, clock = cohort_of(data, strata), Resources(threads=threads), Stopwatch()
     count = None if permutations == "auto" else permutations
     notes: tuple[str, ...] = ()
     if isinstance(method, GeneMethod):
@@ -62,5 +65,7 @@ def evaluate(
     else:
         assert isinstance(method, PairMethod)
         count = PAIR_PERMUTATIONS if count is None else count
-        levels = evaluate_pairs(method, data, cohort, seed, count, resources, clock, genes=genes)
+        levels = evaluate_pairs(method, data, cohort, seed, count, resources, clock)
+        if levels["gene"].awaiting_null and (genes or data.level == "gene"):
+            scan_null_genes(levels["gene"], method, data, cohort, seed, resources)
     return Evaluation(levels, clock.seconds, clock.startup_seconds, clock.cold, notes)

@@ -22,22 +22,31 @@ Stored = Mapping[str, Mapping[int, Outcome]]
 
 
 def read_cells(store: Store, cells: Iterable[Cell]) -> Stored:
-    return {key: store.read(key, genes=genes) for key, genes in {(cell.key, cell.genes) for cell in cells}}
+    return {key: store.read(key) for key in {cell.key for cell in cells}}
+
+
+def _unfinished(wanted: Iterable[tuple[int, Iterable[Cell]]], stored: Stored) -> list[Task]:
+    tasks = []
+    for replicate, cells in wanted:
+        if left := tuple(cell for cell in cells if not cell.is_served_by(stored[cell.key].get(replicate))):
+            begun = {cell.key: stored[cell.key][replicate] for cell in left if replicate in stored[cell.key]}
+            tasks.append(Task(replicate, left, begun))
+    return tasks
 
 
 def missing_tasks(cells: Iterable[Cell], stored: Stored) -> list[Task]:
     wanted: dict[tuple[int, int], dict[str, Cell]] = defaultdict(dict)
     for cell in cells:
         for replicate in range(cell.replicates):
-            if replicate not in stored[cell.key]:
-                wanted[cell.scenario, replicate][cell.key] = cell
-    return [Task(replicate, tuple(found.values())) for (_, replicate), found in sorted(wanted.items())]
+            wanted[cell.scenario, replicate][cell.key] = cell
+    return _unfinished(
+        ((replicate, found.values()) for (_, replicate), found in sorted(wanted.items())), stored
+    )
 
 
 def still_missing(tasks: list[Task], store: Store) -> list[Task]:
     stored = read_cells(store, (cell for task in tasks for cell in task.cells))
-    left = (Task(r, tuple(cell for cell in cells if r not in stored[cell.key])) for r, cells in tasks)
-    return [task for task in left if task.cells]
+    return _unfinished(((task.replicate, task.cells) for task in tasks), stored)
 
 
 def count_evaluations(tasks: list[Task]) -> int:

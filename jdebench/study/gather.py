@@ -81,7 +81,10 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
     """`excuse` is the cause given for any replicate that the store lacks."""
     cause = f"Not finished. {excuse}".strip()
     outcomes = {
-        cell: [stored[cell.key].get(r) or Outcome(r, "failed", cause) for r in range(cell.replicates)]
+        cell: [
+            stored[cell.key][r] if cell.is_served_by(stored[cell.key].get(r)) else Outcome(r, "failed", cause)
+            for r in range(cell.replicates)
+        ]
         for cell in plan.cells
     }
     by_scenario: dict[int, list[Outcome]] = defaultdict(list)

@@ -42,15 +42,23 @@ def matched_haystack(data: Dataset, cohort: Cohort) -> tuple[Cohort, np.ndarray]
     return Cohort.of(X, data.y, strata=cohort.strata), columns
 
 
-def rank_genes(scores: np.ndarray, data: Dataset, matched: np.ndarray | None = None) -> LevelResult:
-    """`matched` are the scores of the matched haystack's null genes. A gene without a score ranks last."""
+def set_against_null(result: LevelResult, null: np.ndarray, data: Dataset) -> None:
+    """Complete a result that awaits its null genes' scores."""
+    assert result.awaiting_null is not None
+    planted, *decoys = (Standing.among(np.array(one), np.fmax(null, -np.inf)) for one in result.awaiting_null)
+    result.add_separation(planted, dict(zip(data.decoys, decoys, strict=True)))
+    result.awaiting_null = None
+
+
+def rank_genes(scores: np.ndarray, data: Dataset) -> LevelResult:
+    """A gene without a score ranks last. The result awaits its null if that is a data set of its own."""
     scores = np.fmax(scores, -np.inf)
-    planted = scores[data.true_genes]
-    null = scores[null_genes(data)] if matched is None else np.fmax(matched, -np.inf)
-    decoys = {kind: Standing.among(scores[np.unique(pairs)], null) for kind, pairs in data.decoys.items()}
+    planted, null = scores[data.true_genes], scores[null_genes(data)]
+    decoys = [scores[np.unique(pairs)].tolist() for pairs in data.decoys.values()]
+    result = LevelResult(awaiting_null=[planted.tolist(), *decoys])
+    if data.mode == "listed" or data.matched_null is None:
+        set_against_null(result, null, data)
     everything = scores if data.mode == "all" else np.concatenate([planted, null])
-    result = LevelResult()
-    result.add_separation(Standing.among(planted, null), decoys)
     result.add_ranking(planted, Standing.among(planted, everything), ranks=data.mode == "all")
     return result
 
@@ -78,11 +86,10 @@ def evaluate_genes(
     scan = partial(scan_genes, method, permutations=permutations, seed=seed, resources=resources)
     with clock:
         found = scan(cohort)
-    matched = None
-    if data.mode == "all" and data.matched_null is not None:
+    result = rank_genes(_without_nan(found, method.name).ranking, data)
+    if result.awaiting_null:
         haystack, columns = matched_haystack(data, cohort)
-        matched = _without_nan(scan(haystack), method.name).ranking[columns]
-    result = rank_genes(_without_nan(found, method.name).ranking, data, matched)
+        set_against_null(result, _without_nan(scan(haystack), method.name).ranking[columns], data)
     if found.p_value is not None:
         result.add_type_i_error(found.p_value[null_genes(data)])
     if found.selected is not None:

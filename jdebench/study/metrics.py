@@ -100,6 +100,8 @@ class LevelResult:
     roc: np.ndarray | None = None
     n_planted: int = 0
     n_null: int = 0
+    #: Until the null units are scored: the scores of the planted units, and of each kind of decoy.
+    awaiting_null: list[list[float]] | None = None
 
     def add_separation(self, planted: Standing, decoys: Mapping[str, Standing]) -> None:
         """Add what follows from the units' standing among the null units."""

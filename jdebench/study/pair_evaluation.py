@@ -12,7 +12,7 @@ from ..engine.pair_scan import PairScan
 from ..engine.resources import Resources
 from ..errors import JdebenchError
 from ..seeds import generator
-from .gene_evaluation import matched_haystack, rank_genes
+from .gene_evaluation import matched_haystack, rank_genes, set_against_null
 from .metrics import LevelResult, Standing, selection_metrics
 from .stopwatch import Stopwatch
 
@@ -133,7 +133,7 @@ def _evaluate_listed(
 
 
 def _evaluate_all(
-    scan: PairScan, data: Dataset, permutations: int, genes: bool, clock: Stopwatch
+    scan: PairScan, data: Dataset, permutations: int, clock: Stopwatch
 ) -> dict[str, LevelResult]:
     haystack, result = _Haystack(scan, data, clock), LevelResult()
     groups = [haystack.scores(pairs) for pairs in (data.true_pairs, *data.decoys.values())]
@@ -170,13 +170,15 @@ def _evaluate_all(
         result.metrics |= selection_metrics(
             true=true, false=inference.passing - involved, partial=involved - true, planted=len(planted)
         )
-    if matched is None:
-        return {"pair": result, "gene": rank_genes(haystack.gene_best, data)}
-    if not genes and data.level == "pair":
-        return {"pair": result}
-    cohort, columns = matched_haystack(data, scan.cohort)
-    null_best = PairScan(scan.method, cohort, scan.seed, None, scan.resources).gene_best()[columns]
-    return {"pair": result, "gene": rank_genes(haystack.gene_best, data, null_best)}
+    return {"pair": result, "gene": rank_genes(haystack.gene_best, data)}
+
+
+def scan_null_genes(
+    result: LevelResult, method: PairMethod, data: Dataset, cohort: Cohort, seed: int, resources: Resources
+) -> None:
+    """Complete a gene-level result that awaits its null. That takes a scan of a second data set."""
+    haystack, columns = matched_haystack(data, cohort)
+    set_against_null(result, PairScan(method, haystack, seed, None, resources).gene_best()[columns], data)
 
 
 def evaluate_pairs(
@@ -187,13 +189,11 @@ def evaluate_pairs(
     permutations: int,
     resources: Resources,
     clock: Stopwatch,
-    *,
-    genes: bool,
 ) -> dict[str, LevelResult]:
     listed = [data.true_pairs, data.null_pairs, *data.decoys.values()]
     pairs = np.concatenate(listed) if data.mode == "listed" else None
     with clock:
         scan = PairScan(method, cohort, seed, pairs, resources)
     if pairs is None:
-        return _evaluate_all(scan, data, permutations, genes, clock)
+        return _evaluate_all(scan, data, permutations, clock)
     return _evaluate_listed(scan, data, pairs, permutations, clock)

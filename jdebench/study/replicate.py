@@ -2,21 +2,24 @@
 
 import random
 from collections.abc import Iterator
-from functools import partial
+from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..contracts.method import Method
+from ..contracts.pair import PairMethod
 from ..contracts.simulator import Dataset
+from ..engine.resources import Resources
 from ..errors import Unsuitable, describe_failure
 from ..seeds import derive_seed
 from ..simulation.simulate import Scenario, resolve_scenario
-from .evaluation import Evaluation, Permutations, evaluate
+from .evaluation import Evaluation, Permutations, cohort_of, evaluate
 from .inputs import Inputs
 from .machine import timing_label
-from .metrics import MIN_NULL_UNITS
+from .metrics import MIN_NULL_UNITS, LevelResult
+from .pair_evaluation import scan_null_genes
 from .reloading import load_fresh
 from .store import Outcome, pack
 from .user_kernels import compiled_afresh
@@ -62,12 +65,17 @@ class Cell(NamedTuple):
     #: Whether the study compares methods at the gene level.
     genes: bool = False
 
+    def is_served_by(self, outcome: Outcome | None) -> bool:
+        return outcome is not None and not (self.genes and outcome.awaiting_null)
+
 
 class Task(NamedTuple):
     """Cells of one scenario that lack this replicate."""
 
     replicate: int
     cells: tuple[Cell, ...]
+    #: By key, the stored outcomes that lack only their null genes.
+    begun: dict[str, Outcome]
 
 
 def data_seed(seed: int, simulator: str, settings: dict[str, Any], replicate: int) -> int:
@@ -90,11 +98,17 @@ def draw_data(scenario: Scenario, seed: int) -> Dataset:
         return scenario.draw(seed)
 
 
-def evaluate_on_draw(method: Method, data: Dataset, seed_of_data: int, **options: Any) -> Evaluation:
+@contextmanager
+def _scoring(method: Method, seed_of_data: int) -> Iterator[int]:
     # The method's settings are no part of its seed, so that a sweep over them shares folds and permutations.
     seed = derive_seed(seed_of_data, method.name)
     _seed_globals(seed)
     with compiled_afresh():
+        yield seed
+
+
+def evaluate_on_draw(method: Method, data: Dataset, seed_of_data: int, **options: Any) -> Evaluation:
+    with _scoring(method, seed_of_data) as seed:
         return evaluate(method, data, seed=seed, **options)
 
 
@@ -109,6 +123,14 @@ def _facts(data: Dataset) -> dict[str, Any]:
     return {"mode": data.mode, "truth": data.level, **sizes, "notes": list(data.notes)}
 
 
+def _packed_curves(levels: dict[str, LevelResult]) -> dict[str, tuple[str, int, int]]:
+    return {
+        level: (pack(result.roc), result.n_planted, result.n_null)
+        for level, result in levels.items()
+        if result.roc is not None
+    }
+
+
 def _outcome(replicate: int, method: Method, found: Evaluation, facts: dict[str, Any]) -> Outcome:
     metrics, notes = found.metrics, [f"{method.name}: {note}" for note in found.notes]
     metrics[method.level]["seconds"] = found.seconds
@@ -117,12 +139,8 @@ def _outcome(replicate: int, method: Method, found: Evaluation, facts: dict[str,
     own = found.levels[method.level]
     if own.n_planted and own.n_null < MIN_NULL_UNITS:
         notes.append(f"Power needs {MIN_NULL_UNITS} null {method.level}s, and there are only {own.n_null}.")
-    roc = {
-        level: (pack(result.roc), result.n_planted, result.n_null)
-        for level, result in found.levels.items()
-        if result.roc is not None
-    }
-    return Outcome(replicate, "ok", "", metrics, roc, facts | {"notes": facts["notes"] + notes})
+    facts, awaiting = facts | {"notes": facts["notes"] + notes}, found.levels["gene"].awaiting_null
+    return Outcome(replicate, "ok", "", metrics, _packed_curves(found.levels), facts, awaiting_null=awaiting)
 
 
 class Replicator:
@@ -148,6 +166,20 @@ class Replicator:
             self._scenarios[place] = scenario, Inputs(planned.owners, planned.settings)
         return self._scenarios[place]
 
+    def _with_null_genes(self, begun: Outcome, cell: Cell, data: Dataset, seed_of_data: int) -> Outcome:
+        method, resources = self.methods[cell.method], Resources(threads=self.threads)
+        assert isinstance(method, PairMethod) and begun.metrics
+        genes = LevelResult(dict(begun.metrics["gene"]), awaiting_null=begun.awaiting_null)
+        with self._method_inputs[cell.method].watching(), _scoring(method, seed_of_data) as seed:
+            scan_null_genes(genes, method, data, cohort_of(data, cell.strata), seed, resources)
+        roc = (begun.roc or {}) | _packed_curves({"gene": genes})
+        return begun._replace(metrics=begun.metrics | {"gene": genes.metrics}, roc=roc, awaiting_null=None)
+
+    def _evaluate(self, cell: Cell, data: Dataset, seed_of_data: int) -> Evaluation:
+        options = {"permutations": cell.permutations, "strata": cell.strata, "threads": self.threads}
+        with self._method_inputs[cell.method].watching():
+            return evaluate_on_draw(self.methods[cell.method], data, seed_of_data, genes=False, **options)
+
     def run(self, task: Task) -> Iterator[Outcome | None]:
         """Yields each cell's outcome in turn, and None when the data is drawn or a warm-up is over."""
         place = task.cells[0].scenario
@@ -166,17 +198,18 @@ class Replicator:
         facts = _facts(data)
         yield None
         for cell in task.cells:
-            method, read = self.methods[cell.method], self._method_inputs[cell.method]
-            testing = {"permutations": cell.permutations, "strata": cell.strata, "genes": cell.genes}
-            score = partial(evaluate_on_draw, method, data, seed, **testing, threads=self.threads)
             try:
-                with read.watching():
-                    found = score()
-                if found.cold and found.seconds + found.startup_seconds < _RETIME_SECONDS:
-                    yield None
-                    with read.watching():
-                        found = score()
-                outcome = _outcome(task.replicate, method, found, facts)
+                if not (outcome := task.begun.get(cell.key)):
+                    found = self._evaluate(cell, data, seed)
+                    if found.cold and found.seconds + found.startup_seconds < _RETIME_SECONDS:
+                        yield None
+                        found = self._evaluate(cell, data, seed)
+                    outcome = _outcome(task.replicate, self.methods[cell.method], found, facts)
+                if not cell.is_served_by(outcome):
+                    outcome = self._with_null_genes(outcome, cell, data, seed)
             except (Exception, SystemExit) as error:
                 outcome = Outcome(task.replicate, *_status(error), facts=facts)
-            yield outcome._replace(inputs=drawn_from.digests() | read.digests(), machine=self.machine)
+            inputs = (
+                (outcome.inputs or {}) | drawn_from.digests() | self._method_inputs[cell.method].digests()
+            )
+            yield outcome._replace(inputs=inputs, machine=outcome.machine or self.machine)

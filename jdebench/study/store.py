@@ -44,6 +44,8 @@ class Outcome(NamedTuple):
     machine: str = ""
     #: The invocation that computed it. Later ones sort later.
     run: str = ""
+    #: What a pair method's gene-level power needs, should a later study ask for it.
+    awaiting_null: list[list[float]] | None = None
 
 
 def pack(curve: np.ndarray) -> str:
@@ -76,15 +78,11 @@ class Store:
             with suppress(ValueError, TypeError, OSError):
                 yield from [Outcome(*fields) for fields in json.loads(file.read_bytes())]
 
-    def read(self, key: str, *, genes: bool = False) -> dict[int, Outcome]:
-        """By replicate. A failure counts only for the run that met it: the next one tries again.
-
-        With `genes`, a result that lacks the gene level does not count.
-        """
+    def read(self, key: str) -> dict[int, Outcome]:
+        """By replicate. A failure counts only for the run that met it: the next one tries again."""
         usable = [
             outcome
             for outcome in self._outcomes(key)
-            if not (genes and outcome.metrics and "gene" not in outcome.metrics)
             if outcome.run == self.run
             or (self.reuse and outcome.status != "failed" and not self.changed_inputs(outcome))
         ]

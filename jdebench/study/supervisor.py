@@ -73,10 +73,10 @@ class _Worker:
             self.drawn = True
 
     def finish_cell(self, outcome: Outcome, collect: Collect) -> None:
-        replicate, cells = self.tasks.popleft()
+        replicate, cells, begun = self.tasks.popleft()
         collect(cells[0], outcome)
         if cells[1:]:
-            self.tasks.appendleft(Task(replicate, cells[1:]))
+            self.tasks.appendleft(Task(replicate, cells[1:], begun))
         else:
             self.drawn = False
 
@@ -87,7 +87,7 @@ class _Worker:
     def fail_current(self, cause: str, collect: Collect) -> None:
         """Blame the method under way or, while the data was being drawn, the whole replicate."""
         if self.tasks:
-            replicate, cells = self.tasks[0]
+            replicate, cells, _ = self.tasks[0]
             count, cause = (1, cause) if self.drawn else (len(cells), f"Simulating: {cause}")
             for _ in range(count):
                 self.finish_cell(Outcome(replicate, "failed", cause), collect)

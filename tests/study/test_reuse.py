@@ -38,12 +38,22 @@ def test_only_what_is_missing_is_computed_and_it_equals_a_clean_run():
 
 
 def test_a_gene_method_joins_stored_pair_results_and_gets_its_comparison():
-    haystack = "simulator.mode=all", "simulator.genes=30"
-    for scenario in [(), haystack]:
-        study("methods=[synergy]", *scenario)
+    study("methods=[synergy]")
     assert study("methods=[synergy,wilcoxon]").computed == 3
-    joined = study("methods=[synergy,wilcoxon]", *haystack)
-    assert_series_equal(numbers(joined), numbers(study("methods=[synergy,wilcoxon]", *haystack, reuse=False)))
+
+
+def test_in_mode_all_a_gene_method_adds_only_the_scan_of_the_null_genes(monkeypatch):
+    haystack = "methods=[synergy]", "mode=all", "simulator.genes=110", "simulator.decoys=2"
+    first = study(*haystack)
+    with monkeypatch.context() as patch:
+        patch.setattr("jdebench.study.evaluation.evaluate_pairs", lambda *_: pytest.fail("scored again"))
+        joined = study(*haystack, "add_methods=[wilcoxon]")
+    assert {"power", "decoy_shift", "rank"} <= set(
+        numbers(joined)[:, "synergy", 0, "gene"].index.unique("metric")
+    )
+    assert study(*haystack, "add_methods=[wilcoxon]").computed == 0
+    assert study(*haystack).summary.equals(first.summary)
+    assert_series_equal(numbers(joined), numbers(study(*haystack, "add_methods=[wilcoxon]", reuse=False)))
 
 
 @pytest.mark.parametrize(
