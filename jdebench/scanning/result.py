@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from pydantic import NonNegativeInt, PositiveInt
 
+from ..contracts.component import checked
 from ..contracts.method import Method
 from ..data.affected import Affected, count_affected
 from ..data.names import counted
@@ -124,6 +126,9 @@ class ScanResult:
         from ..report.scan_figures import pair_scatters
 
         cohort = self._pair_search("Scatter plots").cohort
+        rows = checked("rows", rows, PositiveInt | list[NonNegativeInt])
+        if not isinstance(rows, int) and max(rows, default=0) >= len(self.columns):
+            raise JdebenchError(f"The table has rows 0 to {len(self.columns) - 1}, not {max(rows)}.")
         wanted = np.arange(len(self.columns))[slice(rows) if isinstance(rows, int) else list(rows)]
         if not 0 < len(wanted) <= 60:
             raise JdebenchError(f"One figure holds 1 to 60 pairs, not {len(wanted)}.")
@@ -142,7 +147,7 @@ class ScanResult:
         from ..report.scan_figures import heat_map
 
         search = self._pair_search("Heat maps")
-        shown = pd.unique(self.columns.ravel())[: max(genes, 2)]
+        shown = pd.unique(self.columns.ravel())[: max(checked("genes", genes, PositiveInt), 2)]
         a, b = np.triu_indices(len(shown), 1)
         scores = np.full((len(shown), len(shown)), np.nan)
         scores[a, b] = scores[b, a] = search.score(np.column_stack([shown[a], shown[b]]))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, cast
 
 import numpy as np
 import pandas as pd
-from pydantic import Field
+from pydantic import Field, PositiveInt
 
 from ..catalog import load_method
 from ..contracts.component import checked
@@ -32,7 +32,6 @@ TOP = 1000
 #: A table of this many pairs takes about 2 GB.
 MAX_TOP = 10_000_000
 
-_Positive = Annotated[int, Field(ge=1)]
 _Permutations = Annotated[int, Field(ge=0, le=MAX_PERMUTATIONS)]
 
 
@@ -41,12 +40,12 @@ def check_options(
 ) -> tuple[int | None, int | None, int, Resources]:
     """Refuse a value out of range before any work. `speed` holds threads, tile and scheduler."""
     given = {
-        key: value if key == "scheduler" else checked(key, value, _Positive)
+        key: value if key == "scheduler" else checked(key, value, PositiveInt)
         for key, value in speed.items()
         if value is not None
     }
     return (
-        None if top is None else checked("top", top, _Positive),
+        None if top is None else checked("top", top, PositiveInt),
         None if permutations is None else checked("permutations", permutations, _Permutations),
         checked("seed", seed, int),
         Resources(progress=progress, **given),

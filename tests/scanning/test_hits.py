@@ -82,3 +82,9 @@ def test_hits_beyond_the_work_limit_are_blank_and_noted(monkeypatch):
     result = scan(np.random.default_rng(4).normal(size=(12, 8)), np.arange(12) % 2)
     assert result.hits["loo_score"].notna().tolist() == [True] * 20 + [False] * 8
     assert "Leave-one-out covers the best 20 pairs." in result.notes
+
+
+@pytest.mark.parametrize("rows", [[1], [-1], -1, [(0, 1)], []])
+def test_a_plot_of_rows_that_are_not_there_is_refused(rows):
+    with pytest.raises(jdebench.JdebenchError):
+        scan(pair(0, 0), Y).plot_pairs(rows)
