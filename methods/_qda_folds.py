@@ -13,7 +13,6 @@ from jdebench.errors import JdebenchError, Unsuitable
 #: A number of stratified folds, or one fold id for each sample.
 Folds = Annotated[int, Field(ge=2)] | tuple[int, ...] | tuple[str, ...]
 Ridge = Annotated[float, Field(ge=1e-12, le=0.1)]
-MaxTied = Annotated[float, Field(gt=0, le=1)]
 
 INVARIANCES = ("shift", "scale", "sign", "label_swap")
 #: A sample whose discriminant is this near to 0 lies on the boundary, and counts as half an error.

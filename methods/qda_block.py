@@ -14,6 +14,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from jdebench.contracts.correlation import MaxTied
 from jdebench.contracts.pair import PairScorer, block_score
 from jdebench.engine.cohort import Cohort
 from jdebench.engine.resources import Resources, fold_in_threads
@@ -24,7 +25,6 @@ from ._qda_folds import (
     INVARIANCES,
     FoldMoments,
     Folds,
-    MaxTied,
     Ridge,
     assign_folds,
     fewest_in_training,

@@ -15,6 +15,7 @@ from functools import partial
 
 import numpy as np
 
+from jdebench.contracts.correlation import MaxTied
 from jdebench.contracts.pair import PairScorer, block_score
 from jdebench.engine import vector_math
 from jdebench.engine.cohort import Cohort
@@ -26,7 +27,6 @@ from ._qda_folds import (
     INVARIANCES,
     FoldMoments,
     Folds,
-    MaxTied,
     Ridge,
     assign_folds,
     fewest_in_training,

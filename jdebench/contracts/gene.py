@@ -11,9 +11,10 @@ from pydantic import Field
 from ..engine.cohort import Cohort
 from ..errors import JdebenchError
 from .component import Parameter, decorator
+from .correlation import MaxTied
 from .method import Method
 
-_MAX_TIED = Parameter(Annotated[float, Field(gt=0, le=1)], 0.5)
+_MAX_TIED = Parameter(MaxTied, 0.5)
 
 
 class GeneScores(NamedTuple):

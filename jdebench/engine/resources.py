@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -68,7 +69,7 @@ def fold_in_threads(
             state = start()
             while not stop.is_set():
                 with lock:
-                    taken = [item for _, item in zip(range(1), remaining, strict=False)]
+                    taken = list(islice(remaining, 1))
                 if not taken:
                     break
                 step(state, taken[0])

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..contracts.correlation import clipped
 from ..engine.class_moments import Correlation, pair_correlations
 from ..engine.cohort import Cohort
 
@@ -46,7 +47,7 @@ def margins(cohort: Cohort, genes: np.ndarray | slice) -> Margins:
 
 
 def _half_log(r: np.ndarray) -> np.ndarray:
-    return np.log1p(-np.minimum(r * r, 0.999999**2)) / 2
+    return np.log1p(-(clipped(r) ** 2)) / 2
 
 
 def _lie_apart(r: np.ndarray, between: np.ndarray, n: int) -> np.ndarray:

@@ -1,9 +1,7 @@
 """A scenario is a simulator with its resolved parameters and conditions. A seed draws one data set."""
 
 import json
-import os
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 from ..catalog import load_simulator
@@ -38,12 +36,6 @@ class Scenario:
         """The value of every parameter and every condition."""
         own = self.simulator.resolved
         return _plain(own | {key: value for key, value in asdict(self.conditions).items() if key not in own})
-
-    @property
-    def input_files(self) -> tuple[Path, ...]:
-        """The files that its settings name."""
-        texts = [value for value in self.identity.values() if isinstance(value, str)]
-        return tuple(Path(text).resolve() for text in texts if os.path.isfile(text))  # noqa: PTH113
 
     def draw(self, seed: int) -> Dataset:
         data = validated(self.simulator.draw(generator(seed, "simulator")), self.name)

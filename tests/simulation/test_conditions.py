@@ -146,6 +146,5 @@ def test_a_planted_pair_keeps_its_ranks_and_takes_real_genes_values(real):
     genes = {tuple(gene) for gene in np.sort(planted.X, axis=0).T.round(6)}
     assert len(genes) == 200 and genes <= set(map(tuple, np.sort(X, axis=0).T))
     assert off_diagonal(np.delete(planted.X, true, axis=1)).mean() > 0.5
-    assert resolve_scenario("gap", plant_into=path).input_files == (path.resolve(),)
     with pytest.raises(jdebench.JdebenchError, match="62 samples, but the two classes need 80"):
         resolve_scenario("xor", plant_into=path)

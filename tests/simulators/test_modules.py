@@ -91,3 +91,8 @@ def test_simu3_shuffles_a_real_matrix_into_equal_classes(tmp_path):
     )
     with pytest.raises(jdebench.JdebenchError, match="301 samples"):
         jdebench.simulate("simu3", **keys, n0=200)
+
+
+def test_a_base_is_a_path():
+    with pytest.raises(jdebench.JdebenchError, match="path of a file"):
+        jdebench.simulate("simu3", base=np.zeros((20, 20)))
