@@ -79,7 +79,7 @@ class TopPairs(Reducer):
         self._keep_best(a, b, score[keep], second_key(a, b) if second_key and len(a) else np.zeros(len(a)))
 
     def _keep_best(self, *columns: np.ndarray) -> None:
-        mine = (self.a, self.b, self.score, self.key)
+        mine: list[np.ndarray] = [self.a, self.b, self.score, self.key]
         a, b, score, key = map(np.concatenate, zip(mine, columns, strict=True))
         order = np.argsort(-score)
         if np.any(score[order[1:]] == score[order[:-1]]):
