@@ -12,6 +12,7 @@ import uuid
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from importlib import metadata
 from itertools import count
 from pathlib import Path
 from time import time
@@ -20,6 +21,8 @@ from typing import Any
 from . import mlflow_store
 
 CONNECT_SECONDS = 10
+#: `_insert_children` knows the tables of these versions alone. Any other gets the public client.
+BULK_VERSIONS = ("3.19.",)
 STUDY_TAG, CONTENT_TAG, PARENT_TAG = "jdebench.study", "jdebench.content", "mlflow.parentRunId"
 
 
@@ -134,8 +137,8 @@ def _send_children(client: Any, parent: Any, children: list[dict[str, Any]]) -> 
         run = _start_run(client, parent.experiment_id, child, {PARENT_TAG: parent.run_id})
         client.set_terminated(run.run_id, child["status"])
 
-    # A server's cost is the wait for each answer.
-    with ThreadPoolExecutor(4) as pool:
+    # A server's cost is the wait for each answer. SQLite takes one writer at a time.
+    with ThreadPoolExecutor(1 if mlflow_store.database_of(client.tracking_uri) else 4) as pool:
         list(pool.map(send, children))
 
 
@@ -168,7 +171,7 @@ def write(uri: str, study: dict[str, Any]) -> None:
     parent = _logged_already(client, experiment, study)
     if parent is None:
         started = _start_run(client, experiment, study["parent"], {STUDY_TAG: study["id"]})
-        if mlflow_store.database_of(uri):
+        if mlflow_store.database_of(uri) and metadata.version("mlflow").startswith(BULK_VERSIONS):
             _insert_children(uri, started, study["children"])
         else:
             _send_children(client, started, study["children"])

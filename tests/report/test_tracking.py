@@ -1,3 +1,4 @@
+import io
 import os
 import shutil
 import socket
@@ -6,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from jdebench.report import mlflow_store
+from jdebench.report import mlflow_store, mlflow_writer
 from jdebench.report.bundle import publish
+from jdebench.report.tracking import describe_runs
+from jdebench.report.view import StudyView
 from jdebench.study.summary import summarise
 from tests.report.records import grid, make_record, method_row
 
@@ -114,3 +117,20 @@ def test_an_unreachable_server_fails_fast_and_loses_nothing(tmp_path, monkeypatc
     assert "jdebench report" in problem and "refused" in problem and "secret" not in problem
     assert (tmp_path / "a" / "report.html").is_file()
     assert not (tmp_path / "mlflow.db").exists()
+
+
+def test_another_version_of_mlflow_gets_the_same_runs_through_its_client(outputs, tmp_path, monkeypatch):
+    def children(folder):
+        return {
+            run.info.run_name: (run.info.status, run.data.params, run.data.metrics) for run in read(folder)[2]
+        }
+
+    copy = shutil.copytree(outputs, tmp_path / "copy")
+    client, parents, _ = read(copy)
+    client.delete_experiment(parents[0].info.experiment_id)
+    monkeypatch.setattr(mlflow_writer, "BULK_VERSIONS", ("0.",))
+    monkeypatch.setattr(mlflow_writer, "_insert_children", None)
+    monkeypatch.setattr("sys.stdin", io.StringIO("[]\n"))
+    runs = describe_runs(StudyView(study(), summarise(study()))) | {"id": "abc"}
+    mlflow_writer.write(mlflow_store.tracking_uri(copy), runs)
+    assert children(copy) == children(outputs)
