@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from .execution import Stored
+from .machine import timing_label
 from .plan import Plan
 from .record import TIMINGS, StudyRecord, table
 from .replicate import Cell, PlannedMethod, PlannedScenario
@@ -62,19 +63,22 @@ def _scenario_row(planned: PlannedScenario, outcomes: list[Outcome]) -> dict[str
     }
 
 
-def _timing_machine(outcomes: list[Outcome], run: str) -> tuple[str, list[str]]:
-    """The one machine whose timings are kept: this run's, if it computed anything."""
+def _timing_machine(outcomes: list[Outcome], run: str, here: str) -> tuple[str, list[str]]:
+    """The one machine whose timings are kept: this run's if it computed anything, else this one if it can."""
     done = [outcome for outcome in outcomes if outcome.status == "ok"]
-    counts = Counter(outcome.machine for outcome in done)
-    preferred = Counter(outcome.machine for outcome in done if outcome.run == run) or counts
-    if not preferred:
+    if not done:
         return "", []
-    machine = preferred.most_common(1)[0][0]
-    note = (
-        f"{len(done) - counts[machine]:,} of {len(done):,} results come from another machine or thread "
-        "count, so their timings are left out. reuse=false times everything here."
-    )
-    return machine, [note] if len(counts) > 1 else []
+    counts = Counter(outcome.machine for outcome in done)
+    fresh = Counter(outcome.machine for outcome in done if outcome.run == run)
+    machine = here if here in (fresh or counts) else (fresh or counts).most_common(1)[0][0]
+    if left_out := len(done) - counts[machine]:
+        note = f"{left_out:,} of {len(done):,} results come from another machine or thread count, "
+        note += "so their timings are left out."
+    elif machine != here and not fresh:
+        note = f"All timings are stored ones from {machine}, and this is {here}."
+    else:
+        return machine, []
+    return machine, [f"{note} Add reuse=false to time everything again."]
 
 
 def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: Any) -> StudyRecord:
@@ -92,7 +96,7 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
         by_scenario[cell.scenario] += found
     everything = [outcome for found in by_scenario.values() for outcome in found]
     scenarios = [_scenario_row(planned, by_scenario[place]) for place, planned in enumerate(plan.scenarios)]
-    machine, notes = _timing_machine(everything, store.run)
+    machine, notes = _timing_machine(everything, store.run, timing_label(plan.run.threads))
     for path in sorted({path for outcome in everything for path in store.changed_inputs(outcome)}):
         notes.append(f"{path} changed while the study ran. Repeat the command for results that match it.")
 

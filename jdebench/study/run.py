@@ -11,8 +11,10 @@ import pandas as pd
 
 from ..errors import JdebenchError
 from ..folders import claimed_folder
+from ..report import provenance
 from ..report.section import Section
 from ..report.tables import write_csv
+from ..report.view import StudyView
 from .analyses import run_analyses
 from .config import load_config
 from .execution import count_evaluations, execute, missing_tasks, read_cells
@@ -103,10 +105,11 @@ def _publish(plan: Plan, record: StudyRecord, sections: list[Section], folder: P
             publish(record, folder, sections=sections, outputs=plan.run.outputs, **plan.report._asdict())
         )
     write_csv(summary := summarise(record), folder / "summary.csv")
+    notes = [f"Note: {note}" for note in provenance.notes(StudyView(record, summary))]
     return {
         "summary": summary,
         "figures": {},
-        "text": "\n".join([*_failure_lines(record), f"Results: {folder}"]),
+        "text": "\n".join([*notes, *_failure_lines(record), f"Results: {folder}"]),
         "problems": [f"{section.title} failed: {section.text}" for section in sections if section.failed],
     }
 
@@ -158,6 +161,7 @@ def run_study(
     shown = {key: value for key, value in given.items() if value is not None and key != "out"}
     arguments = ", ".join(f"{key}={_python_text(value)}" for key, value in shown.items())
     result = run_plan(plan, f"jdebench.run_study({arguments})", quiet=quiet)
-    for line in [*_failure_lines(result.record), *result.problems]:
+    notes = [] if quiet else [note for note in result.record.notes if note not in plan.notes]
+    for line in [*notes, *_failure_lines(result.record), *result.problems]:
         print(line, file=sys.stderr)
     return result

@@ -199,6 +199,9 @@ def test_timings_of_another_thread_count_are_left_out_and_the_record_says_so():
     assert set(record.results.query("metric == 'seconds'")["variant"]) == {"corscor_gap"}
     assert record.timed_on.endswith("2 threads")
     assert "3 of 6 results" in record.notes[0]
+    assert study("methods=[synergy,corscor_gap]", threads=2).record.timed_on == record.timed_on
+    stored = study("methods=[synergy]", threads=2).text
+    assert "All timings are stored ones" in stored and "reuse=false" in stored
 
 
 def test_a_damaged_store_file_is_computed_again():
