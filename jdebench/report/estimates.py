@@ -92,7 +92,7 @@ def estimates_section(view: StudyView) -> Section:
     matrices = []
     if len(view.labels) > 1:
         matrices = [*metric_matrices(view, "power"), *metric_matrices(view, "auroc")]
-    text = "summary.csv holds every metric at full precision, and at both levels."
+    text = "summary.csv holds every metric at full precision."
     return Section("Estimates", text, [*matrices, *metric_lists(view)])
 
 
@@ -120,7 +120,13 @@ def runtime_table(view: StudyView) -> Table:
 
 
 def runtime_section(view: StudyView) -> Section:
-    return Section("Running time", f"Timed on {view.record.timed_on}.", [runtime_table(view)])
+    text = (
+        f"Timed on {view.record.timed_on}. Results stored from another machine or thread count give no "
+        "timings; add reuse=false to time everything again."
+    )
+    return Section(
+        "Running time", text if view.record.timed_on else "Nothing finished.", [runtime_table(view)]
+    )
 
 
 def failure_table(view: StudyView) -> Table:
@@ -134,13 +140,25 @@ def failure_table(view: StudyView) -> Table:
         names = list(labels.unique())
         return "; ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
-    shown = named.groupby(["status", "cause"], as_index=False, sort=False).agg(
-        methods=("method", lambda names: ", ".join(names.unique())),
-        replicates=("replicate", "size"),
-        scenarios=("scenario", few),
+    # Counts and columns differ between replicates, and would let one fault crowd out the others.
+    kind = named["cause"].str.replace(r"(?<![\w.])(?<!line )\d[\d,.]*", "#", regex=True)
+    shown = (
+        named.assign(kind=kind)
+        .groupby(["status", "kind"], as_index=False, sort=False)
+        .agg(
+            cause=("cause", "first"),
+            methods=("method", lambda names: ", ".join(names.unique())),
+            replicates=("replicate", "size"),
+            scenarios=("scenario", few),
+        )
     )
     shown = shown[["status", "methods", "replicates", "scenarios", "cause"]]
-    return Table("failures", named, "Runs that gave no result, by cause.", shown=shown)
+    return Table(
+        "failures",
+        named,
+        "Runs that gave no result, by cause. Of causes that differ only in numbers, the first is shown.",
+        shown=shown,
+    )
 
 
 def failure_sentence(view: StudyView) -> str:

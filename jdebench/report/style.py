@@ -79,8 +79,10 @@ class MethodStyle(NamedTuple):
 
 
 def _style_in(slot: int) -> MethodStyle:
+    # A marker that comes round again gets another line, so that colour is never the only difference.
+    turn, marker = divmod(slot, len(_MARKERS))
     return MethodStyle(
-        METHOD_COLORS[slot % len(METHOD_COLORS)], _MARKERS[slot % len(_MARKERS)], _LINES[slot // 3 % 3]
+        METHOD_COLORS[slot % len(METHOD_COLORS)], _MARKERS[marker], _LINES[(slot // 3 + turn) % 3]
     )
 
 

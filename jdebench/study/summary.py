@@ -26,9 +26,11 @@ def _unfinished_counts(record: StudyRecord) -> pd.DataFrame:
 def _empty_rows(record: StudyRecord, finished: pd.DataFrame) -> pd.DataFrame:
     cells = record.cells[CELL].merge(finished[CELL].drop_duplicates(), how="left", indicator="found")
     cells = cells.loc[cells["found"] == "left_only", CELL]
-    cells = cells.merge(record.scenarios[["scenario", "mode"]]).merge(record.methods[["variant", "level"]])
-    # A pair method is judged at both levels.
-    cells = pd.concat([cells, cells[cells["level"] == "pair"].assign(level="gene", own=False)])
+    cells = cells.merge(record.scenarios[["scenario", "mode", "truth"]])
+    cells = cells.merge(record.methods[["variant", "level"]])
+    # Where genes were planted or a gene method ran, a pair method is judged at both levels.
+    both = (cells.pop("truth") == "gene") | (record.methods["level"] == "gene").any()
+    cells = pd.concat([cells, cells[both & (cells["level"] == "pair")].assign(level="gene", own=False)])
     rows = cells.merge(pd.DataFrame({"metric": _ALWAYS}), how="cross")
     rows = rows[rows["own"].isna() | (rows["metric"] != "seconds")].drop(columns="own")
     return rows.assign(estimate=np.nan, mcse=np.nan, replicates=0)

@@ -10,9 +10,13 @@ import pytest
 
 from jdebench import catalog
 from jdebench.report import analyses, style
+from jdebench.report.estimates import failure_table
 from jdebench.report.page import write_page
 from jdebench.report.section import Plot, Section, Table
 from jdebench.report.tables import format_estimate, write_csv
+from jdebench.report.view import StudyView
+from jdebench.study.summary import summarise
+from tests.report.records import make_record
 
 AWKWARD = [
     "<script>alert(1)</script>",
@@ -74,6 +78,7 @@ def test_each_method_has_a_colour_of_its_own_whatever_its_company():
     names = [*catalog.names("method"), "mine", "yours", "theirs"]
     styles = style.method_styles(names)
     assert len({look.color for look in styles.values()}) == len(names)
+    assert len({(look.marker, look.linestyle) for look in styles.values()}) == len(names)
     assert all(style.method_style(name) == styles[name] for name in catalog.names("method"))
     first, second = style.method_styles(["a", "b"], {"a": names[0], "b": names[0]}).values()
     assert first.color == second.color == styles[names[0]].color
@@ -123,3 +128,15 @@ def test_kept_analyses_show_the_same_after_a_move(tmp_path):
     pd.testing.assert_frame_equal(loaded.tables[0].cells(), section.tables[0].cells())
     assert (loaded.title, loaded.failed, loaded.tables[0].bold) == ("Title", True, {(0, 1)})
     assert "data:image/png" in write_page(tmp_path / "b", "again", [loaded]).read_text()
+
+
+def test_one_fault_is_one_row_whatever_its_counts():
+    def lost(scenario, variant, replicate):
+        causes = {"a": f"NaN for {replicate},000 pairs", "b": "my.py, line 12", "c": "my.py, line 13"}
+        return "failed", causes[variant]
+
+    record = make_record(None, dict.fromkeys("abc", 1), lost=lost)
+    summary = summarise(record)
+    shown = failure_table(StudyView(record, summary)).shown
+    assert shown[["methods", "replicates"]].to_numpy().tolist() == [["a", 8], ["b", 8], ["c", 8]]
+    assert set(summary["level"]) == {"pair"}
