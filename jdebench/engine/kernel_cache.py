@@ -15,9 +15,9 @@ from numba.core.caching import FunctionCache
 _LIBRARIES = ("numba", "numpy", "llvmlite", "math")
 
 
-def _codes(code: CodeType) -> list[CodeType]:
+def nested_codes(code: CodeType) -> list[CodeType]:
     inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return [code, *(nested for part in inner for nested in _codes(part))]
+    return [code, *(nested for part in inner for nested in nested_codes(part))]
 
 
 def _compiled_in(value: Any, names: list[str], seen: set[int]) -> Iterator[bytes]:
@@ -38,7 +38,7 @@ def _compiled_in(value: Any, names: list[str], seen: set[int]) -> Iterator[bytes
         seen.add(id(value))
         if (value.__module__ or "").partition(".")[0] in _LIBRARIES:
             return
-        codes, file = _codes(value.__code__), Path(value.__code__.co_filename)
+        codes, file = nested_codes(value.__code__), Path(value.__code__.co_filename)
         names = [name for code in codes for name in code.co_names]
         yield from (code.co_code for code in codes)
         yield file.read_bytes() if file.is_file() else b""

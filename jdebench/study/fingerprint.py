@@ -20,6 +20,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import psutil
 
+from ..engine.kernel_cache import nested_codes
 from ..seeds import derive_seed
 from .sources import NUMERICAL_LIBRARIES, Sources, in_library, is_framework, library_version, named_sources
 
@@ -37,13 +38,6 @@ class Fingerprint(NamedTuple):
     @property
     def owners(self) -> frozenset[str]:
         return self.user_files | self.modules
-
-
-def _nested(code: CodeType) -> Iterator[CodeType]:
-    yield code
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _nested(constant)
 
 
 def _imports(code: CodeType) -> Iterator[tuple[str, tuple[str, ...]]]:
@@ -139,7 +133,7 @@ class _Walk:
         if not self._is_users(home.get("__name__")):
             # A library's wrapper may have captured the user's function or values.
             return [f"{function.__module__}.{function.__qualname__}", self.describe(tuple(captured))]
-        codes = list(_nested(function.__code__))
+        codes = nested_codes(function.__code__)
         names = dict.fromkeys(name for code in codes for name in code.co_names)
         used = [(name, home[name]) for name in names if name in home and name != "__name__"]
         if any(value is sys.modules["jdebench"] for _, value in used):
