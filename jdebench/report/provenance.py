@@ -58,6 +58,10 @@ def methods_paragraph(record: StudyRecord) -> str:
         f"Power is the share of planted units that scored above the {100 * (1 - ALPHA):g}th percentile of "
         "the matched null units, with ties counted fractionally.",
     ]
+    if any(settings.get("null") == "margins" for settings in scenarios["settings"]):
+        sentences.append(
+            "With null = margins, the null pairs were planted pairs with one gene shuffled within each class."
+        )
     if permutations := [count for count in cells["permutations"] if count]:
         counts = _values(
             "each method's default number of" if count == "auto" else count for count in permutations

@@ -17,6 +17,18 @@ TYPE_I, FDR, FALSE_GENES, NULL_POWER = (
 )
 
 
+def _against_margins(record: StudyRecord, rows: pd.DataFrame) -> pd.Series:
+    """The rows that rest on `null=margins` units and therefore have no nominal value.
+
+    Those units differ between the classes. At effect 0 they do not, but lack the pairs' correlation.
+    """
+    scenarios = record.scenarios
+    margins = scenarios["scenario"][[one.get("null") == "margins" for one in scenarios["settings"]]]
+    # In mode all those units stand apart, and serve only the pairs' p-values.
+    counted = (rows["mode"] == "listed") | ((rows["level"] == "pair") & (rows["metric"] == "type_i_error"))
+    return rows["scenario"].isin(margins) & counted.where(rows["effect"] != 0, rows["metric"] == "power")
+
+
 def error_rates(record: StudyRecord, summary: pd.DataFrame) -> pd.DataFrame:
     """The summary rows that have a nominal value, with `rate`, `nominal`, `low`, `high` and `exceeded`.
 
@@ -33,6 +45,7 @@ def error_rates(record: StudyRecord, summary: pd.DataFrame) -> pd.DataFrame:
     rate[(metric == "fdr") & (level == "pair")] = FDR
     rate[(metric == "false_positives") & (level == "gene")] = FALSE_GENES
     rate[(metric == "power") & (rows["effect"] == 0)] = NULL_POWER
+    rate[_against_margins(record, rows)] = None
     decoys = metric.str.startswith("decoy_")
     rate[decoys] = "Decoys called: " + metric[decoys].str.removeprefix("decoy_")
     nominal = rows["variant"].map(pfer).astype(float).where(rate == FALSE_GENES, ALPHA)

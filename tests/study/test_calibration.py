@@ -36,3 +36,14 @@ def test_power_counts_as_an_error_rate_at_effect_zero_alone():
     assert set(zip(rates["effect"], rates["rate"], rates["exceeded"], strict=True)) == {
         (0, NULL_POWER, False)
     }
+
+
+def test_calling_units_whose_margins_differ_breaks_no_nominal_rate():
+    scenarios = grid(null=["matched", "margins"], mode=["listed", "all"])
+    rates = rates_of(make_record(scenarios, {"a": 4}, extra=lambda *_: {"type_i_error": 0.4, "fdr": 0.3}))
+    assert set(zip(rates["simulator.null"], rates["mode"], rates["rate"], strict=True)) == {
+        *(("matched", mode, rate) for mode in ("listed", "all") for rate in (TYPE_I, FDR)),
+        ("margins", "all", FDR),
+    }
+    null = make_record(grid(effect=[0], null=["margins"]), {"a": 4}, extra=lambda *_: {"type_i_error": 0.1})
+    assert set(rates_of(null)["rate"]) == {TYPE_I}
