@@ -9,11 +9,12 @@ import copyreg
 import dataclasses
 import dis
 import hashlib
+import os
 import random
 import sys
 import uuid
 from collections.abc import Iterator
-from pathlib import Path
+from pathlib import Path, PurePath
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
@@ -25,6 +26,11 @@ from ..seeds import derive_seed
 from .sources import NUMERICAL_LIBRARIES, Sources, in_library, is_framework, library_version, named_sources
 
 _ATOMS = (type(None), bool, int, float, complex, str, bytes, range, type(...))
+#: Libraries open these from C, where `inputs` cannot see it. So a file counts if the code spells its name.
+_OPENED_UNSEEN = (
+    *(".h5", ".h5ad", ".hdf5", ".loom", ".nc"),
+    *(".arrow", ".feather", ".parquet", ".db", ".duckdb", ".sqlite", ".sqlite3"),
+)
 
 
 class Fingerprint(NamedTuple):
@@ -53,6 +59,7 @@ class _Walk:
     def __init__(self, sources: Sources) -> None:
         self.sources = sources
         self.user_modules: set[str] = set()
+        self.file_names: set[str] = set()
         #: Whether some object keeps state that cannot be read.
         self.opaque = False
         self._seen: dict[int, tuple[int, Any]] = {}
@@ -75,6 +82,8 @@ class _Walk:
             return uuid.uuid4().hex
 
     def describe(self, value: Any) -> Any:
+        if isinstance(value, str | PurePath) and str(value).lower().endswith(_OPENED_UNSEEN):
+            self.file_names.add(str(value))
         if type(value) in _ATOMS:
             return repr(value)
         if type(value) is tuple:
@@ -194,6 +203,10 @@ def fingerprint(component: Any, source: Any, runner: str, *, in_this_process: bo
         for name in sorted(walk.user_modules):
             if file := getattr(sys.modules.get(name), "__file__", None):
                 sources.add_file(file, sys.modules[name].__package__ or "")
+    folders = {Path.cwd(), *(Path(file).parent for file in sources.user_files)}
+    for path in {folder / os.path.expanduser(name) for folder in folders for name in walk.file_names}:  # noqa: PTH111
+        if os.path.isfile(path):  # noqa: PTH113 (neither ever raises)
+            sources.add_file(path)
     versions = {name: library_version(name) for name in NUMERICAL_LIBRARIES} | sources.libraries
     # A worker loads a named component afresh, so state that we cannot read is not in play there.
     unknown_state = uuid.uuid4().hex if walk.opaque and not by_name else None

@@ -3,7 +3,9 @@
 import errno
 import os
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -202,6 +204,33 @@ def test_timings_of_another_thread_count_are_left_out_and_the_record_says_so():
     assert study("methods=[synergy,corscor_gap]", threads=2).record.timed_on == record.timed_on
     stored = study("methods=[synergy]", threads=2).text
     assert "All timings are stored ones" in stored and "reuse=false" in stored
+
+
+@pytest.mark.parametrize("path", ["'sub/sign.db'", "Path(__file__).with_name('sign.db')", "WHOLE"])
+def test_a_file_that_a_c_library_opens_is_an_input(path):
+    Path("sub").mkdir()
+    write(
+        "sub/my.py",
+        f"""
+        import sqlite3
+        from contextlib import closing
+        from pathlib import Path
+        WHOLE = Path("sub", "sign.db").resolve()
+
+        @jdebench.gene_score
+        def mine(X, y):
+            with closing(sqlite3.connect({path})) as database:
+                (sign,) = database.execute("PRAGMA user_version").fetchone()
+            return sign * abs(X[y == 0].mean(0) - X[y == 1].mean(0))
+        """,
+    )
+    found = []
+    for sign in (1, -1):
+        with closing(sqlite3.connect("sub/sign.db")) as database:
+            database.execute(f"PRAGMA user_version = {sign}")
+        found.append(auroc(study("methods=[sub/my.py:mine]", replicates=1), "mine"))
+    assert found[1] == pytest.approx(1 - found[0]) and found[0] > 0.7
+    assert study("methods=[sub/my.py:mine]", replicates=1).computed == 0
 
 
 def test_a_damaged_store_file_is_computed_again():
