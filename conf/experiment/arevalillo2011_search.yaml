@@ -2,11 +2,12 @@ _about_: Arevalillo and Navarro 2011, Figure 8, and block search against exhaust
 simulator: {name: linear, mode: all}
 sweep:
   simulator: &patterns [linear, xor, circular, vshape]
-  simulator.genes: [200, 2000]
-methods: [qda_pairs, qda_block, qda_block_first]
+methods: [qda_pairs, qda_block]
 params:
   qda_block_first: {_method_: qda_block, keep: 1}  # Figure 8 looks into the best pair of blocks alone
-replicates: 50
+grids:
+  - {name: small, simulator: {genes: 200}, methods: [qda_pairs, qda_block, qda_block_first], replicates: 100}
+  - {name: large, simulator: {genes: 2000}, replicates: 20}
 analyses:
   recovery:
     _target_: jdebench.papers.arevalillo2011_search.recovery
@@ -19,12 +20,12 @@ analyses:
     _target_: jdebench.papers.published.against_study
     title: Figure 8 against the paper
     text: >-
-      The paper shows one data set of 200 genes for each pattern, with the planted pair inside the best pair of
-      blocks. We read that as a claim that this is the usual outcome.
+      The paper shows one data set of 200 genes for each pattern, and names the linear, xor and circular pairs
+      as found inside the best pair of blocks. We read that as a claim that this is the usual outcome.
     claims:
       # One pair of blocks holds 45 pairs, so to be among the best 100 is to be inside it.
       - says: "{simulator}: share of data sets with the pair in the best pair of blocks"
-        simulator: *patterns
+        simulator: [linear, xor, circular]
         genes: 200
         method: qda_block_first
         metric: recall_at_100

@@ -22,7 +22,8 @@ Replicates = Annotated[int, Field(ge=1, le=100_000)]
 ClassSize = Annotated[int, Field(ge=5, le=100_000)]
 
 #: The paper's claims are about the classifiers of these names.
-_QDA, _POLYNOMIAL, _ENSEMBLES = "qda", "svm_polynomial", ("forest", "adaboost")
+_QDA, _POLYNOMIAL, _BOOSTING = "qda", "svm_polynomial", "adaboost"
+_ENSEMBLES = ("forest", _BOOSTING)
 
 
 def _cross_validate(record: StudyRecord, jobs: list[dict[str, Any]], size: int, folds: int) -> pd.DataFrame:
@@ -146,15 +147,17 @@ def _verdicts(errors: pd.DataFrame, panels: list[int]) -> list[Verdict]:
         )
         says = f"QDA {verb} the better of forest and AdaBoost on {pattern}: excess error at 10 features"
         found.append(judged(says, excess, **bounds))
-    tables = [at(pattern, features) for pattern in wide.index.unique("pattern") for features in panels]
+    # The paper has AdaBoost in Figure 2 only, so the claims about Figures 3 to 5 leave it out.
+    patterns = wide.index.unique("pattern")
+    tables = [at(pattern, features).drop(columns=_BOOSTING) for pattern in patterns for features in panels]
     wins = [(t[_QDA] <= t.min(axis=1) + 1e-9).where(t[_QDA].notna()).astype(float) for t in tables]
     says = "QDA is best almost always: share of the panels of Figures 3 to 5 that it wins or ties"
     found.append(judged(says, sum(wins) / len(wins), at_least=0.75))
-    table = at("xor", 10)
+    table = at("xor", 10).drop(columns=_BOOSTING)
     says = "QDA resists best on xor: its error less the best rival's at 10 features"
     found.append(judged(says, table[_QDA] - best(table.drop(columns=_QDA)), at_most=0))
     says = "All suffer on xor at 20 features: the best classifier's error"
-    return [*found, judged(says, best(at("xor", 20)), at_least=0.25)]
+    return [*found, judged(says, best(at("xor", 20).drop(columns=_BOOSTING)), at_least=0.25)]
 
 
 def peaking(

@@ -104,7 +104,7 @@ def test_both_searches_recover_the_linear_pair_as_published(tmp_path):
     found = tables("search", tmp_path, *toy, "add_methods=[synergy]", replicates=3)
     first = found["recovery"].query("metric == 'recall'").set_index("variant")["mean"]
     assert first.to_dict() == dict.fromkeys(["qda_pairs", "qda_block", "qda_block_first", "synergy"], 1)
-    assert list(found["published_figure_8_against_the_paper"]["verdict"]) == ["holds", *["not run"] * 3]
+    assert list(found["published_figure_8_against_the_paper"]["verdict"]) == ["holds", "not run", "not run"]
 
 
 @pytest.fixture
