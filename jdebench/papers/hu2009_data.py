@@ -56,7 +56,8 @@ def _counts_section(
     ]
     text = (
         "The paper's counts are of 7,084 genes in 79 + 79 leukemia samples, a matrix that is not public. "
-        "They stand here for reference; the verdicts below are on what its prose claims."
+        "They stand here for reference; the verdicts below are on what its prose claims. The first count "
+        "rests on the coarse p-values of genes that stopped early, unless exact_unadjusted is set."
     )
     tied = [f"Left out for too many ties in a class: {len(found.tied_genes)}."] * bool(len(found.tied_genes))
     return Section(f"Table 6, {name}", "\n\n".join([text, *tied, *found.notes]), tables)
