@@ -53,8 +53,10 @@ class TopPairs(Reducer):
     def __init__(self, k: int) -> None:
         super().__init__()
         self.k, self.batch = k, max(k, 256)
-        self.a, self.b = np.empty((2, 0), np.intp)
-        self.score, self.key = np.empty((2, 0))
+        self.a: np.ndarray = np.empty(0, np.intp)
+        self.b: np.ndarray = np.empty(0, np.intp)
+        self.score: np.ndarray = np.empty(0)
+        self.key: np.ndarray = np.empty(0)
         #: The k-th best score is at least this.
         self.floor = -np.inf
 
