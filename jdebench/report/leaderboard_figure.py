@@ -62,7 +62,7 @@ def _draw_panel(axes: Axes, measure: Measure, cells: pd.DataFrame, methods: list
 
 
 def _draw_row(axes: Axes, title: str, panels: Panels, methods: list[str]) -> None:
-    left, ticks = 0.0, {}
+    left, ticks = 0.0, dict[float, str]()
     for measure, cells in panels.items():
         _draw_panel(axes, measure, cells, methods, left)
         columns = cells["column"].unique()
