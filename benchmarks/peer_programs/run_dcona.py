@@ -13,5 +13,6 @@ matrix = pd.DataFrame(X.T, [f"g{gene}" for gene in range(X.shape[1])], samples)
 sheet = pd.DataFrame({"Sample": samples, "Group": np.where(y, "one", "zero")})
 started = time.process_time()
 table = dcona.ztest(matrix, sheet, "zero", "one", correlation="pearson", process_number=1)
-best = table["Statistic"].abs().nlargest(1000)
+# Its statistic is the difference of atanh, not yet divided by the standard error.
+best = table["Statistic"].abs().nlargest(1000) / np.sqrt(1 / (np.sum(y == 0) - 3) + 1 / (np.sum(y == 1) - 3))
 print(time.process_time() - started, *best)
