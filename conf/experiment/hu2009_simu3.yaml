@@ -17,7 +17,7 @@ analyses:
     _target_: jdebench.papers.published.against_study
     title: Table 5
     text: >-
-      The paper planted its module in a matrix of 7,084 genes and 79 + 79 samples that is not public.
+      The paper planted its module in a matrix of 7,084 genes and 79 + 79 samples that we could not obtain.
       On any other matrix, a difference may come from the data.
     common: {simulator: simu3, replicates: 10, label: "{method} {metric}"}
     values:

@@ -55,7 +55,7 @@ def _counts_section(
         Table(f"genes_{name}", genes.sort_values("z", ascending=False), "All genes, at pfer 1.", max_rows=15),
     ]
     text = (
-        "The paper's counts are of 7,084 genes in 79 + 79 leukemia samples, a matrix that is not public. "
+        "The paper's counts are of 7,084 genes in 79 + 79 samples, a matrix that we could not obtain. "
         "They stand here for reference; the verdicts below are on what its prose claims. The first count "
         "rests on the coarse p-values of genes that stopped early, unless exact_unadjusted is set."
     )
