@@ -136,9 +136,11 @@ def _permute(
                 null_scores(method, cohort, seed, tally.active, range(done + 1, done + size + 1), resources)
             )
             done, batches = done + size, batches + 1
+            seconds_each = (time.perf_counter() - started) / size
+            resources = resources.for_steps_of(seconds_each * resources.threads)
             # Time the second batch: the first may have paid for compilation.
             if batches == 2:
-                _announce(method, permutations, tally.stop_at, (time.perf_counter() - started) / size, show)
+                _announce(method, permutations, tally.stop_at, seconds_each, show)
             bar.set_postfix_str(f"{len(tally.active)} genes left", refresh=False)
             bar.update(size)
 

@@ -6,6 +6,7 @@ one, then even steps down. Counting is dear where many null scores reach, so the
 as deep as a pilot says that the FDR could matter; below that, the FDR is a running maximum.
 """
 
+import time
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -139,8 +140,10 @@ def infer_pairs(scan: PairScan, scores: np.ndarray, permutations: int) -> PairIn
     while True:
         used = ladder[: max(depth, rung.max(initial=0) + 1)]
         ascending = np.unique(np.concatenate([used, scores[defined]]))
+        started = time.perf_counter()
         observed = scan.count_reaching(ascending)
-        null = _count_null(scan, lowered(ascending), permutations)
+        resources = scan.resources.for_steps_of(time.perf_counter() - started)
+        null = _count_null(scan.using(resources), lowered(ascending), permutations)
         pooled, on_ladder = null.counts + observed, np.searchsorted(ascending, used)
         fdr = _monotone(pooled[on_ladder] / (permutations + 1) / np.maximum(observed[on_ladder], 1), depth)
         if depth in (0, len(ladder)) or fdr[depth - 1] > FDR_LEVEL or scan.n_pairs <= _FEW_PAIRS:

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import islice
 from typing import TypeVar
@@ -16,6 +16,8 @@ from threadpoolctl import ThreadpoolController
 T = TypeVar("T")
 R = TypeVar("R")
 
+_SHORTEST_SHARED_STEP = 3.5e-4
+
 
 def available_threads() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -25,10 +27,14 @@ def available_threads() -> int:
 class Resources:
     threads: int = field(default_factory=available_threads)
     #: Genes along a tile's side.
-    tile: int = 384
+    tile: int = 512
     progress: bool = False
     #: Address of a Dask scheduler that takes the permutations, or the tiles when there are none.
     scheduler: str | None = None
+
+    def for_steps_of(self, seconds: float) -> "Resources":
+        """Steps this short are mostly Python, so further threads would only wait on each other."""
+        return replace(self, threads=1) if seconds < _SHORTEST_SHARED_STEP else self
 
     def for_one_task(self) -> "Resources":
         """What one of many concurrent tasks may use."""
