@@ -12,6 +12,7 @@ from jdebench.contracts.pair import Listed
 
 #: (genes, the first column of each gene's run, the length of all runs) -> scores, genes x length.
 ScoreRuns = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
+Tile = Callable[[slice, slice], np.ndarray]
 
 
 def as_indices(genes: np.ndarray) -> np.ndarray:
@@ -23,9 +24,25 @@ def listed_from_runs(score_runs: ScoreRuns) -> Listed:
     return lambda a, b: score_runs(as_indices(a), as_indices(b), 1)[:, 0]
 
 
-def tile_from_runs(score_runs: ScoreRuns, n_genes: int) -> Callable[[slice, slice], np.ndarray]:
+def tile_from_runs(score_runs: ScoreRuns, n_genes: int) -> Tile:
     def tile(rows: slice, columns: slice) -> np.ndarray:
         genes, run = np.arange(*rows.indices(n_genes)), range(n_genes)[columns]
         return score_runs(genes, np.full(len(genes), run.start), len(run))
 
     return tile
+
+
+def in_pieces(tile: Tile, n_genes: int, height: int = 64, width: int = 256) -> Tile:
+    """For a dear kernel: short runs keep its sums in the fastest cache, and skip more below the diagonal."""
+
+    def pieced(rows: slice, columns: slice) -> np.ndarray:
+        genes, run = range(n_genes)[rows], range(n_genes)[columns]
+        scores = np.full((len(genes), len(run)), -np.inf)
+        for top in range(0, len(genes), height):
+            band = slice(genes[top], min(genes[top] + height, genes.stop))
+            for left in range(max(0, band.start - run.start), len(run), width):
+                part = slice(run[left], min(run[left] + width, run.stop))
+                scores[top : top + height, left : left + width] = tile(band, part)
+        return scores
+
+    return pieced

@@ -32,7 +32,7 @@ from ._qda_folds import (
     fewest_in_training,
     fold_moments,
 )
-from ._runs import listed_from_runs, tile_from_runs
+from ._runs import in_pieces, listed_from_runs, tile_from_runs
 
 #: A tile takes its logarithm in float32. It leaves a pair to the exact form if any sample's discriminant is
 #: within _TILE_DOUBT of 0, or if the logarithm is so large that its error could be more than that.
@@ -144,9 +144,10 @@ def qda_pairs(
             "Use more folds, and spread each class over them."
         )
     moments = fold_moments(cohort.X, cohort.y, fold_ids, ridge)
+    tile = tile_from_runs(partial(score_runs, moments, ridge, False), cohort.n_genes)
     return PairScorer(
         listed_from_runs(partial(score_runs, moments, ridge, True)),
-        tile_from_runs(partial(score_runs, moments, ridge, False), cohort.n_genes),
+        in_pieces(tile, cohort.n_genes),
         tied_genes=cohort.tied_genes(max_tied),
         details={"folds": fold_ids},
     )

@@ -3,7 +3,6 @@
 A value is a short stack of vectors, each of `LANES` numbers. Lanes never mix except in `transposed`, so a
 lane's result is that of plain scalar code, whatever the machine's width. Arrays are C-ordered, with the lanes
 along their last axis; counts are constants; nothing checks bounds. These functions work only inside kernels.
-Numba's cache does not see edits to this file; delete the callers' `__pycache__` after one.
 """
 
 from collections.abc import Callable

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from jdebench.methods._runs import in_pieces
 from tests.engine.helpers import every_pair, noise, scan_of
 from tests.methods.classifier_references import AWKWARD, awkward_data
 
@@ -41,3 +42,12 @@ def test_no_unit_is_too_large_or_too_small(method, scale):
     np.testing.assert_allclose(
         scan_of(method, X * scale, y).top(66).score, scan_of(method, X, y).top(66).score, atol=1e-9
     )
+
+
+@pytest.mark.parametrize("rows, columns", [(slice(0, 20), slice(0, 20)), (slice(3, 14), slice(9, 19))])
+def test_a_tile_cut_into_pieces_keeps_every_pair(rows, columns):
+
+    whole = np.arange(400.0).reshape(20, 20)
+    is_pair = np.triu(np.ones((20, 20), bool), 1)[rows, columns]
+    pieced = in_pieces(lambda i, j: whole[i, j], 20, height=3, width=4)(rows, columns)
+    np.testing.assert_array_equal(pieced[is_pair], whole[rows, columns][is_pair])
