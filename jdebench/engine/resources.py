@@ -1,6 +1,8 @@
 """Settings that change speed and never results, and the thread pool that applies them."""
 
+import ctypes
 import os
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +12,7 @@ from functools import cache
 from itertools import islice
 from typing import TypeVar
 
-import numpy as np
+import numpy  # noqa: F401  (threadpoolctl sees only a BLAS that is already loaded)
 from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
@@ -41,9 +43,20 @@ class Resources:
         return Resources(threads=1, tile=self.tile)
 
 
-# glibc hands freed memory back to the system, and faults it in again for the next tile, unless it has seen
-# a larger block freed. This untouched one makes formulas with many temporaries three times faster.
-np.empty(30 << 20, np.uint8)
+def _keep_freed_memory() -> None:
+    """glibc would return each temporary array to the system, and fault it in again for the next tile.
+
+    That makes a formula three times slower, and ten times under the settings that Dask gives its workers.
+    These limits are the highest to which glibc would raise its own.
+    """
+    mallopt = getattr(ctypes.CDLL(None), "mallopt", None) if sys.platform == "linux" else None
+    if mallopt:
+        trim_threshold, mmap_threshold = -1, -3
+        mallopt(mmap_threshold, 32 << 20)
+        mallopt(trim_threshold, 64 << 20)
+
+
+_keep_freed_memory()
 
 _controller = cache(ThreadpoolController)
 _blas_lock = threading.Lock()
