@@ -1,4 +1,4 @@
-"""Time jdebench against its targets and its peers. Run it on an idle machine; it takes about half an hour."""
+"""Time jdebench against its targets and its peers. Run it on an idle machine; it takes about 20 minutes."""
 
 import argparse
 import sys
