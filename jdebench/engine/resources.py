@@ -46,7 +46,7 @@ class Resources:
 def _keep_freed_memory() -> None:
     """glibc would return each temporary array to the system, and fault it in again for the next tile.
 
-    That makes a formula three times slower, and ten times under the settings that Dask gives its workers.
+    That makes a formula several times slower, above all under the settings that Dask gives its workers.
     These limits are the highest to which glibc would raise its own.
     """
     mallopt = getattr(ctypes.CDLL(None), "mallopt", None) if sys.platform == "linux" else None
