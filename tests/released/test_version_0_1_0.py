@@ -1,0 +1,52 @@
+"""Results written by version 0.1.0 (commit 5cb0662) open whole. The files in 0.1.0/ are never rewritten."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import jdebench
+from jdebench.cli.main import main
+from jdebench.study.record import StudyRecord
+
+RELEASED = Path(__file__).parent / "0.1.0"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(RELEASED, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def test_a_study_keeps_its_estimates_failures_and_analyses(folder):
+    assert main(["report", "study", "--no-figures", "--no-mlflow"]) == 0
+    keys = ["scenario", "variant", "level", "metric"]
+    released = pd.read_csv(RELEASED / "study" / "summary.csv").set_index(keys)
+    rebuilt = pd.read_csv(folder / "study" / "summary.csv").set_index(keys).reindex(released.index)
+    for column in ("estimate", "mcse", "replicates", "skipped"):
+        np.testing.assert_allclose(rebuilt[column], released[column], rtol=1e-12)
+    assert len(StudyRecord.load("study").failures) == 3
+    assert "Worst case" in (folder / "study" / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_study_replays_on_its_own_data(folder, capsys):
+    record = StudyRecord.load("study")
+    scenario = record.scenarios.query("simulator == 'onoff'")["scenario"].item()
+    rows = record.results.set_index(["scenario", "variant", "replicate", "level", "metric"])["value"]
+    assert main(["replay", "study", "--scenario", scenario, "--method", "hotelling", "--replicate", "2"]) == 0
+    assert f"{rows[scenario, 'hotelling', 2, 'pair', 'auroc']:.4g}" in capsys.readouterr().out
+
+
+def test_a_scans_hits_serve_as_candidates(folder):
+    scan = ["scan", "expression.tsv", "--samples", "samples.tsv", "--permutations", "0"]
+    assert main([*scan, "--pairs", "scan/hits.csv", "--out", "again"]) == 0
+    released, again = pd.read_csv("scan/hits.csv"), pd.read_csv("again/hits.csv")
+    columns = ["gene_a", "gene_b", "score", "r0", "r1", "pattern"]
+    pd.testing.assert_frame_equal(again[columns], released[columns])
+
+
+def test_a_baseline_still_passes(folder):
+    jdebench.assert_baseline("my.py:tightening", "tightening.yaml")
