@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 
 import jdebench
-from jdebench import catalog
+from jdebench.contracts import catalog
 
 from .measuring import JDEBENCH, Setting, noise, scan, timed, timed_command, timed_scan, write_files
 from .ratios import Row

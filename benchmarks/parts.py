@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 import jdebench
-from jdebench import catalog
-from jdebench.report.bundle import publish
-from jdebench.study import metrics
+from jdebench.contracts import catalog
+from jdebench.evaluation import metrics
+from jdebench.report.study.bundle import publish
 from jdebench.study.record import ROC_GRID
 
 from .measuring import JDEBENCH, Setting, as_tables, noise, timed, timed_command, write_files

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import jdebench
-from jdebench import catalog
+from jdebench.contracts import catalog
 from jdebench.contracts.correlation import CorrelationMethod
 
 from . import baselines

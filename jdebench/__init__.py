@@ -9,10 +9,10 @@ __version__ = "0.1.0"
 _HOMES = {
     "Dataset": "contracts.simulator",
     "GeneScores": "contracts.gene",
-    "JdebenchError": "errors",
+    "JdebenchError": "core.errors",
     "PairScorer": "contracts.pair",
     "Tolerance": "contracts.pair",
-    "Unsuitable": "errors",
+    "Unsuitable": "core.errors",
     "assert_baseline": "checks.baseline",
     "assert_sound": "checks.suite",
     "block_score": "contracts.pair",
@@ -20,7 +20,7 @@ _HOMES = {
     "check_baseline": "checks.baseline",
     "correlation_score": "contracts.correlation",
     "gene_score": "contracts.gene",
-    "load_expression": "data.load",
+    "load_expression": "preprocess.load",
     "pair_pattern": "contracts.pair_pattern",
     "pair_score": "contracts.pair",
     "program_score": "programs.adapter",
@@ -47,9 +47,9 @@ if TYPE_CHECKING:
     from .contracts.pair_pattern import pair_pattern as pair_pattern
     from .contracts.simulator import Dataset as Dataset
     from .contracts.simulator import simulator as simulator
-    from .data.load import load_expression as load_expression
-    from .errors import JdebenchError as JdebenchError
-    from .errors import Unsuitable as Unsuitable
+    from .core.errors import JdebenchError as JdebenchError
+    from .core.errors import Unsuitable as Unsuitable
+    from .preprocess.load import load_expression as load_expression
     from .programs.adapter import program_score as program_score
     from .programs.adapter import r_score as r_score
     from .scanning.scan import scan as scan

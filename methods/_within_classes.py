@@ -4,8 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from jdebench.engine.class_moments import standardise
-from jdebench.engine.cohort import Cohort
+from jdebench.kernels import Cohort, standardise
 
 Standardize = Literal["none", "within"]
 

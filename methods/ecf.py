@@ -13,7 +13,7 @@ from typing import Literal
 import numpy as np
 
 from jdebench import correlation_score
-from jdebench.contracts.correlation import clipped
+from jdebench.kernels import clipped
 
 
 def _scaled(

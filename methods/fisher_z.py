@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from jdebench import correlation_score
-from jdebench.contracts.correlation import clipped
+from jdebench.kernels import clipped
 
 
 def correlation_change(

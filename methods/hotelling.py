@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from jdebench import correlation_score
-from jdebench.contracts.correlation import clipped
+from jdebench.kernels import clipped
 
 
 def t_and_shares(

@@ -15,8 +15,7 @@ from typing import Literal
 import numpy as np
 
 from jdebench import correlation_score
-from jdebench.engine.class_moments import pooled_ranks
-from jdebench.engine.cohort import Cohort
+from jdebench.kernels import Cohort, pooled_ranks
 
 from .fisher_z import correlation_change
 from .hotelling import diagonal_shifts, t_and_shares

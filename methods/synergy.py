@@ -6,7 +6,7 @@ log(1 - r^2)/2 - sum_c (n_c/n) log(1 - r_c^2)/2
 import numpy as np
 
 from jdebench import correlation_score
-from jdebench.contracts.correlation import clipped
+from jdebench.kernels import clipped
 
 
 def _log_unexplained(r: np.ndarray) -> np.ndarray:

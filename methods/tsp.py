@@ -8,9 +8,8 @@ between the classes. All sums are integers, so scores that are equal in theory a
 
 import numpy as np
 
-from jdebench.contracts.pair import PairScorer, block_score
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.kernels import kernel
+from jdebench import PairScorer, block_score
+from jdebench.kernels import Cohort, kernel
 
 from ._runs import listed_from_runs, tile_from_runs
 

@@ -14,8 +14,7 @@ from functools import cache
 import numpy as np
 
 from jdebench import GeneScores, Unsuitable, gene_score
-from jdebench.engine.class_moments import ranks_within
-from jdebench.engine.cohort import Cohort
+from jdebench.kernels import Cohort, ranks_within
 
 EXACT_BELOW = 50
 
@@ -53,7 +52,9 @@ def _informative_strata(cohort: Cohort) -> list[Cohort]:
     return strata
 
 
-@gene_score(min_class_size=2, invariances=("shift", "scale", "sign", "monotone", "label_swap"))
+@gene_score(
+    min_class_size=2, stratified=True, invariances=("shift", "scale", "sign", "monotone", "label_swap")
+)
 def wilcoxon(cohort: Cohort) -> GeneScores:
     """A constant gene has score 0 and p-value 1."""
     strata = _informative_strata(cohort)

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from jdebench.contracts.simulator import Dataset, check_size
-from jdebench.errors import JdebenchError
+from jdebench.core.errors import JdebenchError
 
 MAX_TRUE_PAIRS = 20_000_000
 

@@ -9,7 +9,7 @@ only the hubs are true genes: a method that calls their partners has made false 
 import numpy as np
 
 from jdebench.contracts.simulator import ClassSize, Dataset, GeneCount, Share, simulator
-from jdebench.errors import JdebenchError
+from jdebench.core.errors import JdebenchError
 
 from ._modules import MAX_TRUE_PAIRS, Background, Changed, check_layout, gene_level
 

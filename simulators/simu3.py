@@ -18,8 +18,8 @@ import numpy as np
 from pydantic import Field
 
 from jdebench.contracts.simulator import ClassSize, Dataset, GeneCount, InputFile, Share, simulator
-from jdebench.data.scale import Transform
-from jdebench.errors import JdebenchError
+from jdebench.core.errors import JdebenchError
+from jdebench.preprocess.scale import Transform
 from jdebench.simulation.real_matrix import ClassNames, Source
 
 from ._modules import Changed, check_layout, gene_level, pairs_within

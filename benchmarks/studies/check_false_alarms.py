@@ -10,7 +10,7 @@ import time
 from collections import Counter
 
 import jdebench
-from jdebench import catalog
+from jdebench.contracts import catalog
 
 
 @jdebench.gene_score

@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import jdebench
-from jdebench.seeds import generator
+from jdebench.core.seeds import generator
 
 GENES, CLASS_SIZE, PERMUTATIONS = 60, 40, 99
 SCENARIOS = ("shift", "covariance", "shift and covariance", "age")

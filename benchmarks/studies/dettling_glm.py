@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from jdebench.catalog import load_method
-from jdebench.engine.pair_scan import PairScan
-from jdebench.papers.dettling_sources import read_source
+from jdebench import engine
+from jdebench.contracts.catalog import load_method
+from jdebench.papers.dettling2005.sources import read_source
 
 PAIRS = 40_000
 R_SCRIPT = """
@@ -31,7 +31,7 @@ def main(matrix: str, samples: str, annotation: str) -> None:
     rng = np.random.default_rng(0)
     pairs = np.array([rng.choice(cohort.n_genes, 2, replace=False) for _ in range(PAIRS)])
     corscor, ours = (
-        PairScan(load_method(name), cohort).score(pairs) for name in ("corscor_onoff", "logistic_onoff")
+        engine.run(load_method(name), cohort).score(pairs) for name in ("corscor_onoff", "logistic_onoff")
     )
     with tempfile.TemporaryDirectory() as folder:
         np.savetxt(Path(folder, "data.txt"), np.column_stack([cohort.X, cohort.y]))

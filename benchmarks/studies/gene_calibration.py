@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import jdebench
-from jdebench.seeds import generator
+from jdebench.core.seeds import generator
 
 from .pair_calibration import KINDS, LABELS, SHAPE
 

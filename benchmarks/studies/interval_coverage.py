@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
+from jdebench.evaluation.metrics import ALPHA
 from jdebench.study.intervals import difference_interval, mean_interval, share_interval
-from jdebench.study.metrics import ALPHA
 
 NULL_UNITS = 100
 POWERS = (0.05, 0.5, 0.9, 0.98, 0.999)

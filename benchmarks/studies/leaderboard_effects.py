@@ -8,9 +8,9 @@ omnibus_power finds those of the pair patterns by the same rule. The leaderboard
 import pandas as pd
 
 import jdebench
-from jdebench import catalog
-from jdebench.seeds import derive_seed
-from jdebench.study.evaluation import evaluate
+from jdebench.contracts import catalog
+from jdebench.core.seeds import derive_seed
+from jdebench.evaluation.evaluate import evaluate
 
 CHANGED = {"simu1": 30, "simu2": 30, "simu3": 60, "hub_loss": 10}
 LARGEST_EFFECT = {"simu1": 0.48, "simu2": 0.48, "simu3": 0.8, "hub_loss": 0.8}

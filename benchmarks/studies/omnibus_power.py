@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 import jdebench
-from jdebench import catalog
-from jdebench.seeds import derive_seed
-from jdebench.study.evaluation import evaluate
+from jdebench.contracts import catalog
+from jdebench.core.seeds import derive_seed
+from jdebench.evaluation.evaluate import evaluate
 
 PATTERNS = ["gap", "substitution", "onoff", "linear", "xor", "circular", "vshape"]
 _LOADED = {name: catalog.load_method(name) for name in catalog.names("method")}

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy.stats import binomtest
 
 import jdebench
-from jdebench.seeds import generator
+from jdebench.core.seeds import generator
 
 SHAPE = (62, 120)
 LABELS = np.repeat([0, 1], [22, 40])

@@ -4,7 +4,7 @@ import sys
 
 import jdebench
 from jdebench.report import style
-from jdebench.report.scan_figures import draw_pair
+from jdebench.report.scan.figures import draw_pair
 
 EFFECTS = {"gap": 0.5, "substitution": 0.5, "onoff": 0.5, "linear": 1, "xor": 1, "circular": 1, "vshape": 1}
 

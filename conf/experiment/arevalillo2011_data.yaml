@@ -12,7 +12,7 @@ params:
 replicates: 10  # forests and sets of folds
 analyses:
   colon:
-    _target_: jdebench.papers.arevalillo2011_data.analyse
+    _target_: jdebench.papers.arevalillo2011.data.analyse
     data: ${data}
     samples: ${samples}
     class_column: ${class_column}

@@ -31,13 +31,13 @@ classifiers:
     _target_: sklearn.ensemble.AdaBoostClassifier
     estimator: {_target_: sklearn.tree.DecisionTreeClassifier, max_depth: 3}
   pls_lda:
-    - &pls {_target_: jdebench.papers.arevalillo2011_estimators.PLSScores, components: 2}
+    - &pls {_target_: jdebench.papers.arevalillo2011.estimators.PLSScores, components: 2}
     - sklearn.discriminant_analysis.LinearDiscriminantAnalysis
   pls_logistic: [*pls, sklearn.linear_model.LogisticRegression]
   pls_forest: [*pls, *forest]
 analyses:
   peaking:
-    _target_: jdebench.papers.arevalillo2011_peaking.peaking
+    _target_: jdebench.papers.arevalillo2011.peaking.peaking
     classifiers: ${classifiers}
     left_out: Of the paper's classifiers, componentwise boosting is left out, as scikit-learn has no equivalent.
     curves: [qda, forest, adaboost, svm_polynomial]
@@ -47,7 +47,7 @@ analyses:
     size: ${size}
     folds: 10
   overlap:
-    _target_: jdebench.papers.arevalillo2011_overlap.overlap
+    _target_: jdebench.papers.arevalillo2011.overlap.overlap
     search: qda_block
     patterns: ${patterns}
     features: [2, 5, 10, 15, 20, 30]

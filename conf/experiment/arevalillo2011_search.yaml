@@ -10,9 +10,9 @@ grids:
   - {name: large, simulator: {genes: 2000}, replicates: 20}
 analyses:
   recovery:
-    _target_: jdebench.papers.arevalillo2011_search.recovery
+    _target_: jdebench.papers.arevalillo2011.search.recovery
   figure_8:
-    _target_: jdebench.papers.arevalillo2011_search.first_matching
+    _target_: jdebench.papers.arevalillo2011.search.first_matching
     search: qda_block
     patterns: *patterns
     genes: 200

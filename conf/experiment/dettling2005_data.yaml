@@ -13,7 +13,7 @@ standardize: null
 floor: null
 analyses:
   dettling:
-    _target_: jdebench.papers.dettling_data.analyse
+    _target_: jdebench.papers.dettling2005.data.analyse
     data: ${data}
     samples: ${samples}
     dataset: ${dataset}

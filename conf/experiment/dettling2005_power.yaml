@@ -8,12 +8,12 @@ grids:
   - {name: onoff, simulator: onoff, methods: [corscor_onoff, logistic_onoff]}
 analyses:
   figure_1:
-    _target_: jdebench.papers.dettling_power.artificial_examples
+    _target_: jdebench.papers.dettling2005.power.artificial_examples
     examples:  # the paper gives no model; these match its description
       Substitution: {simulator: substitution, effect: 0.3, correlation: -0.97, n0: 40, n1: 40}
       On/off: {simulator: xor, effect: 0.9, half_width: 1.5}
   figure_7:
-    _target_: jdebench.papers.dettling_power.roc_by_effect
+    _target_: jdebench.papers.dettling2005.power.roc_by_effect
   claims:
     _target_: jdebench.papers.published.against_study
     title: Claims on Figure 7

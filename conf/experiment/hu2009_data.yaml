@@ -10,7 +10,7 @@ gene: null  # whose partners to list; by default the strongest that is different
 methods: [nstat_resamples]
 analyses:
   data:
-    _target_: jdebench.papers.hu2009_data.analyse
+    _target_: jdebench.papers.hu2009.data.analyse
     data: ${data}
     samples: ${samples}
     class_column: ${class_column}

@@ -71,4 +71,4 @@ grids:
     replicates: 5
 
 analyses:
-  leaderboard: {_target_: jdebench.report.leaderboard.leaderboard}
+  leaderboard: {_target_: jdebench.experiments.leaderboard.analysis.leaderboard}

@@ -6,7 +6,7 @@ replicates: 3  # timings of each size
 threads: 1
 analyses:
   growth:
-    _target_: jdebench.study.runtime.growth
+    _target_: jdebench.experiments.runtime.growth.growth
     genes: [500, 1000, 2000, 4000, 8000, 16000]
     at_samples: 80
     samples: [40, 80, 160, 320, 640]

@@ -1,4 +1,4 @@
-_target_: jdebench.methods.nstat.nstat
+_target_: jdebench.methods.nstat.score.nstat
 _about_: N-statistic, a change in a gene's correlations with all others (Hu et al. 2009).
 vectors: groups       # groups: disjoint subgroups of each class; resamples: overlapping random subsets
 group_size: 10        # the most samples in a subgroup

@@ -1,4 +1,4 @@
-_target_: jdebench.methods.qda_block.qda_block
+_target_: jdebench.methods.qda.block.qda_block
 _about_: Arevalillo and Navarro's search; QDA on pairs of gene blocks, then on the pairs inside the best.
 block_size: 5   # genes in a block; each class needs more than twice as many in every training set
 keep: 6         # how many of the best pairs of blocks are searched

@@ -1,4 +1,4 @@
-_target_: jdebench.methods.rewiring.rewiring
+_target_: jdebench.methods.rewiring.score.rewiring
 _about_: A change in how a gene follows the main axes of co-expression (our own).
 max_factors: 20      # the most axes; fewer are used if the rest look like noise, or the classes are small
 standardize: within  # none: exact if the classes do not differ at all, but shifts and spreads then count

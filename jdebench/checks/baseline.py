@@ -12,10 +12,11 @@ from typing import Any
 
 import numpy as np
 
-from ..catalog import load_method
-from ..contracts.method import Method
-from ..errors import JdebenchError, UserCodeError
-from ..study.intervals import difference_interval
+from jdebench.contracts.catalog import load_method
+from jdebench.contracts.method import Method
+from jdebench.core.errors import JdebenchError, UserCodeError
+from jdebench.study.intervals import difference_interval
+
 from .agreement import distances, largest
 from .baseline_file import Baseline, CaseScores, Power, read_baseline, write_baseline
 from .measuring import measure_power, measure_scores

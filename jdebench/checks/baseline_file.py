@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from ..errors import JdebenchError
+from jdebench.core.errors import JdebenchError
 
 _HEADER = "# Written by `jdebench check METHOD --baseline FILE --update`.\n"
 _LARGEST_BYTES = 1_000_000

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from ..contracts.correlation import CorrelationMethod
-from ..contracts.gene import GeneMethod
-from ..contracts.pair import OnePairMethod
-from ..engine.blocks import BlockScorer, tiles
-from ..seeds import generator
+from jdebench.contracts.correlation import CorrelationMethod
+from jdebench.contracts.gene import GeneMethod
+from jdebench.contracts.pair import OnePairMethod
+from jdebench.core.seeds import generator
+from jdebench.engine.blocks import BlockScorer, tiles
+
 from . import cases
 from .agreement import SAME_ARITHMETIC, distances, part, require_same
-from .awkward import require_defined
+from .difficult_data import require_defined
 from .subject import Failed, NotApplicable, Subject, unit_name
 
 _COPY_FIRST = (

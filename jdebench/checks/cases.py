@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..engine.cohort import Cohort
-from ..seeds import generator
+from jdebench.core.design import Design as Labels
+from jdebench.core.seeds import generator
+from jdebench.kernels.cohort import Cohort
 
 #: The smaller class of a case, unless a method needs more.
 SMALL_CLASS = 22
@@ -37,7 +38,7 @@ class Case:
 
     def cohort(self) -> Cohort:
         """A cohort of its own each time, so that no method can spoil the case."""
-        return Cohort.of(self.X.copy(), self.y.copy(), sample_names=self.sample_names)
+        return Cohort.of(self.X.copy(), Labels.of(self.y.copy(), sample_names=self.sample_names))
 
     def save(self, folder: Path) -> Path:
         """Write a CSV file with a row for each sample: its class, then its genes, to the last digit."""

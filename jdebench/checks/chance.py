@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from ..seeds import generator
-from ..study.metrics import Standing, auroc
+from jdebench.core.seeds import generator
+from jdebench.evaluation.metrics import Standing, auroc
+
 from . import cases
 from .cases import Case
 from .subject import Failed, NotApplicable, Scores, Subject

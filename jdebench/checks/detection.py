@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..seeds import derive_seed, generator
-from ..simulation.simulate import Scenario
+from jdebench.core.seeds import derive_seed, generator
+from jdebench.simulation.simulate import Scenario
+
 from .cases import Case
 from .chance import area, area_error, standard_error
 from .scenarios import strong_scenarios

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..contracts.method import INVARIANCES
-from ..seeds import generator
+from jdebench.contracts.method import INVARIANCES
+from jdebench.core.seeds import generator
+
 from .agreement import part, require_same
 from .cases import Case
 from .subject import NotApplicable, Subject

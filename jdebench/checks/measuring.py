@@ -4,9 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..errors import JdebenchError
-from ..seeds import derive_seed, generator
-from ..study.evaluation import evaluate
+from jdebench.core.errors import JdebenchError
+from jdebench.core.seeds import derive_seed, generator
+from jdebench.evaluation.evaluate import evaluate
+
 from . import cases
 from .baseline_file import CaseScores, Power
 from .cases import Case

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from ..contracts.method import Method
-from ..contracts.pair import PairMethod
-from ..simulation.simulate import Scenario, resolve_scenario
+from jdebench.contracts.method import Method
+from jdebench.contracts.pair import PairMethod
+from jdebench.simulation.simulate import Scenario, resolve_scenario
+
 from .cases import SMALL_CLASS, Design
 
 Recipe = dict[str, Any]

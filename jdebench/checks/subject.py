@@ -9,18 +9,18 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..contracts.gene import GeneMethod
-from ..contracts.method import Method
-from ..contracts.pair import PairMethod
-from ..engine.cohort import Cohort
-from ..engine.gene_scan import scan_genes
-from ..engine.pair_scan import PairScan
-from ..engine.resources import Resources
-from ..errors import Unsuitable, describe_failure
-from ..simulation.simulate import Scenario
+from jdebench import engine
+from jdebench.contracts.method import Method
+from jdebench.contracts.pair import PairMethod
+from jdebench.core.errors import Unsuitable, describe_failure
+from jdebench.engine.pair_run import PairRun
+from jdebench.engine.resources import Resources
+from jdebench.kernels.cohort import Cohort
+from jdebench.simulation.simulate import Scenario
+
 from . import cases
 from .cases import Case, Design
-from .patience import OutOfPatience, patience
+from .time_limit import OutOfPatience, patience
 
 T = TypeVar("T")
 
@@ -126,9 +126,11 @@ class Subject:
 
     def pair_scan(
         self, cohort: Cohort, seed: int = 0, pairs: np.ndarray | None = None, threads: int = 1
-    ) -> PairScan:
+    ) -> PairRun:
         assert isinstance(self.method, PairMethod)
-        return PairScan(self.method, cohort, seed, None if self.is_search else pairs, Resources(threads))
+        return engine.run(
+            self.method, cohort, engine.Options(seed, None if self.is_search else pairs, Resources(threads))
+        )
 
     def all_units(self, genes: int) -> np.ndarray:
         return np.column_stack(np.triu_indices(genes, 1)) if self.scores_pairs else np.arange(genes)[:, None]
@@ -146,15 +148,7 @@ class Subject:
         cohort, wanted = cohort or case.cohort(), units
         units = self.all_units(cohort.n_genes) if wanted is None else np.sort(wanted, axis=1)
         with self.running(case):
-            if isinstance(self.method, GeneMethod):
-                found = scan_genes(
-                    self.method, cohort, permutations=0, seed=seed, resources=Resources(threads)
-                )
-                genes, tied = units[:, 0], found.tied_genes
-                score, p_value = found.score[genes], None if found.p_value is None else found.p_value[genes]
-            else:
-                scan = self.pair_scan(cohort, seed, wanted, threads)
-                score, tied = scan.score(units), scan.scorer.tied_genes
-                columns = scan.scorer.annotate(*units.T.copy()) if scan.scorer.annotate else {}
-                p_value = next((np.asarray(v, float) for k, v in columns.items() if k.startswith("p_")), None)
+            pairs = wanted if self.scores_pairs and not self.is_search else None
+            run = engine.run(self.method, cohort, engine.Options(seed, pairs, Resources(threads)))
+            score, p_value, tied = run.score(units), run.own_p_values(units), run.tied_genes
         return Scores(units, score, p_value, np.isin(units, tied).max(axis=1))

@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
-from ..catalog import load_method
-from ..contracts.component import checked
-from ..contracts.method import INVARIANCES, Method
-from ..contracts.simulator import Simulator
-from ..errors import JdebenchError, unknown_name
-from ..simulation.simulate import resolve_scenario
+from jdebench.contracts.catalog import load_method
+from jdebench.contracts.component import checked
+from jdebench.contracts.method import INVARIANCES, Method
+from jdebench.contracts.simulator import Simulator
+from jdebench.core.errors import JdebenchError, unknown_name
+from jdebench.simulation.simulate import resolve_scenario
+
 from . import behaviour, cases, chance, invariance
-from .awkward import survives
 from .detection import signal
+from .difficult_data import survives
 from .outcomes import CheckReport, Outcome
 from .subject import Failed, Hung, NotApplicable, Subject
 

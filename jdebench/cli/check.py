@@ -5,12 +5,13 @@ import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..catalog import load_method
+from jdebench.contracts.catalog import load_method
+
 from .parameters import parse_parameters
 
 if TYPE_CHECKING:
-    from ..checks.outcomes import CheckReport
-    from ..contracts.method import Method
+    from jdebench.checks.outcomes import CheckReport
+    from jdebench.contracts.method import Method
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
@@ -56,7 +57,7 @@ def _save_cases(report: "CheckReport", folder: Path) -> None:
 
 
 def _soundness(method: "Method", arguments: argparse.Namespace) -> "CheckReport":
-    from ..checks.suite import report_of, run_checks
+    from jdebench.checks.suite import report_of, run_checks
 
     outcomes = []
     for outcome in run_checks(method, arguments.only, arguments.simulator, arguments.seed):
@@ -74,7 +75,7 @@ def _soundness(method: "Method", arguments: argparse.Namespace) -> "CheckReport"
 
 
 def _baseline(method: "Method", arguments: argparse.Namespace) -> "CheckReport":
-    from ..checks.baseline import check_baseline
+    from jdebench.checks.baseline import check_baseline
 
     report = check_baseline(
         method,

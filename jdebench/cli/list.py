@@ -5,7 +5,7 @@ import shutil
 import textwrap
 from typing import get_args
 
-from .. import catalog
+from jdebench.contracts import catalog
 
 
 def _describe(kind: catalog.Kind, name: str) -> list[str]:

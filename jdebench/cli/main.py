@@ -5,8 +5,8 @@ import os
 import sys
 from importlib import import_module
 
-from .. import __version__
-from ..errors import JdebenchError, unknown_name
+from jdebench import __version__
+from jdebench.core.errors import JdebenchError, unknown_name
 
 COMMANDS = {
     "run": "run a simulation study (Hydra overrides; -m sweeps)",

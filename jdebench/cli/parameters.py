@@ -6,7 +6,7 @@ from typing import Any
 
 import yaml
 
-from ..errors import JdebenchError
+from jdebench.core.errors import JdebenchError
 
 
 def _value(text: str) -> Any:

@@ -8,13 +8,13 @@ import traceback
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ..errors import JdebenchError, Unsuitable, UserCodeError, describe_failure
+from jdebench.core.errors import JdebenchError, Unsuitable, UserCodeError, describe_failure
 
 if TYPE_CHECKING:
-    from ..contracts.simulator import Dataset
-    from ..study.evaluation import Evaluation
-    from ..study.record import StudyRecord
-    from ..study.replay import Replay
+    from jdebench.contracts.simulator import Dataset
+    from jdebench.evaluation.evaluate import Evaluation
+    from jdebench.study.record import StudyRecord
+    from jdebench.study.replay import Replay
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -58,8 +58,8 @@ def _print_beside_record(found: "Evaluation", replay: "Replay", record: "StudyRe
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
 
-    from ..study.record import StudyRecord
-    from ..study.replay import find_replicate
+    from jdebench.study.record import StudyRecord
+    from jdebench.study.replay import find_replicate
 
     if options.save and options.save.exists():
         raise JdebenchError(f"{options.save} exists, and is never overwritten. Choose a new name.")

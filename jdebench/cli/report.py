@@ -32,17 +32,17 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> int:
     options = _parser().parse_intermixed_args(arguments)
 
-    from ..folders import claimed_folder
-    from ..report import analyses
-    from ..report.bundle import publish
-    from ..study.record import StudyRecord
+    from jdebench.core.folders import claimed_folder
+    from jdebench.report.study import analyses
+    from jdebench.report.study.bundle import publish
+    from jdebench.study.record import StudyRecord
 
     folders = list({folder.resolve(): folder for folder in options.folders}.values())
     records = [StudyRecord.load(folder) for folder in folders]
     if len(folders) == 1:
         record, sections = records[0], analyses.load(folders[0])
     else:
-        from ..study.merge import merge_records
+        from jdebench.study.merge import merge_records
 
         record = merge_records(records)
         # An analysis saw only its own study, so it keeps that study's name.

@@ -42,18 +42,18 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> int:
     options = _parser().parse_intermixed_args(arguments)
 
-    from ..study.config import load_config
-    from ..study.plan import make_plan
+    from jdebench.study.config.request import load_config
+    from jdebench.study.plan import make_plan
 
     keys = {"out": options.out} if options.out else {}
     plan = make_plan(load_config(None, options.overrides, keys, config_dir=options.config_dir))
     if options.dry_run:
-        from ..study.gather import describe_plan
+        from jdebench.study.gather import describe_plan
 
         print(describe_plan(plan))
         return 0
 
-    from ..study.run import run_plan
+    from jdebench.study.run import run_plan
 
     # The command that repeats a study leaves out its folder, which is now taken.
     repeat = ["-m"] * options.multirun + ["--config-dir", str(options.config_dir)] * bool(options.config_dir)

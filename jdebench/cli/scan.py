@@ -80,14 +80,14 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
 
-    from ..catalog import load_method
-    from ..data.load import load_expression
-    from ..data.sheets import read_genes, read_pairs
-    from ..report.scan_report import comparison, top_table
-    from ..report.tables import as_text
-    from ..scanning.outputs import new_scan_folder, write_scan
-    from ..scanning.prepare import prepare
-    from ..scanning.scan import check_options, scan_prepared
+    from jdebench.contracts.catalog import load_method
+    from jdebench.io.sheets import read_genes, read_pairs
+    from jdebench.preprocess.load import load_expression
+    from jdebench.preprocess.prepare import prepare
+    from jdebench.report.render.tables import as_text
+    from jdebench.report.scan.sections import comparison, top_table
+    from jdebench.scanning.outputs import new_scan_folder, write_scan
+    from jdebench.scanning.scan import check_options, scan_prepared
 
     method = load_method(options.method, **parse_parameters(options.param))
     top, permutations, seed, resources = check_options(

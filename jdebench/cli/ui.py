@@ -14,8 +14,8 @@ from typing import IO
 
 import psutil
 
-from ..errors import JdebenchError
-from ..report import mlflow_store
+from jdebench.core.errors import JdebenchError
+from jdebench.report.mlflow import store as mlflow_store
 
 HOST = "127.0.0.1"
 USUAL_PORT = 5000

@@ -15,7 +15,7 @@ from typing import Any, ClassVar, NamedTuple, Self, cast
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from ..errors import JdebenchError, UserCodeError, describe_failure, unknown_name, user_frames
+from jdebench.core.errors import JdebenchError, UserCodeError, describe_failure, unknown_name, user_frames
 
 REQUIRED: Any = inspect.Parameter.empty
 

@@ -4,20 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
 from types import SimpleNamespace
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 from weakref import WeakSet
 
 import numpy as np
-from pydantic import Field
 
-from ..engine.class_moments import ClassCorrelations, Correlation
-from ..engine.cohort import Cohort
-from ..engine.formula_error import CORRELATIONS, SAFE_CORRELATION, formula_error, probe_points
-from ..errors import JdebenchError, UserCodeError
+from jdebench.core.errors import JdebenchError, UserCodeError
+from jdebench.kernels.class_moments import ClassCorrelations, Correlation
+from jdebench.kernels.cohort import Cohort, MaxTied
+
 from .component import Parameter, arguments_of, decorator
+from .formula_error import CORRELATIONS, SAFE_CORRELATION, formula_error, probe_points
 from .pair import PairMethod, PairScorer, Request, Tolerance
-
-MaxTied = Annotated[float, Field(gt=0, le=1)]
 
 #: A formula's name for a class moment, with the moment's own name and the gene that it belongs to.
 _MOMENTS = {
@@ -36,11 +34,6 @@ _ELEMENTWISE = (
     "and np.log in place of max, if and math.log, or write it with @jdebench.pair_score."
 )
 _KNOWN_ELEMENTWISE: WeakSet["CorrelationMethod"] = WeakSet()
-
-
-def clipped(r: np.ndarray) -> np.ndarray:
-    """Keep a correlation off +-1, ahead of `atanh` or `log(1 - r^2)`."""
-    return np.clip(r, -0.999999, 0.999999)
 
 
 class _Formula:

@@ -1,17 +1,17 @@
 """Gene methods: one score for each gene."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 from pydantic import Field
 
-from ..engine.cohort import Cohort
-from ..errors import JdebenchError
+from jdebench.core.errors import JdebenchError
+from jdebench.kernels.cohort import Cohort, MaxTied
+
 from .component import Parameter, decorator
-from .correlation import MaxTied
 from .method import Method
 
 _MAX_TIED = Parameter(MaxTied, 0.5)
@@ -54,8 +54,7 @@ class GeneMethod(Method):
             return cohort
         if np.shape(X) != cohort.X.shape or not np.isfinite(X).all():
             raise JdebenchError(f"{self.name}: before_permuting must return a finite matrix shaped like X.")
-        fresh = Cohort.of(X, cohort.y)
-        return replace(cohort, X=fresh.X, _memo=fresh._memo)
+        return cohort.with_values(X)
 
     def tied_genes(self, cohort: Cohort) -> np.ndarray:
         return cohort.tied_genes(self.settings["max_tied"]) if self.asks_for("tied") else np.empty(0, np.intp)

@@ -4,8 +4,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
-from ..engine.cohort import Cohort
-from ..errors import Unsuitable, unknown_name
+from jdebench.core.errors import Unsuitable, unknown_name
+from jdebench.kernels.cohort import Cohort
+
 from .component import Component, checked
 
 INVARIANCES = {
@@ -23,6 +24,8 @@ class Method(Component):
     min_class_size: int = 5
     #: Keys of INVARIANCES that leave the score unchanged; `jdebench check` tests them.
     invariances: Collection[str] = ()
+    #: Whether its own p-values allow for `cohort.strata`. If not, a stratified run withholds them.
+    stratified: bool = False
     #: Checks that do not apply, each with its reason.
     exempt: Mapping[str, str] = field(default_factory=dict)
 

@@ -8,8 +8,9 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
-from ..engine.cohort import Cohort
-from ..errors import JdebenchError
+from jdebench.core.errors import JdebenchError
+from jdebench.kernels.cohort import Cohort
+
 from .component import arguments_of, decorator
 from .method import Method
 

@@ -13,7 +13,8 @@ from typing import Annotated, Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from ..errors import JdebenchError
+from jdebench.core.errors import JdebenchError
+
 from .component import Parameter, decorator
 from .simulator import ClassSize, Dataset, GeneCount, Simulator, check_size
 

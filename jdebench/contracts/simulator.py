@@ -10,7 +10,8 @@ import numpy as np
 from pydantic import BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
-from ..errors import JdebenchError
+from jdebench.core.errors import JdebenchError
+
 from .component import Component, decorator
 
 MAX_VALUES = 200_000_000

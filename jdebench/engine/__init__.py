@@ -7,3 +7,9 @@ A tile may be approximate (float32) within a tolerance that its scorer states. A
 the tile only what the tolerance makes certain, and asks the scorer's exact, listed form for the rest.
 That is why no result depends on tile size, threads or the machine that ran a tile.
 """
+
+from .base import Inference, Options, Ranked, Run
+from .dispatch import run
+from .resources import Resources
+
+__all__ = ["Inference", "Options", "Ranked", "Resources", "Run", "run"]

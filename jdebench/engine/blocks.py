@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..contracts.pair import PairScorer, Tolerance
-from ..errors import JdebenchError
+from jdebench.contracts.pair import PairScorer, Tolerance
+from jdebench.core.errors import JdebenchError
 
 #: Scores keep 40 bits (12 digits), so that ones which differ only by rounding are true ties.
 _DROPPED_BITS = 12
+#: A score within this relative distance of a threshold reaches it.
+_ROUNDING = 1e-9
 _LISTED_AT_ONCE = 1 << 14
 _LARGEST = 1e300
 
@@ -58,6 +60,11 @@ def tiles(genes: int, side: int) -> Iterator[tuple[slice, slice]]:
     for top in range(0, genes - 1, height):
         for left in range(top, genes, width):
             yield slice(top, min(top + height, genes)), slice(left, min(left + width, genes))
+
+
+def lowered(thresholds: np.ndarray) -> np.ndarray:
+    """Thresholds moved down by the allowance for rounding."""
+    return thresholds * np.where(thresholds > 0, 1 - _ROUNDING, 1 + _ROUNDING)
 
 
 def chunks(pairs: np.ndarray) -> list[np.ndarray]:

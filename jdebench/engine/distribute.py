@@ -9,9 +9,11 @@ from typing import Any, TypeVar
 
 import cloudpickle
 
-from .. import __version__
-from ..errors import JdebenchError
-from .resources import Resources, fold_in_threads, single_threaded_blas
+from jdebench import __version__
+from jdebench.core.errors import JdebenchError
+from jdebench.kernels.threads import fold_in_threads, single_threaded_blas
+
+from .resources import Resources
 
 T = TypeVar("T")
 R = TypeVar("R")

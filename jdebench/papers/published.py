@@ -22,9 +22,10 @@ from typing import Any
 
 import pandas as pd
 
-from ..errors import JdebenchError, unknown_name
-from ..report.section import Section
-from ..study.record import StudyRecord
+from jdebench.core.errors import JdebenchError, unknown_name
+from jdebench.report.section import Section
+from jdebench.study.record import StudyRecord
+
 from .verdict import Estimate, Verdict, claim, compare, verdict_section
 
 Entry = dict[str, Any]

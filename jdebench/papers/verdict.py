@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtrit
 
-from ..report.section import Section, Table
-from ..report.tables import format_estimate
+from jdebench.report.render.tables import format_estimate
+from jdebench.report.section import Section, Table
 
 COVERAGE = float(ndtr(3.0))
 NOT_RUN, TOO_FEW = "not run", "too few replicates"

@@ -10,11 +10,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from ..contracts.component import checked
-from ..contracts.gene import gene_score
-from ..contracts.method import Method
-from ..contracts.pair import block_score
-from ..errors import JdebenchError
+from jdebench.contracts.component import checked
+from jdebench.contracts.gene import gene_score
+from jdebench.contracts.method import Method
+from jdebench.contracts.pair import block_score
+from jdebench.core.errors import JdebenchError
+
 from .program import Program
 
 Level = Literal["pair", "gene"]

@@ -17,8 +17,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engine.cohort import Cohort
-from ..errors import JdebenchError, UserCodeError
+from jdebench.core.errors import JdebenchError, UserCodeError
+from jdebench.kernels.cohort import Cohort
+
 from .process import last_words
 
 _TYPES = {bool: "logical", int: "number", float: "number", str: "text"}

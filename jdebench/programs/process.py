@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from ..errors import UserCodeError
+from jdebench.core.errors import UserCodeError
 
 # Leads the program's process group, and ends the group if jdebench dies without the chance to do so.
 _WATCHDOG = (sys.executable, "-I", "-S", "-c", "import os; os.read(0, 1); os.killpg(0, 9)")

@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from ..contracts.gene import GeneScores
-from ..contracts.pair import PairScorer
-from ..engine.cohort import Cohort
-from ..errors import Unsuitable
+from jdebench.contracts.gene import GeneScores
+from jdebench.contracts.pair import PairScorer
+from jdebench.core.errors import Unsuitable
+from jdebench.kernels.cohort import Cohort
+
 from .clock import timed_launch
 from .exchange import Answer, read_answer, write_question
 from .process import run_process

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .tables import Table
+from .render.tables import Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -16,7 +16,7 @@ from matplotlib.lines import Line2D
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from .. import catalog
+from jdebench.contracts import catalog
 
 #: Inches across a journal's page and one of its two columns.
 PAGE_WIDTH, COLUMN_WIDTH = 7.0, 3.4

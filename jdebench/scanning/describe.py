@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..contracts.correlation import clipped
-from ..engine.class_moments import Correlation, pair_correlations
-from ..engine.cohort import Cohort
+from jdebench.kernels import clipped
+from jdebench.kernels.class_moments import Correlation, pair_correlations
+from jdebench.kernels.cohort import Cohort
 
 #: The z-score from which a feature is named in words. This describes; it tests nothing.
 CLEAR = 3.0

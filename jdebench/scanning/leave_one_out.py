@@ -5,13 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..data.names import counted
-from ..engine.cohort import Cohort
-from ..engine.pair_scan import PairScan
-from ..engine.resources import Resources, map_in_threads
-from ..errors import JdebenchError
-from ..progress import progress_bar
-from .prepare import for_samples
+from jdebench import engine
+from jdebench.core.design import Design
+from jdebench.core.errors import JdebenchError
+from jdebench.core.names import counted
+from jdebench.core.progress import progress_bar
+from jdebench.engine.pair_run import PairRun
+from jdebench.engine.resources import Resources
+from jdebench.kernels.cohort import Cohort
+from jdebench.kernels.threads import map_in_threads
+from jdebench.preprocess.prepare import for_samples
 
 #: Hits x samples^2 that take a few seconds: all of 1,000 hits up to 500 samples.
 _WORK = 250_000_000
@@ -23,7 +26,7 @@ def affordable_hits(n_samples: int, permutations: int) -> int:
     return max(_LEAST_HITS, _WORK * (1 + permutations // 20) // n_samples**2)
 
 
-def lowest_without_one(scan: PairScan, pairs: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def lowest_without_one(scan: PairRun, pairs: np.ndarray, score: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each pair's lowest score with one sample left out (NaN if that is undefined), and that sample."""
     method, cohort = scan.method, scan.cohort
     if method.search:
@@ -33,11 +36,15 @@ def lowest_without_one(scan: PairScan, pairs: np.ndarray, score: np.ndarray) -> 
     # The thresholds for class sizes and ties were met by the whole data; one sample must not tip them.
     method = replace(method, min_class_size=method.min_class_size - 1)
     method = method.configure(max_tied=1) if "max_tied" in method.parameters else method
-    name_ranks, single = np.argsort(cohort.name_order), Resources(threads=1)
+    name_ranks, single = np.argsort(cohort.design.name_order), Resources(threads=1)
 
     def rescore(by_gene: np.ndarray, listed: np.ndarray, kept: np.ndarray) -> np.ndarray:
-        part = Cohort.of(by_gene.compress(kept, axis=1).T, cohort.y[kept], sample_names=name_ranks[kept])
-        return PairScan(for_samples(method, kept), part, scan.seed, listed, single).score(listed)
+        part = Cohort.of(
+            by_gene.compress(kept, axis=1).T, Design.of(cohort.y[kept], sample_names=name_ranks[kept])
+        )
+        return engine.run(for_samples(method, kept), part, engine.Options(scan.seed, listed, single)).score(
+            listed
+        )
 
     genes, places = np.unique(pairs.ravel(), return_inverse=True)
     by_gene, listed, everyone = cohort.by_gene[genes], places.reshape(-1, 2), np.arange(len(cohort.y))
@@ -56,10 +63,10 @@ def lowest_without_one(scan: PairScan, pairs: np.ndarray, score: np.ndarray) -> 
             bar.update()
             return scores
 
-        scores = np.array(map_in_threads(without, cohort.name_order.tolist(), scan.resources.threads))
+        scores = np.array(map_in_threads(without, cohort.design.name_order.tolist(), scan.resources.threads))
     # argmin takes a NaN first, as it should: that sample alone made the score.
     worst = scores.argmin(axis=0)
-    return scores[worst, np.arange(len(pairs))], cohort.name_order[worst]
+    return scores[worst, np.arange(len(pairs))], cohort.design.name_order[worst]
 
 
 def name_fragile(score: np.ndarray, lowest: np.ndarray, samples: np.ndarray) -> list[str]:

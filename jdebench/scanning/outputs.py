@@ -9,12 +9,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from .. import __version__
-from ..errors import JdebenchError
-from ..folders import UNFINISHED, claimed_folder
-from ..report.page import write_page
-from ..report.scan_report import comparison, scan_sections
-from ..report.tables import write_csv
+from jdebench import __version__
+from jdebench.core.errors import JdebenchError
+from jdebench.core.folders import UNFINISHED, claimed_folder
+from jdebench.report.render.page import write_page
+from jdebench.report.render.tables import write_csv
+from jdebench.report.scan.sections import comparison, scan_sections
+
 from .result import ScanResult
 
 FORMAT_VERSION = 1

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from ..data.names import some
-from ..engine.pair_inference import FDR_LEVEL
+from jdebench.core.names import some
+from jdebench.engine.pair_inference import FDR_LEVEL
 
 
 def count_by_gene(hits: pd.DataFrame) -> pd.DataFrame:

@@ -10,15 +10,16 @@ import numpy as np
 import pandas as pd
 from pydantic import NonNegativeInt, PositiveInt
 
-from ..contracts.component import checked
-from ..contracts.method import Method
-from ..data.affected import Affected, count_affected
-from ..data.names import counted
-from ..engine.pair_inference import FDR_LEVEL, PairInference
-from ..engine.pair_scan import PairScan
-from ..errors import JdebenchError
+from jdebench.contracts.component import checked
+from jdebench.contracts.method import Method
+from jdebench.core.errors import JdebenchError
+from jdebench.core.names import counted
+from jdebench.engine.pair_inference import FDR_LEVEL, PairInference
+from jdebench.engine.pair_run import PairRun
+from jdebench.preprocess.affected import Affected, count_affected
+from jdebench.preprocess.prepare import Prepared
+
 from .leave_one_out import affordable_hits, lowest_without_one, name_fragile
-from .prepare import Prepared
 from .recurring import count_by_gene
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class ScanResult:
     #: Whatever else the method found, such as a ranking of blocks.
     details: Mapping[str, Any] = field(default_factory=dict)
     #: Scores any further pair; None for a gene method.
-    search: PairScan | None = None
+    search: PairRun | None = None
 
     @property
     def class_names(self) -> tuple[str, str]:
@@ -116,14 +117,14 @@ class ScanResult:
             return f"Nothing is significant at {rule}, nor can be with fewer than {1 / FDR_LEVEL - 1:.0f}."
         return f"Nothing is significant at {rule} among {total}. The best can look striking by chance."
 
-    def _pair_search(self, what: str) -> PairScan:
+    def _pair_search(self, what: str) -> PairRun:
         if self.search is None or not len(self.columns):
             raise JdebenchError(f"{what} need ranked pairs, and this scan by {self.method.name} has none.")
         return self.search
 
     def plot_pairs(self, rows: int | Sequence[int] = 6) -> "Figure":
         """Scatter plots of the best pairs, or of the pairs in these rows of `table`."""
-        from ..report.scan_figures import pair_scatters
+        from jdebench.report.scan.figures import pair_scatters
 
         cohort = self._pair_search("Scatter plots").cohort
         rows = checked("rows", rows, PositiveInt | list[NonNegativeInt])
@@ -144,7 +145,7 @@ class ScanResult:
 
     def plot_heat_map(self, genes: int = 30) -> "Figure":
         """The scores of all pairs among the first genes to appear in `table`."""
-        from ..report.scan_figures import heat_map
+        from jdebench.report.scan.figures import heat_map
 
         search = self._pair_search("Heat maps")
         shown = pd.unique(self.columns.ravel())[: max(checked("genes", genes, PositiveInt), 2)]
@@ -155,7 +156,7 @@ class ScanResult:
 
     def plot_null(self) -> "Figure":
         """The observed scores, or a gene method's p-values, against those of no class difference."""
-        from ..report.scan_figures import observed_against_null, p_values_against_null
+        from jdebench.report.scan.figures import observed_against_null, p_values_against_null
 
         if null := self.inference:
             label = f"{self.method.name} score"

@@ -9,23 +9,24 @@ import numpy as np
 import pandas as pd
 from pydantic import Field, PositiveInt
 
-from ..catalog import load_method
-from ..contracts.component import checked
-from ..contracts.gene import GeneMethod
-from ..contracts.method import Method
-from ..contracts.pair import PairMethod
-from ..data.affected import UNRANKED, Affected, count_affected
-from ..data.matrix import as_matrix
-from ..data.names import counted
-from ..engine.class_moments import Correlation
-from ..engine.gene_scan import MAX_PERMUTATIONS, scan_genes
-from ..engine.pair_inference import PAIR_PERMUTATIONS, infer_pairs
-from ..engine.pair_scan import PairScan
-from ..engine.resources import Resources
-from ..errors import JdebenchError
+from jdebench import engine
+from jdebench.contracts.catalog import load_method
+from jdebench.contracts.component import checked
+from jdebench.contracts.gene import GeneMethod
+from jdebench.contracts.method import Method
+from jdebench.contracts.pair import PairMethod
+from jdebench.core.errors import JdebenchError
+from jdebench.core.names import counted
+from jdebench.engine.base import MAX_PERMUTATIONS
+from jdebench.engine.pair_inference import PAIR_PERMUTATIONS
+from jdebench.engine.resources import Resources
+from jdebench.kernels.class_moments import Correlation
+from jdebench.preprocess.affected import UNRANKED, Affected, count_affected
+from jdebench.preprocess.matrix import as_matrix
+from jdebench.preprocess.per_sample import per_sample
+from jdebench.preprocess.prepare import Prepared, for_samples, prepare
+
 from .describe import describe_pairs, margins
-from .per_sample import per_sample
-from .prepare import Prepared, for_samples, prepare
 from .result import ScanResult
 
 TOP = 1000
@@ -118,7 +119,7 @@ def _note_tied(data: Prepared, tied: np.ndarray) -> None:
     for gene in tied:
         ties = []
         for label, name in enumerate(data.class_names):
-            values = getattr(data.cohort, "measured", data.cohort).by_gene[gene, data.cohort.y == label]
+            values = (data.cohort.measured or data.cohort).by_gene[gene, data.cohort.y == label]
             ties.append(f"{np.unique(values, return_counts=True)[1].max()} of {len(values)} in {name}")
         detail = f"samples with one value: {', '.join(ties)}"
         data.affected.append(Affected(data.genes[gene], UNRANKED, "too many ties in a class", detail))
@@ -131,27 +132,25 @@ def _scan_pairs(
         raise JdebenchError(
             " ".join(["A pair needs two genes, but there is one.", *count_affected(data.affected)])
         )
-    search = PairScan(method, data.cohort, seed=seed, pairs=data.pairs, resources=resources)
-    wanted = min(top or (TOP if data.pairs is None else search.n_pairs), search.n_pairs)
+    search = engine.run(method, data.cohort, engine.Options(seed, data.pairs, resources))
+    wanted = min(top or (TOP if data.pairs is None else search.n_candidates), search.n_candidates)
     if wanted > MAX_TOP:
         raise JdebenchError(f"A table holds at most {MAX_TOP:,} pairs, not {wanted:,}. Lower top.")
     pairs, score = search.top(wanted)
     _note_tied(data, search.scorer.tied_genes)
     if len(pairs) < wanted and not method.search:
         data.notes.append(
-            f"Unranked, as their score is undefined: {counted(search.n_pairs - len(pairs), 'pair')}."
+            f"Unranked, as their score is undefined: {counted(search.n_candidates - len(pairs), 'pair')}."
         )
 
     names = data.genes.to_numpy()[pairs]
     columns = {"gene_a": names[:, 0], "gene_b": names[:, 1], "score": score}
-    inference = infer_pairs(search, score, permutations) if permutations else None
+    inference = search.test(pairs, permutations)
     if inference:
         columns |= {"p_value": inference.p_value, "fdr": inference.fdr, "p_fwer": inference.p_fwer}
     correlation: Correlation = "spearman" if method.settings.get("correlation") == "spearman" else "pearson"
     columns |= describe_pairs(data.cohort, pairs, names, data.class_names, correlation)
-    if search.scorer.annotate and len(pairs):
-        own = method.guarded(search.scorer.annotate, pairs[:, 0], pairs[:, 1])
-        columns |= {f"method_{name}" if name in columns else name: values for name, values in own.items()}
+    columns |= {f"method_{k}" if k in columns else k: v for k, v in search.own_columns(pairs).items()}
     return ScanResult(
         pd.DataFrame(columns, copy=False),
         method,
@@ -159,7 +158,7 @@ def _scan_pairs(
         pairs,
         seed,
         permutations,
-        candidates=search.n_pairs,
+        candidates=search.n_candidates,
         passing=inference.passing if inference else None,
         inference=inference,
         details=search.scorer.details,
@@ -170,33 +169,24 @@ def _scan_pairs(
 def _scan_genes(
     method: GeneMethod, data: Prepared, permutations: int | None, seed: int, resources: Resources
 ) -> ScanResult:
-    if data.pairs is not None:
-        raise JdebenchError(f"{method.name} scores genes, not pairs. List the candidates as genes instead.")
-    found = scan_genes(method, data.cohort, permutations=permutations, seed=seed, resources=resources)
-    _note_tied(data, found.tied_genes)
-    data.notes.extend(found.notes)
-    analytic = found.p_value is not None and not found.permutations
-    if analytic and data.cohort.strata is not None and not method.asks_for("cohort"):
-        raise JdebenchError(
-            f"{method.name} gives p-values of its own without seeing the strata. Have it ask for `cohort` "
-            "and use cohort.strata, or return scores alone, which are then permuted within strata."
-        )
+    run = engine.run(method, data.cohort, engine.Options(seed, data.pairs, resources))
+    score, tested = run.gene_best(), run.test(run.all_candidates(), permutations)
+    _note_tied(data, run.tied_genes)
+    data.notes.extend(tested.notes if tested else ())
     columns = {
-        "score": found.score,
-        "p_value": found.p_value,
-        "selected": found.selected,
-        "z": found.ranking if found.permutations else None,
+        "score": score,
+        "p_value": tested.p_value if tested else None,
+        "selected": tested.selected if tested else None,
+        "z": tested.ranking if tested and tested.permutations else None,
         "effect": margins(data.cohort, slice(None)).effect,
     }
-    order = np.argsort(-found.ranking, kind="stable")
+    order = np.argsort(-(tested.ranking if tested else score), kind="stable")
     table = {"gene": data.genes[order], **{k: v[order] for k, v in columns.items() if v is not None}}
     left_out = data.candidates[~data.candidates.isin(data.genes)]
     if len(left_out):
         for name, values in table.items():
             filler = False if name == "selected" else np.nan
             table[name] = np.append(values, left_out if name == "gene" else np.full(len(left_out), filler))
-    scored = order[~np.isnan(found.score[order])]
-    passing = None if found.selected is None else int(found.selected.sum())
-    return ScanResult(
-        pd.DataFrame(table), method, data, scored, seed, found.permutations, len(scored), passing
-    )
+    scored = order[~np.isnan(score[order])]
+    drawn, passing = (tested.permutations, tested.passing) if tested else (0, None)
+    return ScanResult(pd.DataFrame(table), method, data, scored, seed, drawn, len(scored), passing)

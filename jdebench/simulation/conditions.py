@@ -11,12 +11,13 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field
 
-from ..contracts.component import checked
-from ..contracts.pair_pattern import PairPattern
-from ..contracts.simulator import Dataset, InputFile, Simulator, check_size
-from ..data.scale import Transform
-from ..errors import JdebenchError
-from ..seeds import generator
+from jdebench.contracts.component import checked
+from jdebench.contracts.pair_pattern import PairPattern
+from jdebench.contracts.simulator import Dataset, InputFile, Simulator, check_size
+from jdebench.core.errors import JdebenchError
+from jdebench.core.seeds import generator
+from jdebench.preprocess.scale import Transform
+
 from . import distortions
 from .decoys import KINDS, decoy_pairs, draw_decoys
 from .real_matrix import RealMatrix, Source

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..data.flags import as_keys, errors_as_keys
-from ..data.scale import Transform
-from ..errors import JdebenchError
+from jdebench.core.errors import JdebenchError
+from jdebench.io.flags import as_keys, errors_as_keys
+from jdebench.preprocess.scale import Transform
 
 ClassNames = tuple[str | int, str | int]
 
@@ -55,10 +55,10 @@ class Source(NamedTuple):
 
 @lru_cache(maxsize=2)
 def _read(source: Source, _versions: tuple) -> RealMatrix:
-    from ..data.affected import Affected, count_affected
-    from ..data.awkward import mend_genes
-    from ..data.load import load_expression
-    from ..data.matrix import as_matrix
+    from jdebench.preprocess.affected import Affected, count_affected
+    from jdebench.preprocess.load import load_expression
+    from jdebench.preprocess.matrix import as_matrix
+    from jdebench.preprocess.missing_values import mend_genes
 
     name, affected = Path(source.path).name, list[Affected]()
     keys = {flag: f"{source.prefix}_{flag}" for flag in ("transform", "floor", "samples")}

@@ -4,11 +4,12 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from ..catalog import load_simulator
-from ..contracts.component import checked
-from ..contracts.simulator import Dataset, Simulator
-from ..errors import unknown_name
-from ..seeds import generator
+from jdebench.contracts.catalog import load_simulator
+from jdebench.contracts.component import checked
+from jdebench.contracts.simulator import Dataset, Simulator
+from jdebench.core.errors import unknown_name
+from jdebench.core.seeds import generator
+
 from .conditions import CONDITION_NAMES, Conditions
 from .validation import validated
 

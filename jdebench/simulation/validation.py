@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..contracts.simulator import Dataset, check_size
-from ..errors import JdebenchError
+from jdebench.contracts.simulator import Dataset, check_size
+from jdebench.core.errors import JdebenchError
 
 
 def _numbers(label: str, values: Any) -> np.ndarray:

@@ -4,10 +4,11 @@ import inspect
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from ..contracts.component import REQUIRED, arguments_of, checked
-from ..errors import JdebenchError, describe_failure, unknown_name
-from ..plugins import import_object
-from ..report.section import Section
+from jdebench.contracts.component import REQUIRED, arguments_of, checked
+from jdebench.contracts.plugins import import_object
+from jdebench.core.errors import JdebenchError, describe_failure, unknown_name
+from jdebench.report.section import Section
+
 from .record import StudyRecord
 
 

@@ -4,8 +4,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from jdebench.evaluation.metrics import ALPHA
+
 from .intervals import mean_interval, share_interval
-from .metrics import ALPHA
 from .record import StudyRecord
 from .summary import unit_counts
 

@@ -4,12 +4,12 @@ import math
 from collections import Counter, defaultdict
 from typing import Any
 
-from .execution import Stored
+from .execution.replicate import Cell, PlannedMethod, PlannedScenario
+from .execution.store import Outcome, Store, unpack
+from .execution.tasks import Stored
 from .machine import timing_label
 from .plan import Plan
 from .record import TIMINGS, StudyRecord, table
-from .replicate import Cell, PlannedMethod, PlannedScenario
-from .store import Outcome, Store, unpack
 from .variants import labels
 
 

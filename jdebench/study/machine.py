@@ -9,9 +9,10 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-from .. import __version__
-from ..engine.resources import available_threads
-from .sources import NUMERICAL_LIBRARIES
+from jdebench import __version__
+from jdebench.core.cores import available_threads
+
+from .execution.sources import NUMERICAL_LIBRARIES
 
 
 @cache

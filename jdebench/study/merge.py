@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import pandas as pd
 
-from ..errors import JdebenchError
+from jdebench.core.errors import JdebenchError
+
 from .record import TIMINGS, StudyRecord, plain, table
 from .variants import labels
 

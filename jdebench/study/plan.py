@@ -4,24 +4,25 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from .. import catalog
-from ..contracts.component import Component
-from ..errors import JdebenchError, unknown_name
-from ..simulation.conditions import CONDITION_NAMES
-from ..simulation.simulate import resolve_scenario
+from jdebench.contracts import catalog
+from jdebench.contracts.component import Component
+from jdebench.core.errors import JdebenchError, unknown_name
+from jdebench.simulation.conditions import CONDITION_NAMES
+from jdebench.simulation.simulate import resolve_scenario
+
 from .analyses import Analysis, checked_analyses
-from .config import Request
-from .fingerprint import Fingerprint, digest, fingerprint, value_digest
-from .inputs import setting_values
-from .reloading import load_fresh
-from .replicate import Cell, PlannedMethod, PlannedScenario
-from .settings import PointSettings, ReportSettings, RunSettings, report_settings, typed
-from .sweep import Config, points, whole_config
+from .config.request import Request
+from .config.settings import PointSettings, ReportSettings, RunSettings, report_settings, typed
+from .config.sweep import Config, points, whole_config
+from .execution.fingerprint import Fingerprint, digest, fingerprint, value_digest
+from .execution.inputs import setting_values
+from .execution.reloading import load_fresh
+from .execution.replicate import Cell, PlannedMethod, PlannedScenario
 from .variants import ALIAS, Choice, choices, listed_methods, short_name
 
 #: Methods times replicates, over all scenarios.
 MAX_EVALUATIONS = 5_000_000
-_RUNNERS = {"method": "jdebench.study.replicate", "simulator": "jdebench.simulation.simulate"}
+_RUNNERS = {"method": "jdebench.study.execution.replicate", "simulator": "jdebench.simulation.simulate"}
 
 
 class Code(NamedTuple):

@@ -9,9 +9,9 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..errors import JdebenchError
-from ..simulation.conditions import Conditions
-from .metrics import ROC_GRID as ROC_GRID
+from jdebench.core.errors import JdebenchError
+from jdebench.evaluation.metrics import ROC_GRID as ROC_GRID
+from jdebench.simulation.conditions import Conditions
 
 FORMAT = 1
 MANIFEST = "study.json"

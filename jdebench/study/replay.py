@@ -4,14 +4,15 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
-from ..contracts.method import Method
-from ..contracts.simulator import Dataset
-from ..errors import JdebenchError, unknown_name
-from ..simulation.simulate import resolve_scenario
-from .evaluation import Evaluation
+from jdebench.contracts.method import Method
+from jdebench.contracts.simulator import Dataset
+from jdebench.core.errors import JdebenchError, unknown_name
+from jdebench.evaluation.evaluate import Evaluation
+from jdebench.simulation.simulate import resolve_scenario
+
+from .execution.reloading import load_fresh
+from .execution.replicate import data_seed, draw_data, evaluate_on_draw
 from .record import StudyRecord
-from .reloading import load_fresh
-from .replicate import data_seed, draw_data, evaluate_on_draw
 from .variants import labels
 
 

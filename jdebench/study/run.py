@@ -9,20 +9,21 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from ..errors import JdebenchError
-from ..folders import claimed_folder
-from ..report import provenance
-from ..report.section import Section
-from ..report.tables import write_csv
-from ..report.view import StudyView
+from jdebench.core.errors import JdebenchError
+from jdebench.core.folders import claimed_folder
+from jdebench.report.render.tables import write_csv
+from jdebench.report.section import Section
+from jdebench.report.study import provenance
+from jdebench.report.study.view import StudyView
+
 from .analyses import run_analyses
-from .config import load_config
-from .execution import count_evaluations, execute, missing_tasks, read_cells
+from .config.request import load_config
+from .execution.store import Store, new_run_id
+from .execution.tasks import count_evaluations, execute, missing_tasks, read_cells
 from .gather import gather
 from .machine import environment
 from .plan import Plan, make_plan
 from .record import StudyRecord, plain
-from .store import Store, new_run_id
 from .summary import summarise
 
 if TYPE_CHECKING:
@@ -99,7 +100,7 @@ def _failure_lines(record: StudyRecord) -> list[str]:
 
 def _publish(plan: Plan, record: StudyRecord, sections: list[Section], folder: Path) -> dict[str, Any]:
     if plan.report:
-        from ..report.bundle import publish
+        from jdebench.report.study.bundle import publish
 
         return vars(
             publish(record, folder, sections=sections, outputs=plan.run.outputs, **plan.report._asdict())

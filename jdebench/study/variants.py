@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..catalog import load_method
-from ..contracts.method import Method
-from ..errors import JdebenchError
+from jdebench.contracts.catalog import load_method
+from jdebench.contracts.method import Method
+from jdebench.core.errors import JdebenchError
+
 from .record import differing_keys, plain
 
 #: In `params.NAME`, this key makes NAME an alias of a method.

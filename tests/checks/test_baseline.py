@@ -8,8 +8,8 @@ import yaml
 import jdebench
 from jdebench.checks import cases
 from jdebench.checks.scenarios import scenario_of
-from jdebench.seeds import derive_seed
-from jdebench.study.evaluation import evaluate
+from jdebench.core.seeds import derive_seed
+from jdebench.evaluation.evaluate import evaluate
 from tests.checks import broken
 
 

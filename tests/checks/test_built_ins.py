@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import jdebench
-from jdebench import catalog
+from jdebench.contracts import catalog
 
 BASELINES = Path(__file__).with_name("baselines")
 

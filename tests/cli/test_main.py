@@ -3,8 +3,9 @@ import sys
 
 import pytest
 
-from jdebench import catalog, progress
 from jdebench.cli.main import main
+from jdebench.contracts import catalog
+from jdebench.core import progress
 
 
 def test_list_names_everything_and_imports_no_numerical_library():

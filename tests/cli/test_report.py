@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 from jdebench.cli.main import main
-from jdebench.report.bundle import publish
 from jdebench.report.section import Section, Table
+from jdebench.report.study.bundle import publish
 from tests.report.records import make_record
 
 QUICKLY = ["--no-figures", "--no-mlflow"]

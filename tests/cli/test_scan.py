@@ -8,7 +8,7 @@ import pytest
 
 import jdebench
 from jdebench.cli.main import main
-from jdebench.report import page
+from jdebench.report.render import page
 
 HOSTILE = ["=1+1", "<b>$x_{$</b>", "SEPT2", "001"]
 Y = np.arange(40) % 2

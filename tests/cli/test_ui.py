@@ -7,7 +7,7 @@ import urllib.request
 import psutil
 
 from jdebench.cli.main import main
-from jdebench.report.bundle import publish
+from jdebench.report.study.bundle import publish
 from tests.report.records import make_record
 
 

@@ -9,7 +9,7 @@ import pytest
 
 import jdebench
 from jdebench import JdebenchError
-from jdebench.catalog import load_method
+from jdebench.contracts.catalog import load_method
 from tests.engine.helpers import awkward, every_pair, noise, scan_of
 
 
@@ -26,7 +26,7 @@ def test_a_formula_gets_class_sizes_means_and_scales_in_full_precision():
 
     X, y = awkward("near 1e6", genes=66)
     fast, slow = scan_of(moments, X, y).top(30), scan_of(plain, X, y).top(30)
-    np.testing.assert_array_equal(fast.pairs, slow.pairs)
+    np.testing.assert_array_equal(fast.candidates, slow.pairs)
     np.testing.assert_allclose(fast.score, slow.score, rtol=1e-6)
 
 
@@ -47,7 +47,7 @@ def test_the_top_is_exact_for_formulas_that_magnify_rounding(formula):
         every_pair(90),
     )
     order = np.argsort(-scan.score(pairs), kind="stable")
-    np.testing.assert_array_equal(scan.top(100).pairs, pairs[order[:100]])
+    np.testing.assert_array_equal(scan.top(100).candidates, pairs[order[:100]])
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
+from types import SimpleNamespace
+
 import numpy as np
 
-from jdebench.catalog import load_method
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.pair_scan import PairScan
+from jdebench import engine
+from jdebench.contracts.catalog import load_method
 from jdebench.engine.resources import Resources
+from jdebench.kernels.cohort import Cohort
 
 
 def noise(genes, seed=0, n0=14, n1=19):
@@ -11,9 +13,21 @@ def noise(genes, seed=0, n0=14, n1=19):
     return rng.normal(size=(n0 + n1, genes)), rng.permutation(np.repeat([0, 1], [n0, n1]))
 
 
+def pair_run(method, cohort, seed=0, pairs=None, resources=None):
+    return engine.run(method, cohort, engine.Options(seed, pairs, resources or Resources()))
+
+
+def scan_genes(method, cohort, *, permutations=None, seed=0, resources=None):
+    """The scores of all genes, with their test if there is one."""
+    run = engine.run(method, cohort, engine.Options(seed, resources=resources or Resources()))
+    tested = run.test(run.all_candidates(), permutations)
+    found = vars(tested) if tested else {"score": run.gene_best(), "p_value": None}
+    return SimpleNamespace(**found, tied_genes=run.tied_genes)
+
+
 def scan_of(method, X, y, *, seed=0, pairs=None, threads=1, tile=384, scheduler=None, **settings):
     resources = Resources(threads=threads, tile=tile, scheduler=scheduler)
-    return PairScan(load_method(method, **settings), Cohort.of(X, y), seed, pairs, resources)
+    return pair_run(load_method(method, **settings), Cohort.of(X, y), seed, pairs, resources)
 
 
 def every_pair(genes):

@@ -26,7 +26,7 @@ def test_tiles_keep_their_tolerance_and_the_top_is_exact(method, kind, sizes):
 
     second_key = scorer.second_key(a, b) if scorer.second_key else np.zeros(len(a))
     best = np.lexsort((b, a, -second_key, -scan.score(pairs)))[:100]
-    np.testing.assert_array_equal(scan.top(100).pairs, pairs[best])
+    np.testing.assert_array_equal(scan.top(100).candidates, pairs[best])
 
 
 @pytest.mark.parametrize("method", METHODS)

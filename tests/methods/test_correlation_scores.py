@@ -45,7 +45,7 @@ def test_tiles_keep_their_tolerance_and_give_the_exact_top(name, kind):
 
     order = np.argsort(-exact, kind="stable")[:200]
     best = scan.top(200)
-    np.testing.assert_array_equal(best.pairs, pairs[order])
+    np.testing.assert_array_equal(best.candidates, pairs[order])
     np.testing.assert_array_equal(best.score, exact[order])
 
 
@@ -78,5 +78,5 @@ def test_omnibus_names_the_signal_that_it_saw():
 def test_one_shifted_gene_does_not_fill_the_top_of_omnibus():
     X, y = noise(400, n0=40, n1=40)
     X[:, 0] += 3 * y
-    assert np.mean(scan_of("omnibus", X, y).top(100).pairs[:, 0] == 0) < 0.15
-    assert np.all(scan_of("hotelling", X, y).top(100).pairs[:, 0] == 0)
+    assert np.mean(scan_of("omnibus", X, y).top(100).candidates[:, 0] == 0) < 0.15
+    assert np.all(scan_of("hotelling", X, y).top(100).candidates[:, 0] == 0)

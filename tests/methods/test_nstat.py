@@ -3,10 +3,11 @@ import pandas as pd
 import pytest
 
 from jdebench import Unsuitable
-from jdebench.catalog import load_method
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.gene_scan import scan_genes
+from jdebench.contracts.catalog import load_method
+from jdebench.core.design import Design
 from jdebench.engine.resources import Resources
+from jdebench.kernels.cohort import Cohort
+from tests.engine.helpers import scan_genes
 from tests.methods.gene_references import n_statistic
 
 ONE = Resources(threads=1)
@@ -104,7 +105,9 @@ def test_the_default_order_does_not_depend_on_the_order_of_the_file():
     names, moved = np.array([f"s{i}" for i in range(len(y))]), np.random.default_rng(0).permutation(len(y))
     first, second = (
         scan_genes(
-            load_method("nstat"), Cohort.of(X[rows], y[rows], sample_names=names[rows]), permutations=30
+            load_method("nstat"),
+            Cohort.of(X[rows], Design.of(y[rows], sample_names=names[rows])),
+            permutations=30,
         )
         for rows in (np.arange(len(y)), moved)
     )
@@ -150,6 +153,6 @@ def test_p_values_are_uniform_on_skewed_null_data(name):
 def test_past_the_memory_for_symmetry_the_scores_are_the_same(monkeypatch):
     cohort = Cohort.of(*correlated(210))
     with_symmetry = scan_genes(load_method("nstat"), cohort, permutations=0).score
-    monkeypatch.setattr("jdebench.methods.nstat._MAX_HELD_PRODUCTS", 0)
+    monkeypatch.setattr("jdebench.methods.nstat.score._MAX_HELD_PRODUCTS", 0)
     without = scan_genes(load_method("nstat"), cohort, permutations=0, resources=Resources(threads=2)).score
     np.testing.assert_allclose(without, with_symmetry, rtol=1e-10)

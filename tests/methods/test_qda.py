@@ -3,11 +3,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from jdebench.catalog import load_method
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.pair_scan import PairScan
-from jdebench.errors import JdebenchError, Unsuitable
-from tests.engine.helpers import every_pair, noise, scan_of
+from jdebench.contracts.catalog import load_method
+from jdebench.core.design import Design
+from jdebench.core.errors import JdebenchError, Unsuitable
+from jdebench.kernels.cohort import Cohort
+from tests.engine.helpers import every_pair, noise, pair_run, scan_of
 from tests.methods.classifier_references import awkward_data, qda_error
 
 
@@ -62,8 +62,8 @@ def test_folds_are_stratified_seeded_and_follow_the_sample_names():
     assert np.any(folds != folds_of(scan_of("qda_pairs", X, y, seed=1)))
     np.testing.assert_array_equal(folds, folds_of(scan_of("qda_pairs", X, 1 - y)))
     moved = np.random.default_rng(0).permutation(62)
-    cohort = Cohort.of(X[moved], y[moved], sample_names=[f"s{i:02}" for i in moved])
-    np.testing.assert_array_equal(folds_of(PairScan(load_method("qda_pairs"), cohort)), folds[moved])
+    cohort = Cohort.of(X[moved], Design.of(y[moved], sample_names=[f"s{i:02}" for i in moved]))
+    np.testing.assert_array_equal(folds_of(pair_run(load_method("qda_pairs"), cohort)), folds[moved])
 
 
 @pytest.mark.parametrize("method", ["qda_pairs", "qda_block"])
@@ -108,7 +108,7 @@ def test_tied_genes_are_listed_and_never_ranked(method):
     X[np.flatnonzero(y)[:11], 8] = 0
     scan = scan_of(method, X, y)
     assert scan.scorer.tied_genes.tolist() == [3, 8]
-    assert len(scan.top(100).pairs) == 66
+    assert len(scan.top(100).candidates) == 66
 
 
 @pytest.mark.parametrize(("genes", "block_size", "keep"), [(23, 5, 2), (20, 5, 1), (9, 1, 4), (30, 9, 1)])
@@ -130,7 +130,7 @@ def test_the_ranking_over_many_batches_is_the_head_of_the_whole_ranking(threads)
     X, y = noise(150, n0=15, n1=15)
     pairs = scan_of("qda_pairs", X, y).top(1000)
     found = scan_of("qda_block", X, y, block_size=1, threads=threads).scorer.details["block_pairs"]
-    np.testing.assert_array_equal(np.hstack([found["genes_a"], found["genes_b"]]), pairs.pairs)
+    np.testing.assert_array_equal(np.hstack([found["genes_a"], found["genes_b"]]), pairs.candidates)
     np.testing.assert_allclose(1 - found["error"], pairs.score)
 
 
@@ -147,7 +147,7 @@ def test_copies_in_a_block_neither_win_nor_hide_its_other_genes():
     X[:, 1:4] = X[:, [0]] * [1, -2, 1]
     X[:, 11:15] = X[:, [10]]
     scan = scan_of("qda_block", X, y)
-    assert scan.top(1).pairs.tolist() == [[4, 37]]
+    assert scan.top(1).candidates.tolist() == [[4, 37]]
     found = scan.scorer.details["block_pairs"]
     for error, a, b in zip(found["error"], found["genes_a"], found["genes_b"], strict=True):
         distinct = np.setdiff1d(a + b, [1, 2, 3, 11, 12, 13, 14])
@@ -161,7 +161,7 @@ def test_the_forest_sets_marginal_genes_aside_anew_in_each_permutation():
     scan = scan_of("qda_block", 1e6 + 1e-3 * X, y, set_aside=3, trees=60)
     assert sorted(scan.scorer.details["forest"]["gene"][:3]) == [2, 11, 20]
     assert np.flatnonzero(scan.scorer.details["forest"]["set_aside"]).tolist() == [0, 1, 2]
-    assert scan.top(1).pairs.tolist() == [[5, 30]]
+    assert scan.top(1).candidates.tolist() == [[5, 30]]
     assert scan.score([(2, 11), (2, 5)]).tolist() == [0, 0]
     assert sorted(scan.permuted(1).scorer.details["forest"]["gene"][:3]) != [2, 11, 20]
 

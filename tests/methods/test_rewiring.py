@@ -3,11 +3,11 @@ import pytest
 from scipy.stats import norm, rankdata, zscore
 
 import jdebench
-from jdebench.catalog import load_method
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.gene_scan import scan_genes
+from jdebench.contracts.catalog import load_method
 from jdebench.engine.resources import Resources
-from jdebench.methods._rewiring_factors import find_factors
+from jdebench.kernels.cohort import Cohort
+from jdebench.methods.rewiring.factors import find_factors
+from tests.engine.helpers import scan_genes
 from tests.methods.gene_references import rewiring_score
 
 

@@ -29,7 +29,7 @@ def test_scores_and_their_order_equal_a_loop(kind):
         rows.append((-plain_tsp(X[:, a], X[:, b], y), -rank_gap, a, b))
     rows.sort()
     top = scan_of("tsp", X, y, tile=6).top(len(rows))
-    assert top.pairs.tolist() == [[a, b] for _, _, a, b in rows]
+    assert top.candidates.tolist() == [[a, b] for _, _, a, b in rows]
     np.testing.assert_allclose(top.score, [-float(row[0]) for row in rows], rtol=1e-11)
 
 

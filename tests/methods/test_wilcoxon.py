@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest, mannwhitneyu
 
-from jdebench.catalog import load_method
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.gene_scan import scan_genes
+from jdebench.contracts.catalog import load_method
+from jdebench.core.design import Design
+from jdebench.kernels.cohort import Cohort
+from tests.engine.helpers import scan_genes
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ def test_strata_keep_a_batch_effect_from_being_called():
     y = np.where(batch == 2, 1, np.where(np.arange(65) % 5 == 0, 1 - batch, batch))
     X = rng.standard_normal((65, 4000)) + 3 * batch[:, None]
     naive, stratified = (
-        scan_genes(load_method("wilcoxon"), Cohort.of(X, y, strata=s)) for s in (None, batch)
+        scan_genes(load_method("wilcoxon"), Cohort.of(X, Design.of(y, strata=s))) for s in (None, batch)
     )
     assert np.mean(naive.p_value <= 0.05) > 0.9
     assert np.mean(stratified.p_value <= 0.05) == pytest.approx(0.05, abs=0.012)
@@ -41,7 +42,7 @@ def test_strata_keep_a_batch_effect_from_being_called():
 
 def test_matched_pairs_give_the_sign_test():
     X, y = np.random.default_rng(0).standard_normal((60, 20)), np.tile([0, 1], 30)
-    found = scan_genes(load_method("wilcoxon"), Cohort.of(X, y, strata=np.arange(60) // 2))
+    found = scan_genes(load_method("wilcoxon"), Cohort.of(X, Design.of(y, strata=np.arange(60) // 2)))
     rises = (X[1::2] > X[::2]).sum(axis=0)
     np.testing.assert_allclose(found.score, np.abs(rises - 15) / np.sqrt(30 / 4))
     np.testing.assert_allclose(found.p_value, [binomtest(k, 30).pvalue for k in rises], atol=0.002)

@@ -4,10 +4,10 @@ import pytest
 from scipy.stats import norm
 
 import jdebench
-from jdebench.catalog import entry
-from jdebench.papers.arevalillo2011_data import preprocess
-from jdebench.papers.arevalillo2011_estimators import build_classifier, fold_errors
-from jdebench.papers.arevalillo2011_overlap import overlap_of
+from jdebench.contracts.catalog import entry
+from jdebench.papers.arevalillo2011.data import preprocess
+from jdebench.papers.arevalillo2011.estimators import build_classifier, fold_errors
+from jdebench.papers.arevalillo2011.overlap import overlap_of
 
 CLASSIFIERS = entry("experiment", "arevalillo2011_peaking")["classifiers"]
 OWN = """

@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 
 import jdebench
-from jdebench.catalog import load_method
 from jdebench.cli.main import main
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.pair_scan import PairScan
-from jdebench.papers.dettling_null import rank_null
+from jdebench.contracts.catalog import load_method
+from jdebench.kernels.cohort import Cohort
+from jdebench.papers.dettling2005.null import rank_null
+from tests.engine.helpers import pair_run
 
 
 def run(experiment, tmp_path, *overrides, figures=False):
@@ -47,7 +47,7 @@ def test_figure_7_meets_independent_aurocs(tmp_path):
 
 def test_the_null_is_the_mean_within_rank():
     data = jdebench.simulate("gap", mode="all", genes=40, planted=5, effect=0.8)
-    scan = PairScan(load_method("corscor_gap"), Cohort.of(data.X, data.y))
+    scan = pair_run(load_method("corscor_gap"), Cohort.of(data.X, data.y))
 
     def sorted_scores(y):
         r, r0, r1 = (np.corrcoef(X.T) for X in (data.X, data.X[y == 0], data.X[y == 1]))

@@ -4,9 +4,9 @@ import pytest
 from scipy.stats import mannwhitneyu
 
 import jdebench
-from jdebench.catalog import load_method
-from jdebench.engine.cohort import Cohort
-from jdebench.papers.hu2009_partners import partner_changes
+from jdebench.contracts.catalog import load_method
+from jdebench.kernels.cohort import Cohort
+from jdebench.papers.hu2009.partners import partner_changes
 
 
 @pytest.fixture(scope="module")

@@ -12,12 +12,11 @@ import psutil
 import pytest
 
 import jdebench
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.gene_scan import scan_genes
-from jdebench.engine.pair_scan import PairScan
 from jdebench.engine.resources import Resources
+from jdebench.evaluation.evaluate import evaluate
+from jdebench.kernels.cohort import Cohort
 from jdebench.programs import clock, program
-from jdebench.study.evaluation import evaluate
+from tests.engine.helpers import pair_run, scan_genes
 
 PRELUDE = """
 import array, csv, itertools, os, subprocess, sys, time
@@ -91,7 +90,7 @@ def have_ended(pids):
 
 
 def test_all_pairs_take_one_launch_for_each_labelling(declare, cohort, log):
-    scan = PairScan(declare(PRODUCTS), cohort, resources=ONE_THREAD)
+    scan = pair_run(declare(PRODUCTS), cohort, resources=ONE_THREAD)
     for each in (scan, scan.permuted(1)):
         pairs, score = each.top(55)
         assert score == pytest.approx(products(each.cohort)[tuple(pairs.T)], rel=1e-11)
@@ -100,7 +99,7 @@ def test_all_pairs_take_one_launch_for_each_labelling(declare, cohort, log):
 
 def test_only_the_candidates_are_asked_for(declare, cohort, log):
     pairs = np.array([(9, 2), (0, 10), (2, 9), (3, 4)])
-    score = PairScan(declare(PRODUCTS), cohort, pairs=pairs, resources=ONE_THREAD).score(pairs)
+    score = pair_run(declare(PRODUCTS), cohort, pairs=pairs, resources=ONE_THREAD).score(pairs)
     assert score == pytest.approx(products(cohort)[tuple(pairs.T)], rel=1e-11)
     assert log.read_text().split() == ["3"]
 
@@ -120,7 +119,7 @@ def test_parameters_and_the_seed_arrive_as_text(declare, cohort, log):
         body + 'write("scores.bin", [0] * len(pairs))', parameters={"note": "", "k": 1, "fast": True}
     )
     for seed in (0, 0, 1):
-        PairScan(method.configure(note='a,"b"\n$(c)', k=2.5), cohort, seed)
+        pair_run(method.configure(note='a,"b"\n$(c)', k=2.5), cohort, seed)
     first, again, other = log.read_text().splitlines()
     assert (
         str([["note", "text", 'a,"b"\n$(c)'], ["k", "number", "2.5"], ["fast", "logical", "True"]])[1:-1]
@@ -153,7 +152,7 @@ def test_launches_side_by_side_count_their_wall_time_once():
 
 def test_the_time_limit_ends_the_program_and_its_children(declare, cohort, log):
     with pytest.raises(jdebench.JdebenchError, match=r"(?s)time limit of 2 s.*still fitting"):
-        PairScan(declare(SPAWNS_AND_WAITS, time_limit=2), cohort)
+        pair_run(declare(SPAWNS_AND_WAITS, time_limit=2), cohort)
     assert have_ended(log.read_text().split())
 
 
@@ -188,18 +187,18 @@ def test_nothing_outlives_a_killed_jdebench(script, log, tmp_path):
 )
 def test_a_failure_says_what_happened(declare, cohort, body, message):
     with pytest.raises(jdebench.JdebenchError, match=message):
-        PairScan(declare(body), cohort)
+        pair_run(declare(body), cohort)
 
 
 def test_a_missing_program_is_named(cohort):
     with pytest.raises(jdebench.JdebenchError, match="could not start not-installed-anywhere"):
-        PairScan(jdebench.program_score(["not-installed-anywhere"], "absent"), cohort)
+        pair_run(jdebench.program_score(["not-installed-anywhere"], "absent"), cohort)
 
 
 def test_too_many_pairs_are_refused_before_the_launch(declare, cohort, log, monkeypatch):
     monkeypatch.setattr(program, "MAX_GENES", 10)
     with pytest.raises(jdebench.Unsuitable, match="at most 10 genes"):
-        PairScan(declare(PRODUCTS), cohort)
+        pair_run(declare(PRODUCTS), cohort)
     assert not log.exists()
 
 

@@ -7,10 +7,9 @@ import pytest
 from scipy import stats
 
 import jdebench
-from jdebench.engine.cohort import Cohort
-from jdebench.engine.gene_scan import scan_genes
-from jdebench.engine.pair_scan import PairScan
+from jdebench.kernels.cohort import Cohort
 from jdebench.programs.example import box_m
+from tests.engine.helpers import pair_run, scan_genes
 
 pytestmark = pytest.mark.skipif(not shutil.which("Rscript"), reason="Rscript is not installed")
 
@@ -56,7 +55,7 @@ def cohort():
 @pytest.mark.parametrize("function", ["one_pair", "some_pairs", "upper_triangle"])
 def test_each_form_of_a_pair_function(script, cohort, function, listed):
     pairs = np.array([(3, 4), (0, 2)]) if listed else np.column_stack(np.triu_indices(5, 1))
-    scan = PairScan(jdebench.r_score(script, function), cohort, pairs=pairs if listed else None)
+    scan = pair_run(jdebench.r_score(script, function), cohort, pairs=pairs if listed else None)
     expected = cohort.X.T @ (cohort.X * cohort.y[:, None])
     assert scan.score(pairs) == pytest.approx(expected[tuple(pairs.T)], rel=1e-11)
 
@@ -86,7 +85,7 @@ def test_parameters_keep_their_types_and_draws_follow_the_seed(script, cohort):
 )
 def test_an_error_shows_the_users_line_or_the_remedy(script, cohort, function, message):
     with pytest.raises(jdebench.JdebenchError, match=message):
-        PairScan(jdebench.r_score(script, function), cohort)
+        pair_run(jdebench.r_score(script, function), cohort)
 
 
 def test_a_sourced_file_is_a_dependency(script):

@@ -5,11 +5,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from jdebench.report import curves
-from jdebench.report.bundle import publish
-from jdebench.report.provenance import methods_paragraph
 from jdebench.report.section import Section
-from jdebench.report.view import StudyView
+from jdebench.report.study import curves
+from jdebench.report.study.bundle import publish
+from jdebench.report.study.provenance import methods_paragraph
+from jdebench.report.study.view import StudyView
 from jdebench.study.record import StudyRecord
 from jdebench.study.summary import summarise
 from tests.report.records import grid, make_record, method_row, scenario_row

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from jdebench import catalog
-from jdebench.report import analyses, style
-from jdebench.report.estimates import failure_table
-from jdebench.report.page import write_page
+from jdebench.contracts import catalog
+from jdebench.report import style
+from jdebench.report.render.page import write_page
+from jdebench.report.render.tables import format_estimate, write_csv
 from jdebench.report.section import Plot, Section, Table
-from jdebench.report.tables import format_estimate, write_csv
-from jdebench.report.view import StudyView
+from jdebench.report.study import analyses
+from jdebench.report.study.estimates import failure_table
+from jdebench.report.study.view import StudyView
 from jdebench.study.summary import summarise
 from tests.report.records import make_record
 

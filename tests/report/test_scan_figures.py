@@ -1,6 +1,6 @@
 import numpy as np
 
-from jdebench.report import scan_figures
+from jdebench.report.scan import figures as scan_figures
 
 
 def test_a_scatter_shows_each_class_with_its_principal_axis():

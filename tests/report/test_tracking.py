@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from jdebench.report import mlflow_store, mlflow_writer
-from jdebench.report.bundle import publish
-from jdebench.report.tracking import describe_runs
-from jdebench.report.view import StudyView
+from jdebench.report.mlflow import store as mlflow_store
+from jdebench.report.mlflow import writer as mlflow_writer
+from jdebench.report.mlflow.tracking import describe_runs
+from jdebench.report.study.bundle import publish
+from jdebench.report.study.view import StudyView
 from jdebench.study.summary import summarise
 from tests.report.records import grid, make_record, method_row
 

@@ -7,8 +7,8 @@ import pytest
 import jdebench
 from benchmarks.studies.confounding import confounded
 from jdebench import JdebenchError
-from jdebench.scanning.prepare import prepare
-from tests.data.study_files import SAMPLES, write, write_sheet
+from jdebench.preprocess.prepare import prepare
+from tests.io.study_files import SAMPLES, write, write_sheet
 from tests.scanning.helpers import scan
 
 rng = np.random.default_rng(0)
@@ -41,13 +41,16 @@ def test_permutations_stay_within_every_combination_of_strata():
         np.testing.assert_array_equal(np.bincount(2 * BATCH + half, y), np.bincount(2 * BATCH + half, Y))
 
 
-def test_p_values_that_are_blind_to_the_strata_are_refused():
+def test_p_values_that_are_blind_to_the_strata_give_way_to_permutations():
     @jdebench.gene_score
     def blind(X):
         return jdebench.GeneScores(X[0], np.full(6, 0.5))
 
-    with pytest.raises(JdebenchError, match="without seeing the strata"):
-        scan(X, Y, blind, strata=BATCH)
+    assert (scan(X, Y, blind).table["p_value"] == 0.5).all()
+    # The score ignores the labels, so every permutation ties with it.
+    assert (scan(X, Y, blind, strata=BATCH, permutations=19).table["p_value"] == 1).all()
+    assert "p_normal" in scan(X, Y, "fisher_z").table
+    assert "p_normal" not in scan(X, Y, "fisher_z", strata=BATCH).table
 
 
 def test_a_batch_that_changes_covariances_gives_false_hits_until_adjusted():

@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 import jdebench
-from jdebench import Dataset, JdebenchError, catalog
+from jdebench import Dataset, JdebenchError
+from jdebench.contracts import catalog
 from jdebench.simulation.simulate import resolve_scenario
 
 

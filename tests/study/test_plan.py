@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from jdebench import JdebenchError, catalog
-from jdebench.study.config import load_config
+from jdebench import JdebenchError
+from jdebench.contracts import catalog
+from jdebench.study.config.request import load_config
 from jdebench.study.plan import make_plan
 from tests.study.running import study, write
 

@@ -13,8 +13,8 @@ import pytest
 from pandas.testing import assert_series_equal
 
 import jdebench
-from jdebench.catalog import load_method
-from jdebench.study import fingerprint as fingerprints
+from jdebench.contracts.catalog import load_method
+from jdebench.study.execution import fingerprint as fingerprints
 from tests.study.running import helper_name, numbers, study, write
 
 
@@ -48,7 +48,7 @@ def test_in_mode_all_a_gene_method_adds_only_the_scan_of_the_null_genes(monkeypa
     haystack = "methods=[synergy]", "mode=all", "simulator.genes=110", "simulator.decoys=2"
     first = study(*haystack)
     with monkeypatch.context() as patch:
-        patch.setattr("jdebench.study.evaluation.evaluate_pairs", lambda *_: pytest.fail("scored again"))
+        patch.setattr("jdebench.evaluation.evaluate.evaluate_pairs", lambda *_: pytest.fail("scored again"))
         joined = study(*haystack, "add_methods=[wilcoxon]")
     assert {"power", "decoy_shift", "rank"} <= set(
         numbers(joined)[:, "synergy", 0, "gene"].index.unique("metric")
@@ -173,11 +173,16 @@ def test_a_notebook_functions_code_and_captured_values_are_its_key():
 
 def test_the_key_covers_engine_evaluation_and_libraries_but_no_report_code(monkeypatch):
     def of(name):
-        return fingerprints.fingerprint(load_method(name), name, "jdebench.study.replicate")
+        return fingerprints.fingerprint(load_method(name), name, "jdebench.study.execution.replicate")
 
     before = of("nstat")
     files = {"/".join(Path(file).parts[-2:]) for file in before.files}
-    assert {"methods/nstat.py", "engine/vector_math.py", "engine/gene_scan.py", "study/metrics.py"} <= files
+    assert {
+        "nstat/score.py",
+        "kernels/vector_math.py",
+        "engine/gene_run.py",
+        "evaluation/metrics.py",
+    } <= files
     assert not [
         file for file in files if file.startswith(("report/", "cli/", "methods/tsp", "study/summary"))
     ]
@@ -254,7 +259,7 @@ def test_a_full_disk_loses_no_finished_work(monkeypatch, tmp_path):
     with monkeypatch.context() as patch:
         patch.setattr(Path, "write_text", full)
         patch.setattr("tempfile.tempdir", str(tmp_path))
-        patch.setattr("jdebench.study.store.FLUSH_SECONDS", np.inf)
+        patch.setattr("jdebench.study.execution.store.FLUSH_SECONDS", np.inf)
         with pytest.raises(jdebench.JdebenchError, match="No space left") as refusal:
             study("methods=[synergy]", replicates=5)
         with pytest.raises(jdebench.JdebenchError, match="The finished work is stored"):

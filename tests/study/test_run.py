@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from pandas.testing import assert_frame_equal, assert_series_equal
 
 import jdebench
-from jdebench import catalog
+from jdebench.contracts import catalog
 from jdebench.study.merge import merge_records
 from jdebench.study.record import StudyRecord
 from tests.study.running import numbers, study, write

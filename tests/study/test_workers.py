@@ -114,9 +114,9 @@ def test_work_that_a_launcher_loses_is_launched_again_or_reported(monkeypatch):
         job(SimpleNamespace(share=0))
         raise RuntimeError("node lost")
 
-    monkeypatch.setattr("jdebench.study.launchers._call_hydra", one_job_then_an_error)
+    monkeypatch.setattr("jdebench.study.execution.launchers._call_hydra", one_job_then_an_error)
     assert study("hydra/launcher=joblib", "methods=[wilcoxon]", jobs=2, replicates=2).ok
-    monkeypatch.setattr("jdebench.study.launchers._call_hydra", lambda *_: 1 / 0)
+    monkeypatch.setattr("jdebench.study.execution.launchers._call_hydra", lambda *_: 1 / 0)
     failures = study("hydra/launcher=joblib", "methods=[wilcoxon]", replicates=3).failures
     assert list(failures["replicate"]) == [2]
     assert failures["cause"][0].startswith("Not finished. The launcher reported: ZeroDivisionError")

@@ -1,0 +1,72 @@
+"""Finding a method or simulator by name: a built-in from `conf/`, or a user's `file.py:name`.
+
+An entry in `conf/method/` or `conf/simulator/` holds `_target_`, a one-line `_about_`, and the default of
+each parameter. Reading entries imports no numerical library.
+"""
+
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING, Any, Literal
+
+import yaml
+
+from jdebench.core.errors import JdebenchError, unknown_name
+
+from .plugins import import_object
+
+if TYPE_CHECKING:
+    from .method import Method
+    from .simulator import Simulator
+
+Kind = Literal["method", "simulator", "experiment"]
+
+_DECORATORS = {
+    "method": "@jdebench.correlation_score, pair_score, block_score or gene_score",
+    "simulator": "@jdebench.simulator",
+}
+
+
+def names(kind: Kind) -> list[str]:
+    """The built-in names. Files that start with an underscore are parts of others."""
+    found = (path.name for path in (files("jdebench.conf") / kind).iterdir())
+    return sorted(name.removesuffix(".yaml") for name in found if name.endswith(".yaml") and name[0] != "_")
+
+
+def entry(kind: Kind, name: str) -> dict[str, Any]:
+    if name not in names(kind):
+        raise unknown_name(kind, name, names(kind), "Your own is named like path/file.py:name.")
+    return yaml.safe_load((files("jdebench.conf") / kind / f"{name}.yaml").read_text(encoding="utf-8"))
+
+
+def defaults(catalog_entry: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in catalog_entry.items() if not key.startswith("_")}
+
+
+@cache
+def _built_in(kind: Kind, name: str) -> Any:
+    found = entry(kind, name)
+    component = import_object(":".join(found["_target_"].rsplit(".", 1)))
+    return replace(component, name=name).configure(**defaults(found))
+
+
+def _load(kind: Kind, contract: type, wanted: object) -> Any:
+    component = wanted
+    if isinstance(wanted, str):
+        component = import_object(wanted) if ":" in wanted else _built_in(kind, wanted)
+    if not isinstance(component, contract):
+        label = getattr(wanted, "__name__", wanted)
+        raise JdebenchError(f"{label!r:.80} is not a {kind}. Decorate its function with {_DECORATORS[kind]}.")
+    return component
+
+
+def load_method(method: "str | Method", /, **settings: Any) -> "Method":
+    from .method import Method
+
+    return _load("method", Method, method).configure(**settings)
+
+
+def load_simulator(simulator: "str | Simulator", /, **settings: Any) -> "Simulator":
+    from .simulator import Simulator
+
+    return _load("simulator", Simulator, simulator).configure(**settings)

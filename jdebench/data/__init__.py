@@ -1,1 +1,0 @@
-"""Reading users' files and putting their values on a usable scale."""

@@ -1,0 +1,121 @@
+"""What a run offers, whether its candidates are pairs or genes.
+
+Candidates are given as column indices, in an array of shape (m, 2) for pairs or (m, 1) for genes.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from copy import copy
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from jdebench.contracts.method import Method
+from jdebench.kernels.cohort import Cohort
+
+from .resources import Resources
+
+MAX_PERMUTATIONS = 100_000_000
+
+
+@dataclass(frozen=True)
+class Options:
+    seed: int = 0
+    #: The only candidates of a pair method; by default all pairs are.
+    pairs: np.ndarray | None = None
+    resources: Resources = field(default_factory=Resources)
+
+
+class Ranked(NamedTuple):
+    candidates: np.ndarray
+    score: np.ndarray
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Inference:
+    """The test of a run. Each array has one value for each candidate that was asked about."""
+
+    score: np.ndarray
+    #: NaN where there is no score.
+    p_value: np.ndarray
+    selected: np.ndarray
+    #: What orders the candidates: the score, or a gene's score standardised against its own null.
+    ranking: np.ndarray
+    #: How many of all candidates are selected.
+    passing: int
+    #: The most that any candidate got; 0 if the p-values are the method's own.
+    permutations: int
+    #: What a reader of the result must know.
+    notes: tuple[str, ...] = ()
+
+
+class Run(ABC):
+    """A method on one labelling of a cohort."""
+
+    method: Method
+
+    def __init__(self, method: Method, cohort: Cohort, options: Options) -> None:
+        self.method, self.cohort = method, cohort
+        self.seed, self.resources = options.seed, options.resources
+        #: 0 for the observed labels, then 1, 2, ...
+        self.permutation = 0
+
+    def using(self, resources: Resources) -> Self:
+        twin = copy(self)
+        twin.resources = resources
+        return twin
+
+    @property
+    def details(self) -> Mapping[str, Any]:
+        """Whatever else the method found."""
+        return {}
+
+    @property
+    def own_p_values_hold(self) -> bool:
+        """Whether analytic p-values suit the design. If they do not, they are withheld."""
+        return self.cohort.design.is_simple or self.method.stratified
+
+    @property
+    def is_large(self) -> bool:
+        """Whether threads should share the work of one permutation, in place of taking one each."""
+        return False
+
+    @property
+    @abstractmethod
+    def n_candidates(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def tied_genes(self) -> np.ndarray:
+        """The genes that this labelling leaves without a usable score."""
+
+    @abstractmethod
+    def all_candidates(self) -> np.ndarray: ...
+
+    @abstractmethod
+    def permuted(self, number: int) -> Self:
+        """This run under permutation `number` (1, 2, ...), with every step that sees labels redone."""
+
+    @abstractmethod
+    def score(self, candidates: np.ndarray) -> np.ndarray:
+        """Exact scores, in the order given; NaN where undefined."""
+
+    @abstractmethod
+    def top(self, k: int) -> Ranked:
+        """The best k candidates, best first; fewer if fewer have a score."""
+
+    @abstractmethod
+    def gene_best(self) -> np.ndarray:
+        """Each gene's own score, or that of its best pair; NaN if it has none."""
+
+    @abstractmethod
+    def own_p_values(self, candidates: np.ndarray) -> np.ndarray | None:
+        """The method's analytic p-values, if it has any that suit the design."""
+
+    @abstractmethod
+    def test(self, candidates: np.ndarray, permutations: int | None = None) -> Inference | None:
+        """Test all candidates, and report on these. `permutations=None` takes the default number.
+
+        The result is None if `permutations` is 0 and the method selects nothing by itself.
+        """

@@ -1,0 +1,224 @@
+"""One pair method on one labelling: walk the candidate pairs, and reduce."""
+
+from collections.abc import Callable, Mapping
+from copy import copy
+from functools import partial
+from math import comb
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from tqdm import tqdm
+
+from jdebench.contracts.pair import PairMethod, PairScorer, Request
+from jdebench.core.errors import Unsuitable
+from jdebench.core.progress import progress_bar
+from jdebench.core.seeds import generator
+from jdebench.kernels.cohort import Cohort
+from jdebench.kernels.threads import fold_in_threads, map_in_threads, single_threaded_blas
+
+from .base import Options, Ranked, Run
+from .blocks import BlockScorer, ImpreciseTile, Place, chunks, lowered, tiles
+from .distribute import distribute
+from .pair_inference import PAIR_PERMUTATIONS, PairInference, infer_pairs
+from .reducers import GeneBest, Reducer, ThresholdCounts, TopPairs
+from .resources import Resources
+
+R = TypeVar("R", bound=Reducer)
+
+#: From this many pairs on, threads share one permutation's tiles, which keeps one prepared copy in memory.
+_MANY_PAIRS = 20_000_000
+#: Blocks in one task on a cluster: enough to repay preparing the method there.
+_BLOCKS_A_TASK = 256
+
+
+def _ordered(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    first, second = np.asarray(pairs, np.intp).reshape(-1, 2).T
+    return np.minimum(first, second), np.maximum(first, second)
+
+
+class PairRun(Run):
+    """A pair method on a cohort. `pairs` restricts the candidates; otherwise they are all pairs."""
+
+    method: PairMethod
+
+    def __init__(self, method: PairMethod, cohort: Cohort, options: Options) -> None:
+        pairs = options.pairs
+        if pairs is not None:
+            if method.search:
+                raise Unsuitable(
+                    f"{method.name} is a search that chooses its own pairs, so it cannot score a list. "
+                    "Give it all pairs (in a study, simulator.mode=all)."
+                )
+            a, b = _ordered(pairs)
+            pairs = np.column_stack(np.divmod(np.unique((a * cohort.n_genes + b)[a < b]), cohort.n_genes))
+        if (
+            method.permute_within
+            and np.shape(groups := method.settings[method.permute_within]) == cohort.y.shape
+        ):
+            cohort = cohort.labelled(cohort.design.within(groups))
+        super().__init__(method, cohort, options)
+        self.pairs = pairs
+        self._best: tuple[int, Ranked] | None = None
+        self._prepared: BlockScorer | None = self._prepare()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, here or on a worker, prepares the method again when it needs to."""
+        return vars(self) | {"_prepared": None, "_best": None}
+
+    def permuted(self, number: int) -> Self:
+        twin = copy(self)
+        twin.permutation = number
+        twin.cohort = self.cohort.permuted(generator(self.seed, "permutation", number))
+        return twin
+
+    @property
+    def _blocks(self) -> BlockScorer:
+        self._prepared = self._prepared or self._prepare()
+        return self._prepared
+
+    def _prepare(self) -> BlockScorer:
+        rng = generator(self.seed, "method", self.permutation)
+        request = Request(rng, self.resources.threads, self.pairs, self.resources.progress)
+        with single_threaded_blas():
+            scorer = self.method.prepare(self.cohort, request)
+        return BlockScorer(self.method.name, scorer, self.cohort.n_genes, use_tiles=self.pairs is None)
+
+    @property
+    def scorer(self) -> PairScorer:
+        return self._blocks.scorer
+
+    @property
+    def tied_genes(self) -> np.ndarray:
+        return self.scorer.tied_genes
+
+    @property
+    def details(self) -> Mapping[str, Any]:
+        return self.scorer.details
+
+    @property
+    def is_large(self) -> bool:
+        return self.n_candidates >= _MANY_PAIRS
+
+    def all_candidates(self) -> np.ndarray:
+        return np.column_stack(np.triu_indices(self.cohort.n_genes, 1)) if self.pairs is None else self.pairs
+
+    @property
+    def n_candidates(self) -> int:
+        return comb(self.cohort.n_genes, 2) if self.pairs is None else len(self.pairs)
+
+    @property
+    def n_usable_pairs(self) -> int:
+        """Candidate pairs without a tied gene."""
+        tied = self._blocks.tied
+        if self.pairs is None:
+            return comb(int(np.count_nonzero(~tied)), 2)
+        return int(np.count_nonzero(~tied[self.pairs].any(axis=1)))
+
+    def score(self, candidates: np.ndarray) -> np.ndarray:
+        blocks = self._blocks
+        parts = map_in_threads(
+            lambda part: blocks.exact(*_ordered(part)), chunks(candidates), self.resources.threads
+        )
+        return np.concatenate([np.empty(0), *parts])
+
+    def top(self, k: int) -> Ranked:
+        if self._best is None or self._best[0] < k:
+            best = self.reduce(partial(TopPairs, max(k, 1)))
+            self._best = k, Ranked(np.column_stack([best.a, best.b]), best.score)
+        return Ranked(*(column[:k].copy() for column in self._best[1]))
+
+    def gene_best(self) -> np.ndarray:
+        best = self.reduce(partial(GeneBest, self.cohort.n_genes)).best
+        return np.where(best > -np.inf, best, np.nan)
+
+    def own_columns(self, candidates: np.ndarray) -> dict[str, np.ndarray]:
+        """The columns that the method adds for reported pairs, less p-values that ignore the design."""
+        if self.scorer.annotate is None or not len(candidates):
+            return {}
+        columns = self.method.guarded(self.scorer.annotate, *_ordered(candidates))
+        return {k: v for k, v in columns.items() if self.own_p_values_hold or not k.startswith("p_")}
+
+    def own_p_values(self, candidates: np.ndarray) -> np.ndarray | None:
+        columns = self.own_columns(candidates)
+        return next((np.asarray(v, float) for k, v in columns.items() if k.startswith("p_")), None)
+
+    def test(self, candidates: np.ndarray, permutations: int | None = None) -> PairInference | None:
+        permutations = PAIR_PERMUTATIONS if permutations is None else permutations
+        return infer_pairs(self, self.score(candidates), permutations) if permutations else None
+
+    def count_reaching(self, thresholds: np.ndarray) -> np.ndarray:
+        """How many candidates score at least each threshold, up to rounding."""
+        return self._count_at(lowered(np.asarray(thresholds, np.float64)))
+
+    def _count_at(self, thresholds: np.ndarray) -> np.ndarray:
+        ascending, places = np.unique(thresholds, return_inverse=True)
+        return self.reduce(partial(ThresholdCounts, ascending)).counts[places] if len(places) else places
+
+    def count_around(self, score: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
+        """How many candidates lie above each score, how many tie with it, and how many have a score at all.
+
+        Undefined scores tie in the last place.
+        """
+        score = np.fmax(score, -np.inf)
+        counts = self._count_at(np.concatenate([score, np.nextafter(score, np.inf), [-np.inf]]))
+        at_least, above = counts[:-1].reshape(2, -1)
+        above = np.where(score < np.inf, above, 0)
+        return above, np.where(score > -np.inf, at_least, self.n_candidates) - above, int(counts[-1])
+
+    def ranks(self, pairs: np.ndarray) -> np.ndarray:
+        """Ranks among the candidates, 1 for the best. Ties share a mean rank; undefined pairs are last."""
+        above, tied, _ = self.count_around(self.score(pairs))
+        return above + (tied + 1) / 2
+
+    def _places(self) -> list[Place]:
+        return (
+            [*tiles(self.cohort.n_genes, self.resources.tile)]
+            if self.pairs is None
+            else [*chunks(self.pairs)]
+        )
+
+    def reduce(self, start: Callable[[], R]) -> R:
+        """Hand every block to reducers made by `start`, and merge them."""
+        places = self._places()
+        if not self.resources.scheduler:
+            return self._reduce_here(start, places)
+        total, worker = start(), self.using(self.resources.for_one_task())
+        shares = [places[first : first + _BLOCKS_A_TASK] for first in range(0, len(places), _BLOCKS_A_TASK)]
+        with _bar(places, self.resources) as bar:
+
+            def collect(share: list[Place], part: R) -> None:
+                total.merge(part)
+                bar.update(len(share))
+
+            distribute(partial(worker._reduce_here, start), shares, collect, self.resources)
+        return total
+
+    def _reduce_here(self, start: Callable[[], R], places: list[Place]) -> R:
+        blocks = self._blocks
+        try:
+            return _walk(blocks, start, places, self.resources)
+        except ImpreciseTile:
+            # The method's tiles are worse than it said: only its listed scores can be trusted.
+            self._prepared = BlockScorer(blocks.name, blocks.scorer, len(blocks.tied), use_tiles=False)
+            return _walk(self._blocks, start, places, self.resources)
+
+
+def _bar(places: list[Place], resources: Resources) -> tqdm:
+    work = "One pass over the pairs"
+    return progress_bar(len(places), "Scoring pairs", unit="block", show=resources.progress, work=work)
+
+
+def _walk(blocks: BlockScorer, start: Callable[[], R], places: list[Place], resources: Resources) -> R:
+    with _bar(places, resources) as bar:
+
+        def step(reducer: R, place: Place) -> None:
+            reducer.add(blocks.block(place), blocks)
+            bar.update()
+
+        total, *others = fold_in_threads(places, start, step, min(resources.threads, len(places)))
+    with single_threaded_blas():
+        for reducer in (total, *others):
+            reducer.flush(blocks)
+    for reducer in others:
+        total.merge(reducer)
+    return total

@@ -1,0 +1,1 @@
+"""The metrics of one method on one simulated data set."""

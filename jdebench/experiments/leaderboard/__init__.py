@@ -1,0 +1,1 @@
+"""`experiment=leaderboard`: every method on every simulator and condition."""

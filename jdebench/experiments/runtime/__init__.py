@@ -1,0 +1,1 @@
+"""`experiment=runtime`: how time and memory grow."""

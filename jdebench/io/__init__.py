@@ -1,0 +1,1 @@
+"""Reading users' files: tables, formats and sample sheets."""

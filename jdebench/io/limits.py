@@ -1,0 +1,35 @@
+"""The largest matrix that jdebench takes."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from jdebench.core.errors import JdebenchError
+
+#: 8 GB in float64: 60,000 genes by 16,000 samples.
+MAX_CELLS = 1_000_000_000
+#: Of a text table, once unpacked.
+MAX_TEXT_BYTES = 4_000_000_000
+#: Above this, the products of squares in a covariance's determinant overflow.
+MAX_MAGNITUDE = 1e60
+
+
+def require_size(shape: tuple[int, ...], source: object) -> None:
+    if shape[0] * shape[1] > MAX_CELLS:
+        raise JdebenchError(
+            f"{source} is {shape[0]:,} x {shape[1]:,}, above the limit of {MAX_CELLS:,} values. "
+            "Keep fewer genes or samples."
+        )
+
+
+def require_moderate(values: np.ndarray, place: Callable[[int, int], str]) -> None:
+    """Refuse an infinite or absurdly large value; `place(row, column)` names it."""
+    if (
+        np.fmax.reduce(values, axis=None) > MAX_MAGNITUDE
+        or np.fmin.reduce(values, axis=None) < -MAX_MAGNITUDE
+    ):
+        row, column = np.argwhere(np.abs(values) > MAX_MAGNITUDE)[0]
+        raise JdebenchError(
+            f"The value at {place(row, column)} is {values[row, column]:g}. Make it a finite expression "
+            "value or a missing one; the log of 0 is the usual cause."
+        )

@@ -1,0 +1,152 @@
+"""Matching a matrix's samples to a sheet's rows by name, which also tells the matrix's orientation."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from jdebench.core.errors import JdebenchError
+from jdebench.core.names import counted, folded, some
+
+from .layouts import Layout
+
+_NAME_HEADERS = ("sample", "samples", "sampleid", "samplename", "id", "name")
+
+
+class Match(NamedTuple):
+    layout: Layout
+    column: int
+    #: The sheet's row for each sample of the layout, or -1.
+    rows: np.ndarray
+    #: Larger is likelier.
+    merit: tuple[int, bool, bool, float]
+    exact: bool
+
+
+def _loose(name: str) -> str:
+    """The same for a name, for what R's make.names makes of it, and for another letter case."""
+    return re.sub(r"[\W_]", ".", re.sub(r"^x(?=\d)", "", folded(name)))
+
+
+def _without_endings(names: list[str]) -> Iterator[list[str]]:
+    """The names without an ending that all of them share, such as ".bam", and without their folders."""
+    for texts in (names, [re.split(r"[/\\]", name)[-1] for name in names]):
+        shared = os.path.commonprefix([text[::-1] for text in texts])[::-1]  # noqa: RUF071
+        for start in range(len(shared), -1, -1):
+            # A digit is part of a number, which must not be cut.
+            if not shared[start : start + 1].isdigit():
+                yield [text[: len(text) - len(shared) + start] for text in texts]
+
+
+def _rows_of(samples: list[str], listed: list[str]) -> np.ndarray:
+    rows = {name: row for row, name in enumerate(listed) if name}
+    return np.array([rows.get(name, -1) for name in samples], np.intp)
+
+
+def _distinct(rows: np.ndarray) -> int:
+    return len(np.unique(rows[rows >= 0]))
+
+
+def _loosely(samples: list[str], listed: list[str]) -> np.ndarray | None:
+    """A match under another spelling. It must fit most names, and make no two of them equal."""
+    sizes = (len(set(samples)), len(set(listed)))
+    spellings = [(cut, listed) for cut in _without_endings(samples)]
+    spellings += [(samples, cut) for cut in _without_endings(listed)]
+    for spelling in spellings:
+        ours, theirs = (list(map(_loose, names)) for names in spelling)
+        rows = _rows_of(ours, theirs)
+        if (len(set(ours)), len(set(theirs))) == sizes and 2 * _distinct(rows) > min(sizes):
+            return rows
+    return None
+
+
+def _matches(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int], exact: bool) -> list[Match]:
+    found = []
+    for column in columns:
+        listed = sheet.iloc[:, column].tolist()
+        titled = re.sub(r"[\W_]", "", str(sheet.columns[column]).casefold()) in _NAME_HEADERS
+        for layout in layouts:
+            rows = _rows_of(layout.samples, listed) if exact else _loosely(layout.samples, listed)
+            if rows is not None and (count := _distinct(rows)):
+                found.append(Match(layout, column, rows, (count, exact, titled, count / len(rows)), exact))
+    return found
+
+
+def _best_match(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int], source: object) -> Match:
+    found = _matches(layouts, sheet, columns, exact=True)
+    if not any(match.merit[0] == min(len(sheet), len(match.rows)) for match in found):
+        found += _matches(layouts, sheet, columns, exact=False)
+    if not found:
+        sides = dict.fromkeys(some(layout.samples, 3) for layout in layouts[:3])
+        raise JdebenchError(
+            f"No sample of {source} is named in {layouts[0].source}. The sheet has "
+            f"{some(sheet.iloc[:, columns[0]], 3)}; the matrix has {'; or '.join(sides)}. "
+            "Samples are matched by name, never by position: make the names agree."
+        )
+    best = max(found, key=lambda match: match.merit)
+    for rival in found:
+        if rival.merit != best.merit:
+            continue
+        if rival.layout.source != best.layout.source:
+            raise JdebenchError(
+                f"Both {best.layout.source} and {rival.layout.source} fit. Choose with --worksheet."
+            )
+        if rival.layout.genes_in != best.layout.genes_in:
+            raise JdebenchError(
+                f"The names of {source} fit both the rows and the columns of {best.layout.source}. "
+                "Say which with --genes-in rows or --genes-in columns."
+            )
+        if not np.array_equal(rival.rows, best.rows):
+            names = " and ".join(repr(sheet.columns[match.column]) for match in (best, rival))
+            raise JdebenchError(f"In {source}, both {names} name the samples. Choose with --sample-column.")
+    return best
+
+
+def match_samples(
+    layouts: Sequence[Layout], sheet: pd.DataFrame, name_column: int | None, source: object, notes: list[str]
+) -> tuple[Layout, np.ndarray, pd.DataFrame]:
+    """The reading that fits the sheet, the positions of its listed samples, and their rows of the sheet."""
+    columns = [i for i in range(sheet.shape[1]) if 2 * sheet.iloc[:, i].nunique() > len(sheet)] or [0]
+    layout, column, rows, _, exact = _best_match(
+        layouts, sheet, columns if name_column is None else [name_column], source
+    )
+    listed, chosen = sheet.iloc[:, column].tolist(), np.flatnonzero(rows >= 0)
+    matched = {listed[row] for row in rows[chosen]}
+    if repeated := [name for name, count in Counter(listed).items() if count > 1 and name in matched]:
+        raise JdebenchError(
+            f"{source} has differing rows for sample {some(repeated)}. Keep one row for each."
+        )
+    unlisted = [name or "(unnamed)" for name, row in zip(layout.samples, rows, strict=True) if row < 0]
+    remark = (sheet != "").sum(axis=1).to_numpy() < 2
+    absent = [
+        name or "(unnamed)" for row, name in enumerate(listed) if name not in matched and not remark[row]
+    ]
+    for name in layout.wordy.keys() & absent:
+        raise JdebenchError(
+            f"In {layout.source}, the value of {layout.wordy[name]}, which is not a number. Mend it, or "
+            "write NA if it is missing."
+        )
+    if sheet.columns[column] in unlisted:
+        raise JdebenchError(
+            f"{source} has no header: it starts with sample {sheet.columns[column]}. Name its columns sample "
+            "and class."
+        )
+    if unlisted and absent:
+        raise JdebenchError(
+            f"Some names do not match. Only in {layout.source}: {some(unlisted)}. Only in {source}: "
+            f"{some(absent)}. Make them agree, or delete the sheet's rows for samples that are not there."
+        )
+    if not exact:
+        example = next(i for i in chosen if layout.samples[i] != listed[rows[i]])
+        notes.append(
+            f"Matched names such as {layout.samples[example]!r} to the sheet's {listed[rows[example]]!r}."
+        )
+    if unlisted:
+        notes.append(f"Left out {counted(len(unlisted), 'sample')} that the sheet lacks: {some(unlisted)}.")
+    if absent:
+        notes.append(f"The matrix lacks {counted(len(absent), 'sample')} of the sheet: {some(absent)}.")
+    return layout, chosen, sheet.iloc[rows[chosen]].set_axis([listed[row] for row in rows[chosen]])

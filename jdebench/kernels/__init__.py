@@ -1,0 +1,25 @@
+"""Helpers for writing fast methods. The built-in methods use these and nothing else of jdebench's insides."""
+
+from jdebench.core.progress import progress_bar
+
+from . import vector_math
+from .class_moments import clipped, dot, pooled_ranks, ranks_within, standardise
+from .cohort import Cohort, MaxTied
+from .jit import REORDER_SUMS, kernel
+from .threads import fold_in_threads, map_in_threads
+
+__all__ = [
+    "REORDER_SUMS",
+    "Cohort",
+    "MaxTied",
+    "clipped",
+    "dot",
+    "fold_in_threads",
+    "kernel",
+    "map_in_threads",
+    "pooled_ranks",
+    "progress_bar",
+    "ranks_within",
+    "standardise",
+    "vector_math",
+]

@@ -1,0 +1,120 @@
+"""The data that a method sees: a finite matrix and one labelling of its samples."""
+
+import threading
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Self, TypeVar
+
+import numpy as np
+from pydantic import Field
+
+from jdebench.core.design import Design, PerSample, read_only
+
+from .jit import kernel
+
+T = TypeVar("T")
+
+
+MaxTied = Annotated[float, Field(gt=0, le=1)]
+
+
+class _Memo:
+    """Results shared by every labelling of one matrix. Another process starts with none."""
+
+    def __init__(self) -> None:
+        self.values: dict[Hashable, Any] = {}
+        self.lock = threading.RLock()
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return _Memo, ()
+
+
+@kernel
+def _longest_runs(ordered: np.ndarray) -> np.ndarray:
+    longest = np.ones(ordered.shape[0], np.int64)
+    for gene in range(ordered.shape[0]):
+        run = 1
+        for sample in range(1, ordered.shape[1]):
+            run = run + 1 if ordered[gene, sample] == ordered[gene, sample - 1] else 1
+            longest[gene] = max(longest[gene], run)
+    return longest
+
+
+def _largest_ties(by_gene: np.ndarray) -> np.ndarray:
+    # A few genes at a time: a sorted copy of the whole matrix would cost more to allocate than to sort.
+    parts = np.array_split(by_gene, 1 + by_gene.size // 100_000)
+    return np.concatenate([_longest_runs(np.sort(part, axis=1)) for part in parts])
+
+
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    #: Samples x genes, float64, finite, read-only.
+    X: np.ndarray
+    design: Design
+    #: The same samples and genes before they were scaled or adjusted. That spreads a detection floor into
+    #: distinct values, but adds no information, so ties are counted here too.
+    measured: "Cohort | None" = None
+    _memo: _Memo = field(default_factory=_Memo, repr=False)
+
+    @classmethod
+    def of(cls, X: np.ndarray, y: Design | PerSample, *, measured: np.ndarray | None = None) -> Self:
+        """Wrap a matrix that the caller has already validated, with a design or plain labels."""
+        design = y if isinstance(y, Design) else Design.of(y)
+        return cls(
+            read_only(np.asarray(X, np.float64)),
+            design,
+            None if measured is None else cls.of(measured, design),
+        )
+
+    @property
+    def y(self) -> np.ndarray:
+        return self.design.y
+
+    @property
+    def strata(self) -> np.ndarray | None:
+        return self.design.strata
+
+    @property
+    def class_sizes(self) -> tuple[int, int]:
+        return self.design.class_sizes
+
+    @property
+    def n_genes(self) -> int:
+        return self.X.shape[1]
+
+    @property
+    def by_gene(self) -> np.ndarray:
+        """Genes x samples, C-ordered."""
+        return self.shared("by_gene", lambda: read_only(np.ascontiguousarray(self.X.T)))
+
+    def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something once for all permutations. It must not depend on which sample has which label."""
+        with self._memo.lock:
+            if key not in self._memo.values:
+                self._memo.values[key] = compute()
+            return self._memo.values[key]
+
+    def tied_genes(self, max_tied: float) -> np.ndarray:
+        """Genes that are constant in a class, or have one value in more than `max_tied` of it."""
+        overall = self.shared("largest_ties", lambda: _largest_ties(self.by_gene))
+        tied = np.zeros(self.n_genes, bool)
+        for label, size in enumerate(self.class_sizes):
+            allowed = max(1, min(max_tied * size, size - 1))
+            suspects = np.flatnonzero(overall > allowed)
+            if suspects.size:
+                values = np.ascontiguousarray(self.by_gene[suspects][:, self.y == label])
+                tied[suspects] |= _largest_ties(values) > allowed
+        if self.measured:
+            tied[self.measured.labelled(self.design).tied_genes(max_tied)] = True
+        return np.flatnonzero(tied)
+
+    def labelled(self, design: Design) -> Self:
+        """The same matrix, and the work shared on it, under another design."""
+        return replace(self, design=design)
+
+    def permuted(self, rng: np.random.Generator) -> Self:
+        return self.labelled(self.design.permuted(rng))
+
+    def with_values(self, X: np.ndarray) -> Self:
+        """Other values for the same samples and genes."""
+        return replace(self.of(X, self.design), measured=self.measured)

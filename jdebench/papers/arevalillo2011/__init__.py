@@ -1,0 +1,1 @@
+"""Arevalillo and Navarro 2011."""

@@ -1,0 +1,1 @@
+"""Dettling, Gabrielson and Parmigiani 2005."""

@@ -1,0 +1,1 @@
+"""Hu, Qiu, Glazko, Klebanov and Yakovlev 2009."""

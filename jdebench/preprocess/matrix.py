@@ -1,0 +1,83 @@
+"""Arrays, DataFrames and AnnData, as one float64 matrix with names."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from jdebench.core.errors import JdebenchError
+from jdebench.core.names import keep_apart
+from jdebench.io.limits import require_size
+
+from .expression import Expression
+
+
+class Matrix(NamedTuple):
+    #: Samples x genes; the caller's own memory where that is float64 already.
+    values: np.ndarray
+    genes: pd.Index
+    #: None where samples have positions only.
+    samples: pd.Index | None
+    #: A sample sheet or an AnnData's `obs`, whose columns can be asked for by name.
+    annotations: pd.DataFrame | None = None
+    #: The values before each sample was scaled, if it was.
+    measured: np.ndarray | None = None
+
+    def with_genes(self, keep: np.ndarray) -> "Matrix":
+        measured = None if self.measured is None else self.measured[:, keep]
+        return self._replace(values=self.values[:, keep], genes=self.genes[keep], measured=measured)
+
+    def with_samples(self, keep: np.ndarray) -> "Matrix":
+        names = pd.Index(keep) if self.samples is None else self.samples[keep]
+        measured = None if self.measured is None else self.measured[keep]
+        return self._replace(values=self.values[keep], samples=names, measured=measured)
+
+    def cell(self, row: int, column: int) -> str:
+        sample = row if self.samples is None else self.samples[row]
+        return f"gene {self.genes[column]}, sample {sample}"
+
+
+def _numbers(raw: Matrix) -> np.ndarray:
+    if raw.values.dtype.kind in "fiub":
+        return np.asarray(raw.values, np.float64)
+    if raw.values.dtype.kind not in "OUS":
+        raise JdebenchError(f"X holds {raw.values.dtype} values; it must hold real numbers.")
+    cells = raw.values.astype(object).ravel()
+    numbers = pd.to_numeric(pd.Series(cells), errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    text = np.flatnonzero(np.isnan(numbers) & pd.notna(cells))
+    if text.size:
+        place = raw.cell(*divmod(int(text[0]), raw.values.shape[1]))
+        raise JdebenchError(
+            f"X holds {cells[text[0]]!r:.60} at {place}. It must hold only numbers, with NaN for missing "
+            "ones."
+        )
+    return numbers.reshape(raw.values.shape)
+
+
+def as_matrix(X: Any, notes: list[str]) -> Matrix:
+    if isinstance(X, Expression):
+        return as_matrix(X.X, notes)._replace(annotations=X.samples, measured=X.measured)
+    if isinstance(X, str | Path):
+        raise JdebenchError("X must hold the values. To scan a file, pass load_expression(path, sheet).")
+    genes = samples = annotations = None
+    if isinstance(X, pd.DataFrame):
+        genes, samples, X = X.columns.to_flat_index(), X.index.to_flat_index(), X.to_numpy()
+        genes = genes.map(str) if isinstance(next(iter(genes), None), tuple) else genes
+    elif hasattr(X, "obs_names"):
+        genes, samples, annotations, X = X.var_names, X.obs_names, X.obs, X.X
+        X = X.to_memory() if hasattr(X, "to_memory") else X
+    if hasattr(X, "toarray"):
+        require_size(X.shape, "X")
+        X = X.toarray()
+    if np.ma.isMaskedArray(X):
+        X = np.ma.filled(X.astype(np.float64), np.nan)
+    values = np.asarray(X) if hasattr(X, "shape") else np.array(X, dtype=object)
+    if values.ndim != 2 or 0 in values.shape:
+        raise JdebenchError(
+            f"X must be a samples x genes array, DataFrame or AnnData, but its shape is {values.shape}."
+        )
+    require_size(values.shape, "X")
+    genes = pd.RangeIndex(values.shape[1]) if genes is None else keep_apart(genes, notes)
+    raw = Matrix(values, genes, samples, annotations)
+    return raw._replace(values=_numbers(raw))

@@ -1,0 +1,160 @@
+"""A study as MLflow runs: one parent with the report's files, and a child per scenario and method.
+
+A process of its own (`mlflow_writer`) does the writing. So MLflow's slow start overlaps the drawing of
+figures, and its privacy settings hold whatever the caller has imported.
+"""
+
+import contextlib
+import hashlib
+import json
+import math
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from jdebench.report.study.view import StudyView, setting_text
+from jdebench.study.record import TIMINGS, plain
+
+from . import store as mlflow_store
+
+_FILES = ("summary.csv", "report.html", "methods.txt", "study.json", "figures", "tables")
+#: MLflow refuses longer names and values.
+_LONGEST_NAME, _LONGEST_VALUE = 250, 5000
+
+
+def _key(name: str) -> str:
+    """MLflow refuses most punctuation in keys."""
+    return re.sub(r"[^\w.\- ]", "_", name)[:_LONGEST_NAME]
+
+
+def _params(values: dict[str, Any], prefix: str = "") -> dict[str, str]:
+    return {
+        _key(prefix + key): setting_text(value)[:_LONGEST_VALUE]
+        for key, value in values.items()
+        if value is not None
+    }
+
+
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, default=plain, sort_keys=True).encode()).hexdigest()[:20]
+
+
+def _children(view: StudyView) -> list[dict[str, Any]]:
+    record = view.record
+    metrics: dict[tuple[str, str], dict[str, float]] = {}
+    columns = [
+        "scenario",
+        "variant",
+        "level",
+        "metric",
+        "estimate",
+        "mcse",
+        "replicates",
+        "failed",
+        "skipped",
+    ]
+    for row in view.summary[columns].itertuples():
+        name = _key(row.metric if row.metric in TIMINGS else f"{row.level}_{row.metric}")
+        found = metrics.setdefault(
+            (row.scenario, row.variant), {"failed": row.failed, "skipped": row.skipped}
+        )
+        found["replicates"] = max(row.replicates, found.get("replicates", 0))
+        found |= {key: v for key, v in ((name, row.estimate), (f"{name}_mcse", row.mcse)) if math.isfinite(v)}
+    scenarios = record.scenarios.set_index("scenario").to_dict("index")
+    methods = record.methods.set_index("variant").to_dict("index")
+    causes = record.failures.groupby(["scenario", "variant"])["cause"].first().to_dict()
+    children = []
+    for cell in record.cells.to_dict("records"):
+        key = cell["scenario"], cell["variant"]
+        scenario, method = scenarios[key[0]], methods[key[1]]
+        params = _params({name: scenario[name] for name in ("simulator", "effect", "mode", "seed")})
+        params |= _params(
+            {name: cell[name] for name in ("replicates", "permutations")} | {"method": method["method"]}
+        )
+        params |= _params(scenario["settings"], "simulator.") | _params(method["settings"], "method.")
+        tags = {"jdebench.scenario": key[0]} | (
+            {"mlflow.note.content": causes[key][:_LONGEST_VALUE]} if key in causes else {}
+        )
+        children.append(
+            {
+                "name": f"{view.label_with_mode(key[0], scenario['mode'])} | {key[1]}"[:_LONGEST_NAME],
+                "params": params,
+                "metrics": metrics[key],
+                "tags": tags,
+                "status": "FAILED" if metrics[key]["failed"] else "FINISHED",
+            }
+        )
+    return children
+
+
+def describe_runs(view: StudyView) -> dict[str, Any]:
+    record = view.record
+    statuses = record.failures["status"]
+    design = {
+        "experiment": record.name,
+        "command": record.command,
+        "simulators": ", ".join(record.scenarios["simulator"].unique()) or None,
+        "methods": ", ".join(view.variants) or None,
+        "scenarios": len(record.scenarios),
+    }
+    parent = {
+        "name": f"{record.name} {record.created}".strip()[-_LONGEST_NAME:],
+        "params": _params(design | {key: record.config.get(key) for key in ("seed", "replicates")}),
+        "metrics": {status: int((statuses == status).sum()) for status in ("failed", "skipped")},
+        "tags": {"mlflow.source.name": "jdebench", "jdebench.timed_on": record.timed_on},
+        "status": "FAILED" if (statuses == "failed").any() else "FINISHED",
+    }
+    children = _children(view)
+    return {"content": _digest([parent, children]), "parent": parent, "children": children}
+
+
+def study_id(folder: Path) -> str:
+    """A name for the study in a folder that stays with it when the folder is moved."""
+    path = folder / ".mlflow-id"
+    if not path.is_file() or not re.fullmatch("[0-9a-f]+", path.read_text(encoding="utf-8")):
+        path.write_text(os.urandom(10).hex(), encoding="utf-8")
+    return path.read_text(encoding="utf-8")
+
+
+class Tracking:
+    """Starts logging a study's runs at once; `finish` attaches its files and waits."""
+
+    def __init__(self, view: StudyView, folder: Path, outputs: Path) -> None:
+        self.folder, uri = folder, mlflow_store.tracking_uri(outputs)
+        self.database = mlflow_store.database_of(uri)
+        self.address = mlflow_store.without_passwords(uri)
+        runs = describe_runs(view) | {"id": study_id(folder)}
+        # A file, since a pipe would block until the writer has started.
+        self._runs = folder / ".mlflow-runs.json"
+        self._runs.write_text(json.dumps(runs, default=plain), encoding="utf-8")
+        quiet = {"MLFLOW_LOGGING_LEVEL": "ERROR", "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true"}
+        self._writer = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.writer", self._runs],
+            env=os.environ | mlflow_store.PRIVATE | quiet | {"MLFLOW_TRACKING_URI": uri},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            encoding="utf-8",
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        with self._writer:
+            self._writer.kill()
+        with contextlib.suppress(OSError):
+            self._runs.unlink()
+
+    def finish(self) -> str | None:
+        """None, or why MLflow was not written."""
+        files = [str(self.folder / name) for name in _FILES if (self.folder / name).exists()]
+        said, _ = self._writer.communicate(json.dumps(files) + "\n")
+        if not self._writer.returncode:
+            return None
+        reason = said.strip().rpartition("\n")[2] or f"its writer ended with status {self._writer.returncode}"
+        return mlflow_store.without_passwords(reason)[:400]

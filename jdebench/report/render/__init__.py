@@ -1,0 +1,1 @@
+"""Sections and tables as HTML, LaTeX, terminal text and CSV."""

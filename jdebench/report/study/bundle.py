@@ -1,0 +1,131 @@
+"""Publishing a study: summary.csv, figures, tables, the page, MLflow and the console text."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from jdebench.report.mlflow.tracking import Tracking
+from jdebench.report.render.page import write_page
+from jdebench.report.render.tables import write_csv
+from jdebench.report.section import Section
+from jdebench.study.record import StudyRecord
+from jdebench.study.summary import mean_roc, summarise
+
+from . import analyses, estimates, provenance, winners
+from .console import console_text
+from .error_rates import error_rates_section
+from .view import StudyView, plural
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Published:
+    summary: pd.DataFrame
+    figures: dict[str, "Figure"]
+    #: For the console: the main table, any failures, and where the results are.
+    text: str
+    #: What could not be published. The study's own files are whole regardless.
+    problems: list[str]
+
+    @property
+    def ok(self) -> bool:
+        return not self.problems
+
+
+def _study_sections(view: StudyView, folder: Path) -> tuple[list[Section], list[Section]]:
+    """The sections that go before the analyses, and those that go after."""
+    record, notes = view.record, provenance.notes(view)
+    before = [Section("Notes", "\n\n".join(notes))] if notes else []
+    if not len(view.summary):
+        return before, [provenance.repeat_section(record)]
+    if len(record.failures):
+        before.insert(0, estimates.failure_section(view))
+    roc = mean_roc(record)
+    write_csv(view.named(roc), folder / "tables" / "roc.csv")
+    (folder / "methods.txt").write_text(provenance.methods_paragraph(record) + "\n", encoding="utf-8")
+    curves = []
+    if view.drawing:
+        from .curves import power_section, roc_section
+
+        curves = [section for section in (power_section(view), roc_section(view, roc)) if section.figures]
+    comparisons = [winners.differences_section(view), winners.precision_section(view)]
+    after = [
+        *curves,
+        error_rates_section(view),
+        estimates.estimates_section(view),
+        estimates.runtime_section(view),
+        *(section for section in comparisons if section.tables),
+        provenance.design_section(view),
+        provenance.repeat_section(record),
+    ]
+    return [winners.winners_section(view), *before], after
+
+
+def _subtitle(record: StudyRecord) -> str:
+    sizes = [plural(len(record.scenarios), "scenario"), plural(len(record.methods), "method")]
+    if not len(record.cells):
+        return record.created
+    fewest, most = record.cells["replicates"].min(), record.cells["replicates"].max()
+    replicates = (f"{fewest} to " if fewest < most else "") + plural(most, "replicate")
+    return ", ".join([*sizes, replicates]) + f". {record.created}"
+
+
+def _figures(sections: Sequence[Section]) -> dict[str, "Figure"]:
+    found: dict[str, Figure] = {}
+    for plot in (plot for section in sections for plot in section.figures):
+        if not isinstance(plot.figure, Path):
+            names = (plot.name, *(f"{plot.name}_{copy}" for copy in range(2, len(found) + 2)))
+            found[next(name for name in names if name not in found)] = plot.figure
+    return found
+
+
+def publish(
+    record: StudyRecord,
+    folder: Path,
+    *,
+    sections: Sequence[Section] = (),
+    outputs: Path = Path("outputs"),
+    figures: bool = True,
+    mlflow: bool = True,
+) -> Published:
+    """Write every view of a study into `folder`. `sections` are its analyses; `outputs` holds mlflow.db."""
+    summary = summarise(record)
+    write_csv(summary, folder / "summary.csv")
+    view = StudyView(record, summary, drawing=figures)
+    places = [
+        f"Results: {folder}",
+        f"  Open {folder / 'report.html'}; beside it are summary.csv{', figures/' * figures} and tables/.",
+    ]
+    if (record.failures["status"] == "failed").any():
+        places.append(f"  To rerun the first failure: jdebench replay {shlex.quote(str(folder))}")
+    problems = [
+        f'Part of an analysis failed: see "{section.title}".' for section in sections if section.failed
+    ]
+    with Tracking(view, folder, outputs) if mlflow else nullcontext() as tracking:
+        kept = analyses.keep(sections, folder, figures=figures)
+        before, after = _study_sections(view, folder)
+        title = f"jdebench: {record.name}"
+        ordered = sorted([*before, *kept, *after], key=lambda section: not section.leads)
+        write_page(folder, title, ordered, subtitle=_subtitle(record), figures=figures)
+        text = console_text(view, kept)
+        elsewhere = (
+            ""
+            if outputs.resolve() == Path("outputs").resolve()
+            else f" --outputs {shlex.quote(str(outputs))}"
+        )
+        if tracking and (reason := tracking.finish()):
+            problems.append(
+                f"MLflow at {tracking.address} was not written: {reason}\nNo result is lost. Once that is "
+                f"mended, run: jdebench report {shlex.quote(str(folder))}{elsewhere}"
+            )
+        elif tracking:
+            places.append(f"  MLflow: {f'jdebench ui{elsewhere}' if tracking.database else tracking.address}")
+    drawn = _figures([*before, *sections, *after])
+    return Published(summary, drawn, "\n\n".join(filter(None, [text, "\n".join(places)])), problems)

@@ -1,0 +1,180 @@
+"""Tables of estimates with their standard errors, of failures, and of running times."""
+
+import numpy as np
+import pandas as pd
+
+from jdebench.report.render.tables import format_estimate, format_value
+from jdebench.report.section import Section, Table
+
+from .view import StudyView, by_level_and_mode, contest_name, metric_name, plural
+
+_SHOWN_METRICS = (
+    *("power", "auroc", "average_precision", "rank", "recall"),
+    *("true_positives", "false_positives", "fdr", "type_i_error"),
+)
+_CSV_COLUMNS = ["scenario", "method", "level", "mode", "metric", "estimate", "mcse", "replicates", "failed"]
+LEGEND = "Monte Carlo standard errors are in parentheses."
+
+
+def estimate_texts(rows: pd.DataFrame, scale: float = 1) -> list[str]:
+    """Each summary row as text that never hides a failed or skipped replicate."""
+    texts = []
+    for estimate, mcse, failed, skipped in rows[["estimate", "mcse", "failed", "skipped"]].to_numpy(float):
+        if np.isnan(estimate):
+            texts.append("failed" if failed else "skipped")
+        else:
+            lost = "".join(f" [{n:.0f} {s}]" for n, s in ((failed, "failed"), (skipped, "skipped")) if n)
+            texts.append(format_estimate(scale * estimate, scale * mcse, 3) + lost)
+    return texts
+
+
+def spread(
+    rows: pd.DataFrame, values: object, index: list[str], column: str, empty: object = ""
+) -> pd.DataFrame:
+    """Pivot, keeping rows and columns in their order of appearance."""
+    wide = rows.assign(value=values).pivot(index=index, columns=column, values="value").astype(object)
+    wide = wide.reindex(index=rows.set_index(index).index.unique(), columns=rows[column].unique())
+    return wide.mask(wide.isna(), empty).rename_axis(columns=None)
+
+
+def _matrix(view: StudyView, rows: pd.DataFrame, name: str, caption: str, texts: list[str]) -> Table:
+    """Scenarios against methods, with the longer of the two down the page."""
+    rows = view.named(rows)
+    down, across = "scenario", "method"
+    if rows["method"].nunique() > rows["scenario"].nunique():
+        down, across = across, down
+    marked = rows.get("contender", False) & (rows["effect"] != 0)
+    bold = np.argwhere(spread(rows, marked, [down], across, False).to_numpy(bool))
+    return Table(
+        name,
+        rows[[*_CSV_COLUMNS, "skipped"]],
+        caption,
+        shown=spread(rows, texts, [down], across).reset_index(allow_duplicates=True),
+        bold=frozenset((int(i), int(j) + 1) for i, j in bold),
+    )
+
+
+def brief_texts(rows: pd.DataFrame) -> list[str]:
+    """Two decimals and no standard error. An exclamation mark says that some replicates gave no result."""
+    return [
+        text if np.isnan(estimate) else f"{estimate:.2f}" + "!" * ("[" in text)
+        for estimate, text in zip(rows["estimate"], estimate_texts(rows), strict=True)
+    ]
+
+
+def metric_matrices(view: StudyView, metric: str, *, brief: bool = False) -> list[Table]:
+    return [
+        _matrix(
+            view,
+            rows,
+            f"{metric}_{level}_{mode}",
+            f"{metric_name(metric)}, {contest_name(level, mode)}. {LEGEND} "
+            "Bold: the best of its scenario, or not shown to be worse.",
+            brief_texts(rows) if brief else estimate_texts(rows),
+        )
+        for level, mode, rows in by_level_and_mode(view.standings[metric])
+    ]
+
+
+def metric_lists(view: StudyView, metrics: tuple[str, ...] = _SHOWN_METRICS) -> list[Table]:
+    """A row per scenario and method, and a column per metric."""
+    tables = []
+    for level, mode, rows in by_level_and_mode(view.named(view.leading)):
+        shown = rows[rows["metric"].isin(metrics)]
+        wide = spread(shown, estimate_texts(shown), ["scenario", "method"], "metric")
+        wide = wide[[metric for metric in metrics if metric in wide]].rename(columns=metric_name)
+        caption = f"Estimates, {contest_name(level, mode)}. {LEGEND}"
+        frame = rows[[*_CSV_COLUMNS, "skipped"]]
+        tables.append(Table(f"estimates_{level}_{mode}", frame, caption, shown=wide.reset_index()))
+    return tables
+
+
+def estimates_section(view: StudyView) -> Section:
+    matrices = []
+    if len(view.labels) > 1:
+        matrices = [*metric_matrices(view, "power"), *metric_matrices(view, "auroc")]
+    text = "summary.csv holds every metric at full precision."
+    return Section("Estimates", text, [*matrices, *metric_lists(view)])
+
+
+def runtime_table(view: StudyView) -> Table:
+    rows = view.summary[view.summary["metric"] == "seconds"]
+    caption = "Milliseconds to score one data set, without compilation, simulation or metrics."
+    named = view.named(rows)
+    # One column per simulator and mode keeps the table on a page however long the sweep.
+    place = rows["simulator"] + np.where(rows["mode"].nunique() > 1, " (" + rows["mode"] + ")", "")
+    if rows.groupby([place, "variant"]).size().max() == 1:
+        texts, caption = estimate_texts(rows, 1000), f"{caption} {LEGEND}"
+        cells = named.assign(place=place)
+    else:
+        grouped = named.assign(place=place, estimate=1000 * rows["estimate"]).groupby(
+            ["method", "place"], sort=False
+        )
+        cells = grouped["estimate"].agg(["median", "min", "max"]).reset_index()
+        texts = [
+            "not run" if np.isnan(mid) else "{} ({} to {})".format(*map(format_value, (mid, low, high)))
+            for mid, low, high in cells[["median", "min", "max"]].to_numpy(float)
+        ]
+        caption += " Median and range over each simulator's scenarios."
+    shown = spread(cells, texts, ["method"], "place").reset_index(allow_duplicates=True)
+    return Table("runtime", named[[*_CSV_COLUMNS, "skipped"]], caption, shown=shown)
+
+
+def runtime_section(view: StudyView) -> Section:
+    text = (
+        f"Timed on {view.record.timed_on}. Results stored from another machine or thread count give no "
+        "timings; add reuse=false to time everything again."
+    )
+    return Section(
+        "Running time", text if view.record.timed_on else "Nothing finished.", [runtime_table(view)]
+    )
+
+
+def failure_table(view: StudyView) -> Table:
+    """Failed and skipped replicates, gathered by cause. The CSV lists each one."""
+    failures = view.record.failures.sort_values("status", kind="stable")
+    modes = failures["scenario"].map(view.record.scenarios.set_index("scenario")["mode"])
+    named = view.named(failures).assign(mode=modes, scenario_id=failures["scenario"])
+    named["scenario"] = list(map(view.label_with_mode, failures["scenario"], modes))
+
+    def few(labels: pd.Series) -> str:
+        names = list(labels.unique())
+        return "; ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+    # Counts and columns differ between replicates, and would let one fault crowd out the others.
+    kind = named["cause"].str.replace(r"(?<![\w.])(?<!line )\d[\d,.]*", "#", regex=True)
+    shown = (
+        named.assign(kind=kind)
+        .groupby(["status", "kind"], as_index=False, sort=False)
+        .agg(
+            cause=("cause", "first"),
+            methods=("method", lambda names: ", ".join(names.unique())),
+            replicates=("replicate", "size"),
+            scenarios=("scenario", few),
+        )
+    )
+    shown = shown[["status", "methods", "replicates", "scenarios", "cause"]]
+    return Table(
+        "failures",
+        named,
+        "Runs that gave no result, by cause. Of causes that differ only in numbers, the first is shown.",
+        shown=shown,
+    )
+
+
+def failure_sentence(view: StudyView) -> str:
+    counts = view.record.failures["status"].value_counts()
+    parts = [f"{counts[status]:,} {status}" for status in ("failed", "skipped") if status in counts]
+    runs = plural(int(view.record.cells["replicates"].sum()), "run")
+    return f"Of {runs} of a method on a data set: {', '.join(parts)}." if parts else ""
+
+
+def failure_section(view: StudyView) -> Section:
+    failed = (view.record.failures["status"] == "failed").any()
+    text = failure_sentence(view) + " A method skips data that it declares unsuitable."
+    if failed:
+        text += (
+            " Data is never redrawn: estimates rest on the other replicates, and are biased if a failure"
+            " depends on the data. jdebench replay reruns one replicate."
+        )
+    return Section("Failed and skipped", text, [failure_table(view)], warning=bool(failed))

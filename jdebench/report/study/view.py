@@ -1,0 +1,165 @@
+"""A study as its report sees it: the summary, short names for scenarios, and the comparisons that lead."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from jdebench.study.calibration import error_rates
+from jdebench.study.comparison import paired_differences, standings
+from jdebench.study.record import StudyRecord
+from jdebench.study.summary import CONTEST
+
+if TYPE_CHECKING:
+    from jdebench.report.style import MethodStyle
+
+_METRIC_NAMES = {
+    "power": "Power",
+    "auroc": "AUROC",
+    "average_precision": "Average precision",
+    "rank": "Mean rank",
+    "recall": "Recall",
+    "selected_recall": "Share selected",
+    "true_positives": "True positives",
+    "false_positives": "False positives",
+    "fdr": "FDR",
+    "type_i_error": "Type I error",
+}
+
+
+def metric_name(metric: str) -> str:
+    return _METRIC_NAMES.get(metric, metric)
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def setting_text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.10g}"
+    return str(value)
+
+
+def settings_text(settings: dict[str, Any]) -> str:
+    """`key=value, ...`, less the keys that are unset."""
+    known = {key: value for key, value in settings.items() if value is not None and value == value}
+    return ", ".join(f"{key}={setting_text(value)}" for key, value in known.items())
+
+
+def contest_name(level: str, mode: str) -> str:
+    return f"{level} level, mode {mode}"
+
+
+@dataclass(frozen=True)
+class Family:
+    """The scenarios of one simulator and mode, and the keys that tell them apart."""
+
+    simulator: str
+    mode: str
+    #: Indexed by scenario, with a column for each key.
+    keys: pd.DataFrame
+
+    @cached_property
+    def usual(self) -> dict[str, Any]:
+        """The value that most scenarios share, for keys such as conditions that are set one at a time."""
+        commonest = {key: Counter(self.keys[key]).most_common(1)[0] for key in self.keys if key != "effect"}
+        return {key: value for key, (value, count) in commonest.items() if 2 * count > len(self.keys)}
+
+    def label(self, values: dict[str, Any]) -> str:
+        telling = {k: v for k, v in values.items() if k not in self.usual or self.usual[k] != v}
+        # Of a long value, such as a path, the end says most.
+        short = {k: f"...{v[-24:]}" if isinstance(v, str) and len(v) > 27 else v for k, v in telling.items()}
+        return f"{self.simulator} {settings_text(short)}".strip()
+
+
+@dataclass(frozen=True)
+class StudyView:
+    record: StudyRecord
+    summary: pd.DataFrame
+    #: Whether to draw figures.
+    drawing: bool = True
+
+    @cached_property
+    def families(self) -> list[Family]:
+        swept = self.record.swept_scenarios().astype(object)
+        swept = swept.where(swept.notna(), None).rename(columns=lambda key: key.removeprefix("simulator."))
+        families = []
+        for (simulator, mode), group in self.record.scenarios.groupby(["simulator", "mode"], sort=False):
+            keys = swept.loc[group["scenario"]]
+            families.append(Family(simulator, mode, keys.loc[:, keys.nunique(dropna=False) > 1]))
+        return families
+
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """Each scenario's name, unique within its mode."""
+        labels: dict[str, str] = {}
+        for family in self.families:
+            found = {s: family.label(values) for s, values in family.keys.to_dict("index").items()}
+            uses = Counter(found.values())
+            labels |= {s: label if uses[label] == 1 else f"{label} #{s[:6]}" for s, label in found.items()}
+        return labels
+
+    def label_with_mode(self, scenario: str, mode: str) -> str:
+        return self.labels[scenario] + (f", mode={mode}" if self._modes_collide else "")
+
+    @cached_property
+    def _modes_collide(self) -> bool:
+        return len({family.simulator for family in self.families}) < len(self.families)
+
+    @cached_property
+    def variants(self) -> list[str]:
+        return list(self.record.methods["variant"])
+
+    @cached_property
+    def styles(self) -> dict[str, "MethodStyle"]:
+        from jdebench.report.style import method_styles
+
+        return method_styles(
+            self.variants, dict(zip(self.variants, self.record.methods["method"], strict=True))
+        )
+
+    @cached_property
+    def leading(self) -> pd.DataFrame:
+        """The summary rows at the level that was planted, and at gene level wherever a gene method ran."""
+        rows, record = self.summary, self.record
+        truth = rows["scenario"].map(record.scenarios.set_index("scenario")["truth"])
+        gene_method = rows["variant"].map(record.methods.set_index("variant")["level"]) == "gene"
+        with_gene_method = rows["scenario"].isin(rows.loc[gene_method, "scenario"])
+        return rows[(rows["level"] == truth) | ((rows["level"] == "gene") & with_gene_method)]
+
+    @cached_property
+    def headline(self) -> str:
+        """The metric that decides who wins: power, unless some scenario has no null to set its bar."""
+        known = self.leading.dropna(subset="estimate")
+        contests = {m: len(known[known["metric"] == m].drop_duplicates(CONTEST)) for m in ("power", "auroc")}
+        return "power" if contests["power"] >= contests["auroc"] else "auroc"
+
+    @cached_property
+    def differences(self) -> dict[str, pd.DataFrame]:
+        return {metric: paired_differences(self.record, metric) for metric in ("power", "auroc")}
+
+    @cached_property
+    def standings(self) -> dict[str, pd.DataFrame]:
+        return {
+            metric: standings(self.leading[self.leading["metric"] == metric], differences)
+            for metric, differences in self.differences.items()
+        }
+
+    @cached_property
+    def error_rates(self) -> pd.DataFrame:
+        return error_rates(self.record, self.summary)
+
+    def named(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Rows for a reader: scenarios by their labels, and variants in a column called `method`."""
+        rows = rows.assign(scenario=rows["scenario"].map(self.labels))
+        return rows.drop(columns="method", errors="ignore").rename(columns={"variant": "method"})
+
+
+def by_level_and_mode(rows: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
+    """The parts within which methods can be compared: pairs before genes, listed before all."""
+    for (level, mode), part in reversed(list(rows.groupby(["level", "mode"]))):
+        yield level, mode, part

@@ -1,0 +1,187 @@
+"""Expanding a request into points: one complete configuration for each combination of swept values.
+
+Later layers win: defaults, the experiment, its sweep, a grid, that grid's sweep, the overrides.
+"""
+
+import itertools
+import math
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from jdebench.core.errors import JdebenchError, unknown_name
+
+from .request import MAX_POINTS, Axis, Request, defaults, sweep_axes
+
+#: The keys that say what is studied. Only these may be swept, or set by a grid.
+POINT_KEYS = ("simulator", "methods", "add_methods", "params", "replicates", "seed", "permutations", "strata")
+#: One value of these stands for each of their parts.
+_PARTS = {"permutations": ("pair", "gene"), "report": ("figures", "mlflow")}
+Config = dict[str, Any]
+
+
+def _merged(old: Any, new: Any) -> Any:
+    if not (isinstance(old, Mapping) and isinstance(new, Mapping)):
+        return new
+    return {**old, **{key: _merged(old.get(key), value) for key, value in new.items()}}
+
+
+def assigned(config: Config, key: str, value: Any) -> Config:
+    """A copy with a dotted key set. Dicts merge, and `simulator` is short for `simulator.name`."""
+    if key == "simulator" and not isinstance(value, Mapping):
+        value = {"name": value}
+    first, dot, _ = key.partition(".")
+    if dot and first in _PARTS and not isinstance(whole := config.get(first), Mapping):
+        config = config | {first: dict.fromkeys(_PARTS[first], whole or 0)}
+    for part in reversed(key.split(".")):
+        value = {part: value}
+    return _merged(config, value)
+
+
+def _without(config: Config, key: str) -> Config:
+    first, _, rest = key.partition(".")
+    if not isinstance(config, Mapping) or first not in config:
+        raise JdebenchError(f"~ cannot remove {key}: the experiment does not set it.")
+    return {**config, first: _without(config[first], rest)} if rest else _drop(config, first)
+
+
+def _drop(config: Config, key: str) -> Config:
+    return {name: value for name, value in config.items() if name != key}
+
+
+def _base(request: Request) -> Config:
+    experiment = request.experiment
+    for key in request.removed:
+        experiment = _without(experiment, key)
+    config: Config = {}
+    for key, value in [*defaults().items(), *experiment.items()]:
+        config = assigned(config, str(key), value)
+    return config
+
+
+def _check_keys(request: Request) -> None:
+    """Refuse an unknown key, unless the experiment reads it as `${key}`."""
+    known = {*defaults(), *re.findall(r"\$\{(\w+)", repr([request.experiment, request.overrides]))}
+    for key in [*map(str, request.experiment), *(key for key, _ in request.overrides)]:
+        if key.partition(".")[0] not in known:
+            hint = f"A simulator's parameter is simulator.{key}, and a method's is params.NAME.{key}."
+            raise unknown_name("key", key, {*known, "experiment"}, "" if "." in key else hint)
+    for axis in request.overrides:
+        if len(axis[1]) > 1:
+            _check_sweepable(axis[0], known)
+    for grid in [request.experiment, *_grids(whole_config(request, resolve=False))]:
+        for key, _ in sweep_axes(grid.get("sweep") or {}):
+            _check_sweepable(key, known)
+
+
+def _check_sweepable(key: str, known: set[str]) -> None:
+    first, sweepable = key.partition(".")[0], {*POINT_KEYS, *known.difference(defaults())}
+    if first not in known:
+        raise unknown_name("swept key", key, sweepable, "A simulator's parameter is simulator.KEY.")
+    if first not in sweepable:
+        raise JdebenchError(f"{key} cannot be swept; run the command once for each value.")
+
+
+def resolved(config: Config, keys: tuple[str, ...]) -> Config:
+    """These keys, with each `${key}` replaced. A `???` among them is a value that the user must give."""
+    chosen = {key: config[key] for key in keys}
+    if not re.search(r"\$\{|'\?\?\?'", repr(chosen)):
+        return chosen
+
+    from omegaconf import OmegaConf
+    from omegaconf.errors import OmegaConfBaseException
+
+    try:
+        whole = OmegaConf.create({**config, "_chosen_": chosen}, flags={"allow_objects": True})
+        return OmegaConf.to_container(whole["_chosen_"], resolve=True, throw_on_missing=True)  # type: ignore[return-value]
+    except OmegaConfBaseException as error:
+        key = str(error.full_key).removeprefix("_chosen_.")
+        if missing := re.search(r"Missing mandatory value: (?:_chosen_\.)?(\S+)", str(error)):
+            key = missing[1]
+            value = "PATH" if key in ("data", "samples") else "VALUE"
+            raise JdebenchError(f"This experiment needs {key}. Add {key}={value} to the command.") from None
+        raise JdebenchError(f"Cannot resolve {key}: {str(error).splitlines()[0]}.") from None
+
+
+def whole_config(request: Request, *, resolve: bool = True) -> Config:
+    """The study as one configuration, with the swept overrides under `sweep`."""
+    config = _base(request)
+    for key, values in request.overrides:
+        if isinstance(sweep := config["sweep"], Mapping):
+            config["sweep"] = _drop(dict(sweep), key) | ({key: values} if len(values) > 1 else {})
+        if len(values) == 1:
+            config = assigned(config, key, values[0])
+    if not resolve:
+        return config
+    # What is studied may depend on a swept value, and is then resolved at each point.
+    late = {"sweep", "grids", "simulator", *(() if config["analyses"] else POINT_KEYS)}
+    known = defaults()
+    return config | resolved(config, tuple(key for key in known if key not in late))
+
+
+def _grids(config: Config) -> list[Config]:
+    grids = config["grids"] or []
+    if not isinstance(grids, list | tuple) or not all(isinstance(grid, Mapping) for grid in grids):
+        raise JdebenchError(
+            "grids must be a list, with keys such as simulator, sweep or methods in each item."
+        )
+    for key in itertools.chain.from_iterable(grids):
+        if str(key).partition(".")[0] not in (allowed := ("name", "sweep", *POINT_KEYS)):
+            raise unknown_name("key of a grid", key, allowed)
+    return list(grids)
+
+
+def _check_count(count: int) -> None:
+    if count > MAX_POINTS:
+        raise JdebenchError(
+            f"This sweep has more than {MAX_POINTS:,} combinations. Split it into several runs."
+        )
+
+
+def _combinations(config: Config, axes: list[Axis]) -> Iterator[Config]:
+    _check_count(math.prod(len(values) for _, values in axes))
+    for values in itertools.product(*(values for _, values in axes)):
+        point = config
+        for (key, _), value in zip(axes, values, strict=True):
+            point = assigned(point, key, value)
+        yield point
+
+
+def _layered(axes: list[Axis], later: list[Axis]) -> list[Axis]:
+    """Drop the sweeps that a later layer replaces; dicts stay, since they may set other keys too."""
+    replaced = {key for key, values in later if not isinstance(values[0], Mapping)}
+    return [(k, values) for k, values in axes if k not in replaced or isinstance(values[0], Mapping)]
+
+
+def points(request: Request) -> list[Config]:
+    """Each point has the POINT_KEYS, and `grid`, the name of its grid. Points may repeat."""
+    _check_keys(request)
+    base = _base(request)
+    names = [values for key, values in request.overrides if key in ("simulator", "simulator.name")]
+    chosen = [name for name in names[-1] if not isinstance(name, Mapping)] if names else []
+    overrides = [axis for axis in request.overrides if not (chosen and axis[1] is names[-1])]
+    overrides = list(dict(overrides).items())
+    shape = base
+    for key, values in overrides:
+        shape = assigned(shape, key, values[0]) if key.partition(".")[0] in ("grids", "sweep") else shape
+
+    preset: list[Config] = []
+    for grid in _grids(shape) or [{}]:
+        own = [(key, [value]) for key, value in grid.items() if key not in ("name", "sweep")]
+        own += sweep_axes(grid.get("sweep") or {})
+        axes = _layered(_layered(sweep_axes(shape["sweep"] or {}), own) + own, overrides)
+        preset += _combinations({**base, "grid": str(grid.get("name", ""))}, axes)
+    if chosen:
+        # A simulator that the experiment has keeps just its own scenarios; another takes all their places.
+        preset = [
+            point
+            for name in chosen
+            for point in [point for point in preset if point["simulator"]["name"] == name]
+            or [assigned(point, "simulator", name) for point in preset]
+        ]
+    every = (point for start in preset for point in _combinations(start, overrides))
+    found = list(itertools.islice(every, MAX_POINTS + 1))
+    _check_count(len(found))
+    return [
+        resolved(point, (*POINT_KEYS, "grid")) for point in found if point["simulator"]["name"] is not None
+    ]

@@ -1,0 +1,1 @@
+"""Computing a study's replicates: workers, launchers and the store."""

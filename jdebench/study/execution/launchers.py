@@ -1,0 +1,148 @@
+"""Handing the missing work to a Hydra launcher, such as joblib or submitit.
+
+Each job supervises a worker of its own and writes to the store, so a crash in a method never reaches the
+launcher, and a lost job loses only what it had not finished.
+"""
+
+import itertools
+import os
+import pickle
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from jdebench.core.errors import JdebenchError, describe_failure
+from jdebench.core.progress import progress_bar
+from jdebench.study.config.request import hydra_loader
+from jdebench.study.plan import Plan
+
+from .replicate import Task
+from .store import Store
+from .tasks import count_evaluations, default_workers, make_brief, on_workers, still_missing
+
+#: Slurm refuses longer arrays by default.
+_MOST_JOBS = 1000
+#: After a job is lost, the rest is launched again as long as that gets work done, up to this often.
+_MOST_LAUNCHES = 5
+_PROGRESS_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class _Job:
+    """Hydra's task function. Its shares are files, so that no job is sent the whole study."""
+
+    folder: Path
+    store: Path
+    run: str
+    reuse: bool
+    workers: int
+
+    def __call__(self, config: Any) -> None:
+        brief = pickle.loads((self.folder / "brief.pickle").read_bytes())
+        share = self.folder / f"share{config.share}.pickle"
+        os.chdir(brief.folder)
+        store = Store(self.store, self.run, reuse=self.reuse)
+        finished, reported = itertools.count(1), time.monotonic()
+
+        def done() -> None:
+            nonlocal reported
+            count = next(finished)
+            if time.monotonic() - reported > _PROGRESS_SECONDS:
+                reported = time.monotonic()
+                with suppress(OSError):
+                    share.with_suffix(".progress").write_text(str(count))
+
+        # A job that was requeued has done some of its share.
+        on_workers(still_missing(pickle.loads(share.read_bytes()), store), brief, self.workers, store, done)
+
+
+@contextmanager
+def _progress(folder: Path, total: int, *, quiet: bool) -> Iterator[None]:
+    stop = threading.Event()
+
+    def follow() -> None:
+        while not stop.wait(_PROGRESS_SECONDS):
+            with suppress(OSError, ValueError):
+                bar.update(sum(int(file.read_text()) for file in folder.glob("*.progress")) - bar.n)
+
+    with progress_bar(total, "Scoring", unit=" evaluations", show=not quiet) as bar:
+        (follower := threading.Thread(target=follow, daemon=True)).start()
+        try:
+            yield
+        finally:
+            stop.set()
+            follower.join()
+
+
+def _job_count(tasks: list[Task], plan: Plan, launcher: dict[str, Any]) -> int:
+    if plan.run.jobs:
+        return plan.run.jobs
+    if "array_parallelism" in launcher:
+        return min(len({task.cells[0].scenario for task in tasks}), _MOST_JOBS)
+    # submitit_local would start any number of jobs at once.
+    return launcher["n_jobs"] if launcher.get("n_jobs", -1) > 0 else max(1, default_workers(plan))
+
+
+def _call_hydra(job: _Job, count: int, settings: dict[str, Any]) -> None:
+    from hydra._internal.callbacks import Callbacks
+    from hydra.core.plugins import Plugins
+    from hydra.types import HydraContext, RunMode
+    from omegaconf import OmegaConf
+
+    quoted = str(job.folder).replace("'", "\\'")
+    overrides = ["hydra/job_logging=none", "hydra/hydra_logging=none", "hydra.output_subdir=null"]
+    overrides += ["hydra.job.chdir=false", f"hydra.sweep.dir='{quoted}'", "hydra.sweep.subdir=."]
+    loader = hydra_loader()
+    config = loader.load_configuration(None, overrides, RunMode.MULTIRUN)
+    OmegaConf.set_struct(config, False)
+    config.hydra.launcher = settings
+    launcher = Plugins.instance().instantiate_launcher(
+        hydra_context=HydraContext(loader, Callbacks(config)), task_function=job, config=config
+    )
+    for finished in launcher.launch([[f"+share={number}"] for number in range(count)], 0):
+        if isinstance(error := finished._return_value, BaseException):
+            raise error
+
+
+def _launch_once(tasks: list[Task], plan: Plan, store: Store, place: Path, quiet: bool) -> None:
+    settings = dict(plan.launcher or {})
+    if "cpus_per_task" in settings:
+        settings["cpus_per_task"] = settings["cpus_per_task"] or plan.run.threads
+    workers = max(1, settings.get("cpus_per_task", 1) // plan.run.threads)
+    count = min(_job_count(tasks, plan, settings), len(tasks))
+    place.mkdir(parents=True)
+    (place / "brief.pickle").write_bytes(pickle.dumps(make_brief(plan)))
+    for number in range(count):
+        # Every job gets some of each scenario, so that they take about equally long.
+        (place / f"share{number}.pickle").write_bytes(pickle.dumps(tasks[number::count]))
+    if not quiet:
+        print(f"Jobs for {settings['_target_'].rpartition('.')[2]}: {count}.", file=sys.stderr, flush=True)
+    with _progress(place, count_evaluations(tasks), quiet=quiet):
+        _call_hydra(_Job(place, store.folder.parent, store.run, store.reuse, workers), count, settings)
+    # Only now: after an error or Ctrl-C, jobs may still be queued.
+    for file in [*place.glob("*.pickle"), *place.glob("*.progress")]:
+        file.unlink()
+    with suppress(OSError):
+        place.rmdir()
+        place.parent.rmdir()
+
+
+def launch(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet: bool) -> str:
+    """Returns the launcher's complaint, if work is still missing."""
+    for attempt in range(1, _MOST_LAUNCHES + 1):
+        try:
+            _launch_once(tasks, plan, store, folder / "launcher" / f"{store.run[-8:]}_{attempt}", quiet)
+            return ""
+        except JdebenchError:
+            raise
+        except Exception as error:
+            complaint = f"The launcher reported: {describe_failure(error).strip()[:600]}"
+        before, tasks = count_evaluations(tasks), still_missing(tasks, store)
+        if count_evaluations(tasks) in (0, before):
+            break
+    return complaint

@@ -1,0 +1,122 @@
+"""Computing what the store lacks: in this process, on workers, or in a Hydra launcher's jobs."""
+
+import pickle
+import random
+import sys
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from jdebench.core.cores import available_threads
+from jdebench.core.errors import JdebenchError, describe_failure
+from jdebench.core.progress import progress_bar
+from jdebench.study.plan import Plan
+
+from .replicate import Cell, Replicator, Task
+from .store import Outcome, Store
+from .supervisor import supervise
+from .worker import Brief
+
+Stored = Mapping[str, Mapping[int, Outcome]]
+
+
+def read_cells(store: Store, cells: Iterable[Cell]) -> Stored:
+    return {key: store.read(key) for key in {cell.key for cell in cells}}
+
+
+def _unfinished(wanted: Iterable[tuple[int, Iterable[Cell]]], stored: Stored) -> list[Task]:
+    tasks = []
+    for replicate, cells in wanted:
+        if left := tuple(cell for cell in cells if not cell.is_served_by(stored[cell.key].get(replicate))):
+            begun = {cell.key: stored[cell.key][replicate] for cell in left if replicate in stored[cell.key]}
+            tasks.append(Task(replicate, left, begun))
+    return tasks
+
+
+def missing_tasks(cells: Iterable[Cell], stored: Stored) -> list[Task]:
+    wanted: dict[tuple[int, int], dict[str, Cell]] = defaultdict(dict)
+    for cell in cells:
+        for replicate in range(cell.replicates):
+            wanted[cell.scenario, replicate][cell.key] = cell
+    return _unfinished(
+        ((replicate, found.values()) for (_, replicate), found in sorted(wanted.items())), stored
+    )
+
+
+def still_missing(tasks: list[Task], store: Store) -> list[Task]:
+    stored = read_cells(store, (cell for task in tasks for cell in task.cells))
+    return _unfinished(((task.replicate, task.cells) for task in tasks), stored)
+
+
+def count_evaluations(tasks: list[Task]) -> int:
+    return sum(len(task.cells) for task in tasks)
+
+
+def default_workers(plan: Plan) -> int:
+    return max(1, available_threads() // plan.run.threads) if plan.run.workers is None else plan.run.workers
+
+
+def make_brief(plan: Plan) -> Brief:
+    import cloudpickle
+
+    # An object runs as it is in this session, with the user's modules that it draws on.
+    modules = {name for code in plan.fingerprints for name in code.modules} & sys.modules.keys()
+    by_value = [sys.modules[name] for name in modules - cloudpickle.list_registry_pickle_by_value()]
+    for module in by_value:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        components = cloudpickle.dumps((plan.scenarios, plan.methods))
+    except (pickle.PicklingError, TypeError, AttributeError, RecursionError) as error:
+        raise JdebenchError(
+            f"A method or simulator cannot be sent to a worker process: {describe_failure(error)}\n"
+            "Put it in a file and name it path/file.py:name, or run with workers=0."
+        ) from error
+    finally:
+        for module in by_value:
+            cloudpickle.unregister_pickle_by_value(module)
+    files = {file: digest for code in plan.fingerprints for file, digest in code.files.items()}
+    return Brief(components, files, sys.path[:], str(Path.cwd()), plan.run.threads, plan.run.timeout)
+
+
+def on_workers(
+    tasks: list[Task], brief: Brief, workers: int, store: Store, done: Callable[[], object] = lambda: None
+) -> None:
+    def collect(cell: Cell, outcome: Outcome) -> None:
+        store.add(cell.key, outcome)
+        done()
+
+    try:
+        supervise(tasks, brief, workers, collect, store.flush_if_due)
+    finally:
+        store.flush()
+
+
+def _in_this_process(tasks: list[Task], plan: Plan, store: Store, done: Callable[[], object]) -> None:
+    replicator = Replicator(plan.scenarios, plan.methods, plan.run.threads)
+    numpy_state, python_state = np.random.get_state(), random.getstate()  # noqa: NPY002
+    try:
+        for task in tasks:
+            for cell, outcome in zip(task.cells, filter(None, replicator.run(task)), strict=True):
+                store.add(cell.key, outcome)
+                store.flush_if_due()
+                done()
+    finally:
+        np.random.set_state(numpy_state)  # noqa: NPY002
+        random.setstate(python_state)
+        store.flush()
+
+
+def execute(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet: bool) -> str:
+    """Returns why some of the work may be missing, if that is known."""
+    if plan.launcher:
+        from .launchers import launch
+
+        return launch(tasks, plan, store, folder, quiet=quiet)
+    with progress_bar(count_evaluations(tasks), "Scoring", unit=" evaluations", show=not quiet) as bar:
+        if workers := default_workers(plan):
+            on_workers(tasks, make_brief(plan), workers, store, bar.update)
+        else:
+            _in_this_process(tasks, plan, store, bar.update)
+    return ""

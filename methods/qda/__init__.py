@@ -1,0 +1,1 @@
+"""Quadratic discriminant analysis of pairs and of blocks."""

@@ -1,0 +1,1 @@
+"""The rewiring score of genes."""
