@@ -7,10 +7,14 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that `jdebench --help` imports no numerical library.
 _HOMES = {
+    "ClassSize": "contracts.simulator",
     "Dataset": "contracts.simulator",
+    "GeneCount": "contracts.simulator",
     "GeneScores": "contracts.gene",
+    "InputFile": "contracts.simulator",
     "JdebenchError": "core.errors",
     "PairScorer": "contracts.pair",
+    "Share": "contracts.simulator",
     "Tolerance": "contracts.pair",
     "Unsuitable": "core.errors",
     "assert_baseline": "checks.baseline",
@@ -18,6 +22,7 @@ _HOMES = {
     "block_score": "contracts.pair",
     "check": "checks.suite",
     "check_baseline": "checks.baseline",
+    "check_size": "contracts.simulator",
     "correlation_score": "contracts.correlation",
     "gene_score": "contracts.gene",
     "load_expression": "preprocess.load",
@@ -45,7 +50,12 @@ if TYPE_CHECKING:
     from .contracts.pair import block_score as block_score
     from .contracts.pair import pair_score as pair_score
     from .contracts.pair_pattern import pair_pattern as pair_pattern
+    from .contracts.simulator import ClassSize as ClassSize
     from .contracts.simulator import Dataset as Dataset
+    from .contracts.simulator import GeneCount as GeneCount
+    from .contracts.simulator import InputFile as InputFile
+    from .contracts.simulator import Share as Share
+    from .contracts.simulator import check_size as check_size
     from .contracts.simulator import simulator as simulator
     from .core.errors import JdebenchError as JdebenchError
     from .core.errors import Unsuitable as Unsuitable

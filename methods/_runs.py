@@ -8,8 +8,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from jdebench.contracts.pair import Listed
-
 #: (genes, the first column of each gene's run, the length of all runs) -> scores, genes x length.
 ScoreRuns = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
 Tile = Callable[[slice, slice], np.ndarray]
@@ -20,7 +18,7 @@ def as_indices(genes: np.ndarray) -> np.ndarray:
     return np.array(genes, np.intp, order="C")
 
 
-def listed_from_runs(score_runs: ScoreRuns) -> Listed:
+def listed_from_runs(score_runs: ScoreRuns) -> Callable[[np.ndarray, np.ndarray], np.ndarray]:
     return lambda a, b: score_runs(as_indices(a), as_indices(b), 1)[:, 0]
 
 
@@ -33,7 +31,7 @@ def tile_from_runs(score_runs: ScoreRuns, n_genes: int) -> Tile:
 
 
 def in_pieces(tile: Tile, n_genes: int, height: int = 64, width: int = 256) -> Tile:
-    """For a dear kernel: short runs keep its sums in the fastest cache, and skip more below the diagonal."""
+    """Short runs keep a slow kernel's sums in the fastest cache, and skip more below the diagonal."""
 
     def pieced(rows: slice, columns: slice) -> np.ndarray:
         genes, run = range(n_genes)[rows], range(n_genes)[columns]

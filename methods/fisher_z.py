@@ -4,6 +4,7 @@ abs(atanh r0 - atanh r1) / sqrt(c/(n0 - 3) + c/(n1 - 3)), with c = 1 (Pearson) o
 """
 
 import math
+from typing import Literal
 
 import numpy as np
 
@@ -26,5 +27,12 @@ def _normal_p_value(score: np.ndarray) -> dict[str, np.ndarray]:
 
 
 @correlation_score(invariances=("shift", "scale", "sign", "label_swap"), annotate=_normal_p_value)
-def fisher_z(r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, *, correlation: str) -> np.ndarray:
+def fisher_z(
+    r0: np.ndarray,
+    r1: np.ndarray,
+    n0: int,
+    n1: int,
+    *,
+    correlation: Literal["pearson", "spearman"] = "pearson",
+) -> np.ndarray:
     return np.abs(correlation_change(r0, r1, n0, n1, 1.06 if correlation == "spearman" else 1.0))

@@ -5,8 +5,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from jdebench.contracts.simulator import Dataset, check_size
-from jdebench.core.errors import JdebenchError
+from jdebench import Dataset, JdebenchError, check_size
 
 MAX_TRUE_PAIRS = 20_000_000
 

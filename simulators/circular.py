@@ -9,15 +9,19 @@ Each gene's spread changes too; `null=margins` takes that out.
 
 import numpy as np
 
-from jdebench.contracts.pair_pattern import pair_pattern
-from jdebench.contracts.simulator import Share
+from jdebench import Share, pair_pattern
 
 from ._regions import Extent, region_pairs
 
 
 @pair_pattern
 def circular(
-    rng: np.random.Generator, y: np.ndarray, count: int, *, effect: Share, radius: Extent
+    rng: np.random.Generator,
+    y: np.ndarray,
+    count: int,
+    *,
+    effect: Share = 1.0,  # chance that a sample follows its own class's region
+    radius: Extent = 1.0,  # our reading
 ) -> np.ndarray:
     return region_pairs(
         rng,

@@ -8,8 +8,7 @@ only the hubs are true genes: a method that calls their partners has made false 
 
 import numpy as np
 
-from jdebench.contracts.simulator import ClassSize, Dataset, GeneCount, Share, simulator
-from jdebench.core.errors import JdebenchError
+from jdebench import ClassSize, Dataset, GeneCount, JdebenchError, Share, simulator
 
 from ._modules import MAX_TRUE_PAIRS, Background, Changed, check_layout, gene_level
 
@@ -26,12 +25,12 @@ def _check(n0: int, n1: int, genes: int, changed: int) -> None:
 def hub_loss(
     rng: np.random.Generator,
     *,
-    effect: Share,
-    background_correlation: Background,
-    n0: ClassSize,
-    n1: ClassSize,
-    genes: GeneCount,
-    changed: Changed,
+    effect: Share = 1.0,  # share of the hubs' correlation with the others that is lost in class 1
+    background_correlation: Background = 0.5,  # between all genes
+    n0: ClassSize = 80,
+    n1: ClassSize = 80,
+    genes: GeneCount = 708,
+    changed: Changed = 20,  # hubs
 ) -> Dataset:
     weight = np.full((n0 + n1, genes), np.sqrt(background_correlation))
     weight[n0:, :changed] *= 1 - effect

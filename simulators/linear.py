@@ -8,14 +8,19 @@ The correlation of 0.9 is our reading of the paper. Null pairs keep the correlat
 
 import numpy as np
 
-from jdebench.contracts.pair_pattern import pair_pattern
+from jdebench import pair_pattern
 
 from ._normal import Correlation, Distance, class_means, normal_pairs
 
 
 @pair_pattern
 def linear(
-    rng: np.random.Generator, y: np.ndarray, count: int, *, effect: Distance, correlation: Correlation
+    rng: np.random.Generator,
+    y: np.ndarray,
+    count: int,
+    *,
+    effect: Distance = 1.0,  # class 1 moves by effect * (-1, 1)
+    correlation: Correlation = 0.9,  # our reading
 ) -> np.ndarray:
     means = class_means(y, np.zeros(2), effect * np.array([-1, 1]))
     return normal_pairs(rng, y, count, (correlation, correlation)) + means

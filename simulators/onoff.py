@@ -10,13 +10,17 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from jdebench.contracts.pair_pattern import pair_pattern
+from jdebench import pair_pattern
 
 from ._normal import normal_pairs
 
 
-@pair_pattern
+@pair_pattern(n0=22)
 def onoff(
-    rng: np.random.Generator, y: np.ndarray, count: int, *, effect: Annotated[float, Field(ge=0, lt=1)]
+    rng: np.random.Generator,
+    y: np.ndarray,
+    count: int,
+    *,
+    effect: Annotated[float, Field(ge=0, lt=1)] = 0.3,  # correlation +effect in class 0, -effect in class 1
 ) -> np.ndarray:
     return normal_pairs(rng, y, count, (effect, -effect))

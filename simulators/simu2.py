@@ -9,7 +9,7 @@ b + `effect`. The other genes are the null.
 
 import numpy as np
 
-from jdebench.contracts.simulator import ClassSize, Dataset, GeneCount, Share, simulator
+from jdebench import ClassSize, Dataset, GeneCount, Share, simulator
 
 from ._modules import Background, Changed, check_module, correlated_module
 
@@ -18,11 +18,11 @@ from ._modules import Background, Changed, check_module, correlated_module
 def simu2(
     rng: np.random.Generator,
     *,
-    effect: Share,
-    background_correlation: Background,
-    n0: ClassSize,
-    n1: ClassSize,
-    genes: GeneCount,
-    changed: Changed,
+    effect: Share = 0.3,  # rise of the module's correlation in class 1
+    background_correlation: Background = 0.5,  # between all genes
+    n0: ClassSize = 80,
+    n1: ClassSize = 80,
+    genes: GeneCount = 708,
+    changed: Changed = 100,  # genes in the module
 ) -> Dataset:
     return correlated_module(rng, effect, background_correlation, n0, n1, genes, changed)

@@ -17,8 +17,7 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from jdebench.contracts.simulator import ClassSize, Dataset, GeneCount, InputFile, Share, simulator
-from jdebench.core.errors import JdebenchError
+from jdebench import ClassSize, Dataset, GeneCount, InputFile, JdebenchError, Share, simulator
 from jdebench.preprocess.scale import Transform
 from jdebench.simulation.real_matrix import ClassNames, Source
 
@@ -68,17 +67,18 @@ def _standardised(X: np.ndarray) -> np.ndarray:
 def simu3(
     rng: np.random.Generator,
     *,
-    effect: Share,
-    n0: ClassSize | None,
-    n1: ClassSize | None,
-    genes: GeneCount | None,
-    changed: Changed,
-    factors: Annotated[int, Field(ge=1, le=100)],
-    base: InputFile | None,
-    base_samples: InputFile | None,
-    base_classes: ClassNames | None,
-    base_transform: Transform,
-    base_floor: float | None,
+    # Share of the changed genes' variance that they have in common in class 1 (our reading).
+    effect: Share = 0.5,
+    n0: ClassSize | None = None,  # half of the base's samples; 80 without a base
+    n1: ClassSize | None = None,
+    genes: GeneCount | None = None,  # all of the base's genes; 1000 without a base
+    changed: Changed = 300,  # genes in the module
+    factors: Annotated[int, Field(ge=1, le=100)] = 5,  # of the stand-in
+    base: InputFile | None = None,  # path of an expression matrix
+    base_samples: InputFile | None = None,  # its sample sheet, needed only for base_classes
+    base_classes: ClassNames | None = None,  # use only the samples of these two classes
+    base_transform: Transform = "auto",  # as --transform of jdebench scan
+    base_floor: float | None = None,  # as its --floor
 ) -> Dataset:
     assert n0 and n1 and genes  # set by _resolve
     if base:

@@ -9,20 +9,20 @@ move: the means are `separation` = 2 effects apart. Null pairs keep the correlat
 
 import numpy as np
 
-from jdebench.contracts.pair_pattern import pair_pattern
+from jdebench import pair_pattern
 
 from ._normal import Correlation, Distance, class_means, normal_pairs
 
 
-@pair_pattern
+@pair_pattern(n0=22)
 def substitution(
     rng: np.random.Generator,
     y: np.ndarray,
     count: int,
     *,
-    effect: Distance,
-    correlation: Correlation,
-    separation: Distance,
+    effect: Distance = 0.3,  # each class's move along (1, 1)
+    correlation: Correlation = -0.6,
+    separation: Distance = 2.0,  # distance between the class means, in effects (our reading)
 ) -> np.ndarray:
     move = effect * separation / 2 * np.array([1, 1])
     return normal_pairs(rng, y, count, (correlation, correlation)) + class_means(y, move, -move)

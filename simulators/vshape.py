@@ -9,15 +9,20 @@ The mean of x2 and the spread of x1 change too; `null=margins` takes that out.
 
 import numpy as np
 
-from jdebench.contracts.pair_pattern import pair_pattern
-from jdebench.contracts.simulator import Share
+from jdebench import Share, pair_pattern
 
 from ._regions import Extent, region_pairs
 
 
 @pair_pattern
 def vshape(
-    rng: np.random.Generator, y: np.ndarray, count: int, *, effect: Share, half_width: Extent, height: Extent
+    rng: np.random.Generator,
+    y: np.ndarray,
+    count: int,
+    *,
+    effect: Share = 1.0,  # chance that a sample follows its own class's region
+    half_width: Extent = 1.0,  # x1 lies in [-half_width, half_width] (our reading)
+    height: Extent = 1.0,  # x2 lies in [0, height] (our reading)
 ) -> np.ndarray:
     return region_pairs(
         rng,

@@ -8,15 +8,19 @@ own class's region; 1 is the paper. Null pairs come from the equal mixture of bo
 
 import numpy as np
 
-from jdebench.contracts.pair_pattern import pair_pattern
-from jdebench.contracts.simulator import Share
+from jdebench import Share, pair_pattern
 
 from ._regions import Extent, region_pairs
 
 
 @pair_pattern
 def xor(
-    rng: np.random.Generator, y: np.ndarray, count: int, *, effect: Share, half_width: Extent
+    rng: np.random.Generator,
+    y: np.ndarray,
+    count: int,
+    *,
+    effect: Share = 1.0,  # chance that a sample follows its own class's region
+    half_width: Extent = 1.0,  # of the square (our reading)
 ) -> np.ndarray:
     return region_pairs(
         rng,

@@ -1,3 +1,2 @@
 _target_: jdebench.methods.corscor.corscor_onoff
 _about_: A correlation that differs between classes (Dettling 2005).
-correlation: spearman # or pearson

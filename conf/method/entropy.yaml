@@ -1,3 +1,2 @@
 _target_: jdebench.methods.entropy.entropy
 _about_: Change in the entropy of the correlation (dcanr).
-correlation: pearson # or spearman

@@ -1,3 +1,2 @@
 _target_: jdebench.methods.fisher_z.fisher_z
 _about_: Normal test of equal correlations (DGCA, dcanr).
-correlation: pearson # or spearman

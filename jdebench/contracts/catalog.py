@@ -1,10 +1,9 @@
 """Finding a method or simulator by name: a built-in from `conf/`, or a user's `file.py:name`.
 
-An entry in `conf/method/` or `conf/simulator/` holds `_target_`, a one-line `_about_`, and the default of
-each parameter. Reading entries imports no numerical library.
+An entry in `conf/method/` or `conf/simulator/` holds `_target_` and a one-line `_about_`. Reading entries
+imports no numerical library.
 """
 
-from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, Literal
@@ -39,15 +38,9 @@ def entry(kind: Kind, name: str) -> dict[str, Any]:
     return yaml.safe_load((files("jdebench.conf") / kind / f"{name}.yaml").read_text(encoding="utf-8"))
 
 
-def defaults(catalog_entry: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in catalog_entry.items() if not key.startswith("_")}
-
-
 @cache
 def _built_in(kind: Kind, name: str) -> Any:
-    found = entry(kind, name)
-    component = import_object(":".join(found["_target_"].rsplit(".", 1)))
-    return replace(component, name=name).configure(**defaults(found))
+    return import_object(":".join(entry(kind, name)["_target_"].rsplit(".", 1)))
 
 
 def _load(kind: Kind, contract: type, wanted: object) -> Any:

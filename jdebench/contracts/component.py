@@ -8,9 +8,9 @@ import inspect
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self, cast
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import ConfigDict, TypeAdapter, ValidationError
@@ -65,7 +65,9 @@ def arguments_of(function: Callable[..., Any]) -> dict[str, Parameter]:
 class Component:
     function: Callable[..., Any]
     name: str = ""
-    #: Values set so far, by a catalogue entry or by the user.
+    #: Defaults that the decorator gives to parameters, in place of those of OPTIONS.
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    #: Values that the user has set.
     chosen: Mapping[str, Any] = field(default_factory=dict)
 
     #: Further files whose content decides the results, such as a script that the function runs.
@@ -95,7 +97,7 @@ class Component:
     def parameters(self) -> dict[str, Parameter]:
         own = {k: v for k, v in arguments_of(self.function).items() if k not in self.inputs}
         options = {k: v for k, v in self.OPTIONS.items() if k not in own or own[k].default is REQUIRED}
-        return own | options
+        return {k: v._replace(default=self.defaults.get(k, v.default)) for k, v in (own | options).items()}
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -144,11 +146,13 @@ class Component:
             raise UserCodeError(f"{self.name} failed: {failure}") from error
 
 
-def decorator(contract: "partial[Any]", function: Callable[..., Any] | None, **options: Any) -> Any:
-    """Serve both `@contract` and `@contract(trait=...)`. `options` are defaults for its OPTIONS."""
-    traits = {trait.name for trait in fields(cast(type[Component], contract.func))} - {"function", "chosen"}
-    for name in contract.keywords.keys() - traits:
-        raise unknown_name("decorator option", name, traits)
+def decorator(
+    contract: type[Component], function: Callable[..., Any] | None, declared: dict[str, Any]
+) -> Any:
+    """Serve both `@contract` and `@contract(...)`, which declares traits, and defaults for its OPTIONS."""
+    traits = {trait.name for trait in fields(contract)} - {"function", "chosen", "defaults"}
+    for name in declared.keys() - traits - contract.OPTIONS.keys():
+        raise unknown_name("decorator option", name, {*traits, *contract.OPTIONS})
 
     def build(function: Callable[..., Any]) -> Any:
         if not inspect.isfunction(inspect.unwrap(function)):
@@ -157,6 +161,8 @@ def decorator(contract: "partial[Any]", function: Callable[..., Any] | None, **o
                 f"A jdebench decorator takes a function written with def or lambda, not {function!r:.60}. "
                 "Call anything else from such a function, and give options as keyword=value."
             )
-        return contract(function).configure(**options)
+        plain = contract(function, **{key: value for key, value in declared.items() if key in traits})
+        options = {key: value for key, value in declared.items() if key not in traits}
+        return replace(plain, defaults=plain.configure(**options).chosen)
 
     return build if function is None else build(function)

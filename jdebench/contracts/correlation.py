@@ -171,5 +171,4 @@ def correlation_score(function: Callable[..., Any] | None = None, /, **declared:
     class means and standard deviations: `mean_a0`, `mean_a1`, `mean_b0`, `mean_b1`, `sd_a0`, ... `sd_b1`.
     `declared` holds defaults for `correlation`, `max_tied` and `precision`, and fields of the method.
     """
-    options = {key: declared.pop(key) for key in CorrelationMethod.OPTIONS if key in declared}
-    return decorator(partial(CorrelationMethod, **declared), function, **options)
+    return decorator(CorrelationMethod, function, declared)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import partial
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
@@ -111,4 +110,4 @@ def gene_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> 
 
     `traits` are the fields of `GeneMethod`.
     """
-    return decorator(partial(GeneMethod, **traits), function)
+    return decorator(GeneMethod, function, traits)

@@ -125,9 +125,9 @@ def block_score(function: Callable[..., Any] | None = None, /, **traits: Any) ->
     The function asks by name for `X` (samples x genes), `y`, `cohort` or a field of `Request`. It returns
     a `PairScorer`, or just its `listed` function. `traits` are the fields of `PairMethod`.
     """
-    return decorator(partial(PairMethod, **traits), function)
+    return decorator(PairMethod, function, traits)
 
 
 def pair_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
     """Declare a pair method as `f(a, b, y)`: two genes' values and the labels in, one number out."""
-    return decorator(partial(OnePairMethod, **traits), function)
+    return decorator(OnePairMethod, function, traits)

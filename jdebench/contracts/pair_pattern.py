@@ -7,7 +7,7 @@ data set of their own, so that they set the bar for power without being part of 
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
 
 import numpy as np
@@ -97,4 +97,4 @@ def pair_pattern(function: Callable[..., Any] | None = None, /, **traits: Any) -
     The function asks for `rng`, the labels `y`, a `count` of pairs, `effect` and any other parameters, and
     returns an array of shape (samples, count, 2). At `effect=0` the classes must not differ.
     """
-    return decorator(partial(PairPattern, **traits), function)
+    return decorator(PairPattern, function, traits)

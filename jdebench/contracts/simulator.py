@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -107,4 +107,4 @@ class Simulator(Component):
 
 def simulator(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
     """Declare a simulator: it asks for `rng` and its parameters, and returns a `Dataset`."""
-    return decorator(partial(Simulator, **traits), function)
+    return decorator(Simulator, function, traits)

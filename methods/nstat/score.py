@@ -111,13 +111,16 @@ def nstat(
     permutation: int,
     threads: int,
     *,
-    vectors: Literal["groups", "resamples"],
-    group_size: Annotated[int, Field(ge=SMALLEST_SUBSET)],
-    resamples: Annotated[int, Field(ge=1, le=MAX_VECTORS // 2)],
-    resample_share: Annotated[float, Field(gt=0, le=1)],
-    fisher: bool,
-    order: Literal["shuffled", "given"],
-    standardize: Standardize,
+    # groups: disjoint subgroups of each class; resamples: overlapping random subsets.
+    vectors: Literal["groups", "resamples"] = "groups",
+    group_size: Annotated[int, Field(ge=SMALLEST_SUBSET)] = 10,  # the most samples in a subgroup
+    resamples: Annotated[int, Field(ge=1, le=MAX_VECTORS // 2)] = 20,  # subsets of each class
+    resample_share: Annotated[float, Field(gt=0, le=1)] = 0.75,  # the share of its class in a subset
+    fisher: bool = True,  # false compares the correlations themselves, not their atanh
+    # given (the paper) takes consecutive samples; a file sorted by batch miscalibrates it.
+    order: Literal["shuffled", "given"] = "shuffled",
+    # within (the paper) standardises each gene in each class before permuting.
+    standardize: Standardize = "none",
 ) -> np.ndarray:
     in_order = order == "given" and permutation == 0
     samples = np.arange(len(cohort.y)) if in_order else rng.permutation(cohort.design.name_order)

@@ -122,13 +122,15 @@ def qda_block(
     threads: int,
     progress: bool,
     *,
-    block_size: Annotated[int, Field(ge=1, le=25)],
-    keep: Annotated[int, Field(ge=1)],
-    set_aside: Annotated[int, Field(ge=0)],
-    trees: Annotated[int, Field(ge=1)],
-    folds: Folds,
-    ridge: Ridge,
-    max_tied: MaxTied,
+    # Genes in a block; each class needs more than twice as many in every training set.
+    block_size: Annotated[int, Field(ge=1, le=25)] = 5,
+    keep: Annotated[int, Field(ge=1)] = 6,  # how many of the best pairs of blocks are searched
+    # First remove this many genes that a random forest ranks highest (the paper: 100).
+    set_aside: Annotated[int, Field(ge=0)] = 0,
+    trees: Annotated[int, Field(ge=1)] = 5000,  # the size of that forest
+    folds: Folds = 10,  # a number of stratified folds, or one fold id for each sample
+    ridge: Ridge = 1e-08,  # the least share of a gene's class variance that the others may leave unexplained
+    max_tied: MaxTied = 0.5,  # leave unranked a gene with one value in more than this share of a class
 ) -> PairScorer:
     fold_ids = assign_folds(cohort, folds, rng)
     if set_aside > cohort.n_genes - 2:

@@ -131,7 +131,12 @@ def score_runs(
 
 @block_score(invariances=INVARIANCES, permute_within="folds")
 def qda_pairs(
-    cohort: Cohort, rng: np.random.Generator, *, folds: Folds, ridge: Ridge, max_tied: MaxTied
+    cohort: Cohort,
+    rng: np.random.Generator,
+    *,
+    folds: Folds = 10,  # a number of stratified folds, or one fold id for each sample
+    ridge: Ridge = 1e-08,  # the least 1 - r^2 within a class
+    max_tied: MaxTied = 0.5,  # leave unranked a gene with one value in more than this share of a class
 ) -> PairScorer:
     fold_ids = assign_folds(cohort, folds, rng)
     if (fewest := fewest_in_training(cohort.y, fold_ids)) < 3:

@@ -128,8 +128,10 @@ def rewiring(
     genes: np.ndarray,
     tied: np.ndarray,
     *,
-    max_factors: Annotated[int, Field(ge=1, le=200)],
-    standardize: Standardize,
+    # The most axes; fewer are used if the rest look like noise, or the classes are small.
+    max_factors: Annotated[int, Field(ge=1, le=200)] = 20,
+    # none: exact if the classes do not differ at all, but shifts and spreads then count.
+    standardize: Standardize = "within",
 ) -> np.ndarray:
     # Asking for `tied` leaves those genes unranked. They stay in the factors, which must not see the labels.
     key = ("rewiring factors", max_factors, min(cohort.class_sizes))

@@ -26,7 +26,7 @@ def test_a_formula_gets_class_sizes_means_and_scales_in_full_precision():
 
     X, y = awkward("near 1e6", genes=66)
     fast, slow = scan_of(moments, X, y).top(30), scan_of(plain, X, y).top(30)
-    np.testing.assert_array_equal(fast.candidates, slow.pairs)
+    np.testing.assert_array_equal(fast.candidates, slow.candidates)
     np.testing.assert_allclose(fast.score, slow.score, rtol=1e-6)
 
 
