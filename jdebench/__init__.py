@@ -30,7 +30,7 @@ _HOMES = {
     "pair_score": "contracts.pair",
     "program_score": "programs.adapter",
     "r_score": "programs.adapter",
-    "run_study": "study.run",
+    "run_study": "api.study",
     "scan": "scanning.scan",
     "simulate": "simulation.simulate",
     "simulator": "contracts.simulator",
@@ -38,6 +38,7 @@ _HOMES = {
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
+    from .api.study import run_study as run_study
     from .checks.baseline import assert_baseline as assert_baseline
     from .checks.baseline import check_baseline as check_baseline
     from .checks.suite import assert_sound as assert_sound
@@ -64,7 +65,6 @@ if TYPE_CHECKING:
     from .programs.adapter import r_score as r_score
     from .scanning.scan import scan as scan
     from .simulation.simulate import simulate as simulate
-    from .study.run import run_study as run_study
 
 
 def __getattr__(name: str) -> Any:

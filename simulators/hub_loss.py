@@ -21,7 +21,11 @@ def _check(n0: int, n1: int, genes: int, changed: int) -> None:
         )
 
 
-@simulator(resolve=_check, level="gene")
+@simulator(
+    resolve=_check,
+    level="gene",
+    always_in_seed=("effect", "background_correlation", "n0", "n1", "genes", "changed"),
+)
 def hub_loss(
     rng: np.random.Generator,
     *,

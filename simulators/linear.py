@@ -13,7 +13,7 @@ from jdebench import pair_pattern
 from ._normal import Correlation, Distance, class_means, normal_pairs
 
 
-@pair_pattern
+@pair_pattern(always_in_seed=("effect", "correlation"))
 def linear(
     rng: np.random.Generator,
     y: np.ndarray,

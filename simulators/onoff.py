@@ -15,7 +15,7 @@ from jdebench import pair_pattern
 from ._normal import normal_pairs
 
 
-@pair_pattern(n0=22)
+@pair_pattern(n0=22, always_in_seed=("effect",))
 def onoff(
     rng: np.random.Generator,
     y: np.ndarray,

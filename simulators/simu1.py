@@ -14,7 +14,11 @@ from jdebench import ClassSize, Dataset, GeneCount, Share, simulator
 from ._modules import Background, Changed, check_module, correlated_module
 
 
-@simulator(resolve=check_module, level="gene")
+@simulator(
+    resolve=check_module,
+    level="gene",
+    always_in_seed=("effect", "background_correlation", "n0", "n1", "genes", "changed"),
+)
 def simu1(
     rng: np.random.Generator,
     *,

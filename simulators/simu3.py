@@ -63,7 +63,14 @@ def _standardised(X: np.ndarray) -> np.ndarray:
     return (X - X.mean(axis=0)) / np.where(np.ptp(X, axis=0) > 0, X.std(axis=0, ddof=1), np.inf)
 
 
-@simulator(resolve=_resolve, level="gene")
+@simulator(
+    resolve=_resolve,
+    level="gene",
+    always_in_seed=(
+        *("effect", "n0", "n1", "genes", "changed", "factors"),
+        *("base", "base_samples", "base_classes", "base_transform", "base_floor"),
+    ),
+)
 def simu3(
     rng: np.random.Generator,
     *,

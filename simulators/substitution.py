@@ -14,7 +14,7 @@ from jdebench import pair_pattern
 from ._normal import Correlation, Distance, class_means, normal_pairs
 
 
-@pair_pattern(n0=22)
+@pair_pattern(n0=22, always_in_seed=("effect", "correlation", "separation"))
 def substitution(
     rng: np.random.Generator,
     y: np.ndarray,

@@ -14,7 +14,7 @@ from jdebench import Share, pair_pattern
 from ._regions import Extent, region_pairs
 
 
-@pair_pattern
+@pair_pattern(always_in_seed=("effect", "half_width", "height"))
 def vshape(
     rng: np.random.Generator,
     y: np.ndarray,

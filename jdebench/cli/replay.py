@@ -69,10 +69,10 @@ def main(arguments: list[str]) -> int:
     print(f"Its data: {replay.recipe}", flush=True)
     faulthandler.enable(2)  # A crash then shows its line.
     try:
-        data = replay.draw()
+        replicate = replay.draw()
         if options.save:
-            _save(data, options.save)
-        found = replay.evaluate(data)
+            _save(replicate.data, options.save)
+        found = replay.evaluate(replicate)
     except Unsuitable as reason:
         print(f"Skipped: {reason}")
         return 0

@@ -53,7 +53,7 @@ def main(arguments: list[str]) -> int:
         print(describe_plan(plan))
         return 0
 
-    from jdebench.study.run import run_plan
+    from jdebench.api.study import run_plan
 
     # The command that repeats a study leaves out its folder, which is now taken.
     repeat = ["-m"] * options.multirun + ["--config-dir", str(options.config_dir)] * bool(options.config_dir)

@@ -5,7 +5,7 @@ listed the planted and the null pairs are scored. In mode all every pair is, and
 data set of their own, so that they set the bar for power without being part of the haystack.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal
@@ -39,6 +39,7 @@ class PairPattern(Simulator):
         "genes": Parameter(GeneCount | None, None),
         "null": Parameter(Literal["matched", "margins"], "matched"),
     }
+    OPTIONS_IN_SEED: ClassVar[Sequence[str]] = ("n0", "n1", "mode", "planted", "nulls", "genes", "null")
 
     @cached_property
     def resolved(self) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Simulators: a function of a random generator that returns data with its truth."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -93,8 +93,12 @@ class Simulator(Component):
     resolve: Callable[..., Mapping[str, Any] | None] | None = None
     #: The level of its data sets, if it is known before any draw.
     level: Literal["pair", "gene"] | None = None
+    #: Parameters that enter a study's seeds even at their defaults. Others do so only when changed.
+    always_in_seed: Sequence[str] = ()
 
     INPUTS: ClassVar[frozenset[str]] = frozenset({"rng"})
+    #: The OPTIONS that enter a study's seeds even at their defaults. Adding to them would change every draw.
+    OPTIONS_IN_SEED: ClassVar[Sequence[str]] = ()
 
     @cached_property
     def resolved(self) -> dict[str, Any]:

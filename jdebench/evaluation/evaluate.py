@@ -12,9 +12,9 @@ from jdebench.engine.pair_run import PairRun
 from jdebench.engine.resources import Resources
 from jdebench.kernels.cohort import Cohort
 
-from .genes import evaluate_genes
+from .genes import evaluate_genes, matched_haystack, set_against_null
 from .metrics import LevelResult
-from .pairs import evaluate_pairs, scan_null_genes
+from .pairs import evaluate_pairs
 from .stopwatch import Stopwatch
 
 Permutations = int | Literal["auto"]
@@ -41,6 +41,15 @@ class Evaluation(NamedTuple):
 def cohort_of(data: Dataset, strata: bool) -> Cohort:
     """A new one each time, so that no method's time gains from what another has cached."""
     return Cohort.of(data.X, Design.of(data.y, strata=data.batch if strata else None))
+
+
+def score_null_genes(
+    result: LevelResult, method: Method, data: Dataset, *, seed: int, strata: bool, threads: int
+) -> None:
+    """Complete a pair method's gene level that awaits its null. That takes a scan of a second data set."""
+    cohort, columns = matched_haystack(data, cohort_of(data, strata))
+    run = engine.run(method, cohort, engine.Options(seed, resources=Resources(threads)))
+    set_against_null(result, run.gene_best()[columns], data)
 
 
 def evaluate(
@@ -70,5 +79,5 @@ def evaluate(
     else:
         levels = evaluate_pairs(run, data, pairs, count, clock)
         if levels["gene"].awaiting_null and (genes or data.level == "gene"):
-            scan_null_genes(levels["gene"], run.method, data, cohort, seed, resources)
+            score_null_genes(levels["gene"], method, data, seed=seed, strata=strata, threads=threads)
     return Evaluation(levels, clock.seconds, clock.startup_seconds, clock.cold, notes)

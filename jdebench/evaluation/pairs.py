@@ -5,15 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from jdebench import engine
-from jdebench.contracts.pair import PairMethod
 from jdebench.contracts.simulator import Dataset
 from jdebench.core.errors import JdebenchError
 from jdebench.core.seeds import generator
 from jdebench.engine.pair_run import PairRun
-from jdebench.engine.resources import Resources
 from jdebench.kernels.cohort import Cohort
 
-from .genes import matched_haystack, rank_genes, set_against_null
+from .genes import rank_genes
 from .metrics import LevelResult, Standing, selection_metrics
 from .stopwatch import Stopwatch
 
@@ -167,18 +165,6 @@ def _evaluate_all(
             true=true, false=inference.passing - involved, partial=involved - true, planted=len(planted)
         )
     return {"pair": result, "gene": rank_genes(haystack.gene_best, data)}
-
-
-def scan_null_genes(
-    result: LevelResult, method: PairMethod, data: Dataset, cohort: Cohort, seed: int, resources: Resources
-) -> None:
-    """Complete a gene-level result that awaits its null. That takes a scan of a second data set."""
-    haystack, columns = matched_haystack(data, cohort)
-    set_against_null(
-        result,
-        engine.run(method, haystack, engine.Options(seed, resources=resources)).gene_best()[columns],
-        data,
-    )
 
 
 def evaluate_pairs(

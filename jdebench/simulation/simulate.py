@@ -1,7 +1,8 @@
 """A scenario is a simulator with its resolved parameters and conditions. A seed draws one data set."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from jdebench.contracts.catalog import load_simulator
@@ -14,7 +15,7 @@ from .conditions import CONDITION_NAMES, Conditions
 from .validation import validated
 
 
-def _plain(settings: dict[str, Any]) -> dict[str, Any]:
+def _plain(settings: Mapping[str, Any]) -> dict[str, Any]:
     return json.loads(json.dumps(settings, default=lambda v: v.tolist() if hasattr(v, "tolist") else str(v)))
 
 
@@ -28,15 +29,25 @@ class Scenario:
         return self.simulator.name
 
     @property
-    def identity(self) -> dict[str, Any]:
-        """The simulator's settings, and the conditions that differ from their defaults."""
+    def settings(self) -> dict[str, Any]:
+        """The value of every parameter, and of the conditions that differ from their defaults."""
         return _plain(self.simulator.resolved | self.conditions.changed())
 
     @property
-    def settings(self) -> dict[str, Any]:
-        """The value of every parameter and every condition."""
-        own = self.simulator.resolved
-        return _plain(own | {key: value for key, value in asdict(self.conditions).items() if key not in own})
+    def seed_coordinates(self) -> dict[str, Any]:
+        """The settings that decide a study's seeds and this scenario's id.
+
+        A parameter at its default is left out, whatever `resolve` makes of it, so adding one changes no draw.
+        """
+        simulator = self.simulator
+        defaults = _plain({key: simulator.parameters[key].default for key in simulator.chosen})
+        changed = {key: value for key, value in _plain(simulator.chosen).items() if value != defaults[key]}
+        always = {}
+        for key in (*simulator.OPTIONS_IN_SEED, *simulator.always_in_seed):
+            if key not in simulator.resolved:
+                raise unknown_name(f"parameter in always_in_seed of {self.name}:", key, simulator.resolved)
+            always[key] = simulator.resolved[key]
+        return _plain(changed | always | self.conditions.changed())
 
     def draw(self, seed: int) -> Dataset:
         data = validated(self.simulator.draw(generator(seed, "simulator")), self.name)

@@ -6,10 +6,7 @@ from typing import Any, NamedTuple
 
 from jdebench.contracts.component import REQUIRED, arguments_of, checked
 from jdebench.contracts.plugins import import_object
-from jdebench.core.errors import JdebenchError, describe_failure, unknown_name
-from jdebench.report.section import Section
-
-from .record import StudyRecord
+from jdebench.core.errors import JdebenchError, unknown_name
 
 
 class Analysis(NamedTuple):
@@ -49,17 +46,3 @@ def checked_analyses(config: Mapping[str, Any]) -> list[Analysis]:
     if not isinstance(entries, Mapping):
         raise JdebenchError("analyses must map names to entries: NAME: {_target_: module.function}.")
     return [_checked(name, entry) for name, entry in entries.items() if entry is not None]
-
-
-def run_analyses(analyses: list[Analysis], record: StudyRecord) -> list[Section]:
-    """An analysis that fails leaves a section that says why. The others still run."""
-    sections: list[Section] = []
-    for name, function, keys in analyses:
-        try:
-            found = function(record, **keys)
-            if not isinstance(found, list | tuple) or not all(isinstance(part, Section) for part in found):
-                raise JdebenchError("it must return a list of jdebench.report.section.Section.")
-            sections += found
-        except Exception as error:
-            sections.append(Section(f"Analysis {name}", describe_failure(error), warning=True, failed=True))
-    return sections

@@ -7,10 +7,10 @@ from typing import Any
 from .execution.replicate import Cell, PlannedMethod, PlannedScenario
 from .execution.store import Outcome, Store, unpack
 from .execution.tasks import Stored
+from .labels import scenario_labels, variant_labels
 from .machine import timing_label
 from .plan import Plan
 from .record import TIMINGS, StudyRecord, table
-from .variants import labels
 
 
 def _source(source: Any) -> str:
@@ -21,28 +21,17 @@ def _variants(plan: Plan) -> dict[Cell, tuple[str, PlannedMethod]]:
     """Permutations enter a method's label only if one scenario runs it with more than one count."""
     repeats = Counter((cell.scenario, cell.method) for cell in plan.cells)
     repeated = {method for (_, method), count in repeats.items() if count > 1}
+    places = {name: place for place, name in enumerate(dict.fromkeys(m.name for m in plan.methods))}
 
-    def kind(cell: Cell) -> tuple[int, Any, Any]:
-        return (
-            (cell.method, cell.permutations, cell.strata)
-            if cell.method in repeated
-            else (cell.method, 0, False)
-        )
-
-    kinds = sorted(dict.fromkeys(map(kind, plan.cells)), key=lambda found: found[0])
-    first_seen = {name: place for place, name in enumerate(dict.fromkeys(m.name for m in plan.methods))}
-    kinds.sort(key=lambda found: first_seen[plan.methods[found[0]].name])
-    methods = []
-    for place, permutations, strata in kinds:
-        testing = {"permutations": permutations, "strata": strata} if place in repeated else {}
-        methods.append(plan.methods[place]._replace(settings=plan.methods[place].settings | testing))
-    texts = labels([method.name for method in methods], [method.settings for method in methods])
-    cells = defaultdict(list)
-    for cell in plan.cells:
-        cells[kind(cell)].append(cell)
-    return {
-        cell: (text, m) for found, text, m in zip(kinds, texts, methods, strict=True) for cell in cells[found]
-    }
+    keys, methods = {}, {}
+    for cell in sorted(plan.cells, key=lambda cell: (places[plan.methods[cell.method].name], cell.method)):
+        method = plan.methods[cell.method]
+        test = {"permutations": cell.permutations, "strata": cell.strata} if cell.method in repeated else {}
+        keys[cell] = (cell.method, *test.values())
+        methods[keys[cell]] = method._replace(settings=method.settings | test)
+    texts = variant_labels([m.name for m in methods.values()], [m.settings for m in methods.values()])
+    labelled = dict(zip(methods, zip(texts, methods.values(), strict=True), strict=True))
+    return {cell: labelled[key] for cell, key in keys.items()}
 
 
 def _scenario_row(planned: PlannedScenario, outcomes: list[Outcome]) -> dict[str, Any]:
@@ -58,6 +47,7 @@ def _scenario_row(planned: PlannedScenario, outcomes: list[Outcome]) -> dict[str
         "grid": planned.grid,
         "source": _source(planned.source),
         "settings": planned.settings,
+        "seed_coordinates": planned.seed_coordinates,
         "code": planned.code,
         "notes": list(dict.fromkeys(note for found in facts for note in found["notes"])),
     }
@@ -139,9 +129,9 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
 
 def describe_plan(plan: Plan) -> str:
     """A line for each scenario, with its methods and their replicates."""
-    names = labels(
-        [one.name for one in plan.scenarios], [one.settings | {"seed": one.seed} for one in plan.scenarios]
-    )
+    rows = [_scenario_row(planned, []) for planned in plan.scenarios]
+    labels = scenario_labels(StudyRecord(scenarios=table("scenarios", rows)))
+    names = [labels[planned.id] for planned in plan.scenarios]
     methods = defaultdict(list)
     for cell, (variant, _) in _variants(plan).items():
         methods[cell.scenario].append(f"{variant} x {cell.replicates}")

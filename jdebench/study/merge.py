@@ -9,8 +9,8 @@ import pandas as pd
 
 from jdebench.core.errors import JdebenchError
 
+from .labels import variant_labels
 from .record import TIMINGS, StudyRecord, plain, table
-from .variants import labels
 
 _UNIT = ["scenario", "variant", "replicate"]
 
@@ -46,7 +46,8 @@ def _relabelled(records: Sequence[StudyRecord]) -> tuple[pd.DataFrame, list[pd.D
             row["id"] += f"{row['permutations']} {row['strata']}"
         variants[row["id"]] = row
     settings = [row["settings"] | {"code": row["code"][:6]} for row in variants.values()]
-    texts = dict(zip(variants, labels([row["method"] for row in variants.values()], settings), strict=True))
+    names = [row["method"] for row in variants.values()]
+    texts = dict(zip(variants, variant_labels(names, settings), strict=True))
     new = iter(texts[row["id"]] for row in rows)
     methods = table("methods", [row | {"variant": texts[key]} for key, row in variants.items()])
     return methods, [part.assign(label=[next(new) for _ in range(len(part))]) for part in cells]

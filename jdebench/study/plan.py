@@ -86,14 +86,15 @@ class _Planner:
         component, code = self.code("simulator", source)
         self._claim("simulator", component.name, component, source)
         scenario = resolve_scenario(component, **parameters)  # type: ignore[arg-type]
-        identity = digest(scenario.name, scenario.identity, seed)[:12]
+        identity = digest(scenario.name, scenario.seed_coordinates, seed)[:12]
         version = digest(code.digest, value_digest(scenario.simulator.resolved))
         planned = PlannedScenario(
             identity,
             scenario.name,
             source,
             {**scenario.simulator.chosen, **parameters},
-            scenario.identity,
+            scenario.settings,
+            scenario.seed_coordinates,
             seed,
             grid,
             version,

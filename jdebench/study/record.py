@@ -10,18 +10,21 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
+from jdebench.core.files import write_text
 from jdebench.evaluation.metrics import ROC_GRID as ROC_GRID
 from jdebench.simulation.conditions import Conditions
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "study.json"
 TIMINGS = ("seconds", "startup_seconds")
 
 COLUMNS = {
     # `settings` is a dict, `notes` a list; `truth` says whether pairs or genes were planted.
+    # `seed_coordinates` are the settings from which, with `seed`, the replicates' seeds were derived.
     "scenarios": [
         *("scenario", "simulator", "effect", "mode", "truth", "n0", "n1", "genes"),
         *("planted_pairs", "planted_genes", "seed", "grid", "source", "settings", "code", "notes"),
+        "seed_coordinates",
     ],
     # A variant is a method with its settings. Its text is unique, and fit for a legend.
     "methods": ["variant", "method", "level", "source", "settings", "code"],
@@ -58,6 +61,12 @@ def differing_keys(settings: list[dict[str, Any]]) -> list[str]:
     text = json.JSONEncoder(default=plain, sort_keys=True).encode
     keys = dict.fromkeys(key for values in settings for key in values)
     return [key for key in keys if len({text(values.get(key)) for values in settings}) > 1]
+
+
+def _migrate_format_1(manifest: dict[str, Any]) -> None:
+    for scenario in manifest["scenarios"]:
+        # Version 0.1.0 derived its seeds from all of a scenario's settings.
+        scenario["seed_coordinates"] = scenario["settings"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,10 +116,8 @@ class StudyRecord:
             getattr(self, name).to_parquet(folder / f"{name}.parquet", index=False)
         manifest = {"format": FORMAT} | {name: getattr(self, name) for name in _FACTS}
         manifest |= {name: getattr(self, name).to_dict("records") for name in _IN_MANIFEST}
-        # Written last and renamed into place: a folder that has a manifest is complete.
-        draft = folder / f".{MANIFEST}"
-        draft.write_text(json.dumps(manifest, default=plain, indent=1), encoding="utf-8")
-        draft.replace(folder / MANIFEST)
+        # Written last: a folder that has a manifest is complete.
+        write_text(folder / MANIFEST, json.dumps(manifest, default=plain, indent=1))
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
@@ -122,8 +129,10 @@ class StudyRecord:
             )
         try:
             manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-            if manifest["format"] != FORMAT:
-                raise ValueError(f"its format is {manifest['format']}, and this version reads {FORMAT}")
+            if manifest["format"] == 1:
+                _migrate_format_1(manifest)
+            elif manifest["format"] != FORMAT:
+                raise ValueError(f"its format is {manifest['format']}, and this version reads 1 to {FORMAT}")
             tables = {name: table(name, manifest[name]) for name in _IN_MANIFEST}
             tables |= {name: pd.read_parquet(folder / f"{name}.parquet") for name in _IN_PARQUET}
             return cls(**tables, **{name: manifest[name] for name in _FACTS})

@@ -5,15 +5,15 @@ from typing import Any, Literal, NamedTuple
 import pandas as pd
 
 from jdebench.contracts.method import Method
-from jdebench.contracts.simulator import Dataset
 from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.evaluation.evaluate import Evaluation
+from jdebench.evaluation.replicate import Replicate, replicate_seed
 from jdebench.simulation.simulate import resolve_scenario
 
 from .execution.reloading import load_fresh
-from .execution.replicate import data_seed, draw_data, evaluate_on_draw
+from .execution.user_kernels import compiled_afresh
+from .labels import scenario_labels
 from .record import StudyRecord
-from .variants import labels
 
 
 class Replay(NamedTuple):
@@ -25,7 +25,7 @@ class Replay(NamedTuple):
     def seed(self) -> int:
         """Passed to `jdebench.simulate` with the scenario's settings, it gives this replicate's data."""
         cell = self.cell
-        return data_seed(int(cell["seed"]), cell["simulator"], cell["settings"], self.replicate)
+        return replicate_seed(int(cell["seed"]), cell["simulator"], cell["seed_coordinates"], self.replicate)
 
     def _load(self, kind: Literal["method", "simulator"], column: str) -> Any:
         if not self.cell[column]:
@@ -41,9 +41,10 @@ class Replay(NamedTuple):
         settings = "".join(f", {key}={value!r}" for key, value in self.cell["settings"].items())
         return f"jdebench.simulate({source}, seed={self.seed}{settings})"
 
-    def draw(self) -> Dataset:
+    def draw(self) -> Replicate:
         source = self._load("simulator", "source")
-        return draw_data(resolve_scenario(source, **self.cell["settings"]), self.seed)
+        with compiled_afresh():
+            return Replicate.draw(resolve_scenario(source, **self.cell["settings"]), self.seed)
 
     def method(self) -> Method:
         method = self._load("method", "source_of_method")
@@ -56,17 +57,10 @@ class Replay(NamedTuple):
         }
         return method.configure(**changed)
 
-    def evaluate(self, data: Dataset) -> Evaluation:
+    def evaluate(self, replicate: Replicate) -> Evaluation:
         method, options = self.method(), {key: self.cell[key] for key in ("permutations", "strata")}
-        return evaluate_on_draw(method, data, self.seed, **options)
-
-
-def scenario_labels(record: StudyRecord) -> dict[str, str]:
-    rows = record.scenarios
-    settings = [
-        values | {"seed": int(seed)} for values, seed in zip(rows["settings"], rows["seed"], strict=True)
-    ]
-    return dict(zip(rows["scenario"], labels(list(rows["simulator"]), settings), strict=True))
+        with compiled_afresh():
+            return replicate.evaluate(method, **options)
 
 
 def _narrowed(cells: pd.DataFrame, kind: str, wanted: str | None, columns: list[str]) -> pd.DataFrame:

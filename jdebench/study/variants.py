@@ -1,13 +1,11 @@
-"""The methods that a configuration names, with their settings, and a label for each variant."""
+"""The methods that a configuration names, with their settings."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from jdebench.contracts.catalog import load_method
 from jdebench.contracts.method import Method
 from jdebench.core.errors import JdebenchError
-
-from .record import differing_keys, plain
 
 #: In `params.NAME`, this key makes NAME an alias of a method.
 ALIAS = "_method_"
@@ -61,24 +59,3 @@ def choices(config: Mapping[str, Any]) -> list[Choice]:
 def configured_methods(config: Mapping[str, Any]) -> dict[str, Method]:
     """`methods` and `add_methods` by name, each with its `params`."""
     return {choice.name: choice.load() for choice in choices(config)}
-
-
-def _text(value: Any) -> str:
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    if isinstance(value, bool) or value is None:
-        return {True: "true", False: "false", None: "null"}[value]
-    text = str(value if isinstance(value, str | int | list | tuple | dict) else plain(value))
-    return text if len(text) <= 40 else f"{text[:18]}...{text[-19:]}"
-
-
-def labels(names: Sequence[str], settings: Sequence[dict[str, Any]]) -> list[str]:
-    """Each name with the settings that tell it from its namesakes, as in `corscor_gap (alpha=2)`."""
-    named = list(zip(names, settings, strict=True))
-    keys = {name: differing_keys([values for other, values in named if other == name]) for name in set(names)}
-    found: dict[str, None] = {}
-    for name, values in named:
-        shown = ", ".join(f"{key}={_text(values[key])}" for key in keys[name] if key in values)
-        label = f"{name} ({shown})" if shown else name
-        found[label if label not in found else f"{label} #{len(found) + 1}"] = None
-    return list(found)

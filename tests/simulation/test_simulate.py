@@ -21,9 +21,10 @@ def test_a_seed_fixes_the_data_in_any_process(name):
 def test_one_scenario_has_one_identity():
     plain = resolve_scenario("xor")
     spelt_out = resolve_scenario("xor", effect=1, planted=100, genes="400", outliers=0, background=0)
-    assert plain.identity == spelt_out.identity and plain.settings == spelt_out.settings
-    assert resolve_scenario("xor", heavy_tails=5).identity == plain.identity | {"heavy_tails": 5.0}
-    assert plain.settings["heavy_tails"] is None
+    assert plain.seed_coordinates == spelt_out.seed_coordinates and plain.settings == spelt_out.settings
+    heavy = resolve_scenario("xor", heavy_tails=5)
+    assert heavy.seed_coordinates == plain.seed_coordinates | {"heavy_tails": 5.0}
+    assert plain.conditions.heavy_tails is None and "heavy_tails" not in plain.settings
 
 
 @pytest.mark.parametrize(

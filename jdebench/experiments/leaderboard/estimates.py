@@ -13,8 +13,8 @@ import pandas as pd
 from jdebench.evaluation.metrics import ALPHA
 from jdebench.study.comparison import paired_differences, standings
 from jdebench.study.intervals import mean_interval, share_interval
+from jdebench.study.labels import variant_labels
 from jdebench.study.record import StudyRecord
-from jdebench.study.variants import labels
 
 CLEAN, BATCH, STRATA = "clean", "batch", "batch, strata"
 _CONDITIONS = {
@@ -59,7 +59,7 @@ def methods_of(record: StudyRecord) -> pd.DataFrame:
         for name, settings in zip(rows["method"], rows["settings"], strict=True)
     ]
     distinct = [one for place, one in enumerate(own) if one not in own[:place]]
-    names = labels([name for name, _ in distinct], [settings for _, settings in distinct])
+    names = variant_labels([name for name, _ in distinct], [settings for _, settings in distinct])
     found = [(names[distinct.index(one)], one[1].get("pfer", np.nan)) for one in own]
     methods = pd.DataFrame(found, index=rows["variant"], columns=["method", "pfer"])
     return methods.assign(level=rows["level"].to_numpy())

@@ -1,22 +1,16 @@
 """One replicate: draw its data once, then run each method on it. Whatever goes wrong becomes an outcome."""
 
-import random
 from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from jdebench.contracts.method import Method
-from jdebench.contracts.pair import PairMethod
 from jdebench.contracts.simulator import Dataset
 from jdebench.core.errors import Unsuitable, describe_failure
-from jdebench.core.seeds import derive_seed
-from jdebench.engine.resources import Resources
-from jdebench.evaluation.evaluate import Evaluation, Permutations, cohort_of, evaluate
+from jdebench.evaluation.evaluate import Evaluation, Permutations
 from jdebench.evaluation.metrics import MIN_NULL_UNITS, LevelResult
-from jdebench.evaluation.pairs import scan_null_genes
+from jdebench.evaluation.replicate import Replicate, replicate_seed
 from jdebench.simulation.simulate import Scenario, resolve_scenario
 from jdebench.study.machine import timing_label
 
@@ -36,6 +30,7 @@ class PlannedScenario(NamedTuple):
     source: Any
     parameters: dict[str, Any]
     settings: dict[str, Any]
+    seed_coordinates: dict[str, Any]
     seed: int
     grid: str
     code: str
@@ -77,40 +72,6 @@ class Task(NamedTuple):
     cells: tuple[Cell, ...]
     #: By key, the stored outcomes that lack only their null genes.
     begun: dict[str, Outcome]
-
-
-def data_seed(seed: int, simulator: str, settings: dict[str, Any], replicate: int) -> int:
-    # Only a file's name counts, so that the numbers survive a move.
-    coordinates = {
-        key: PurePath(value).name if isinstance(value, str) else value for key, value in settings.items()
-    }
-    return derive_seed(seed, simulator, coordinates, replicate)
-
-
-def _seed_globals(seed: int) -> None:
-    """A plugin that draws from the global generators instead of its `rng` is then repeatable too."""
-    np.random.seed(seed % 2**32)  # noqa: NPY002
-    random.seed(seed)
-
-
-def draw_data(scenario: Scenario, seed: int) -> Dataset:
-    _seed_globals(seed)
-    with compiled_afresh():
-        return scenario.draw(seed)
-
-
-@contextmanager
-def _scoring(method: Method, seed_of_data: int) -> Iterator[int]:
-    # The method's settings are no part of its seed, so that a sweep over them shares folds and permutations.
-    seed = derive_seed(seed_of_data, method.name)
-    _seed_globals(seed)
-    with compiled_afresh():
-        yield seed
-
-
-def evaluate_on_draw(method: Method, data: Dataset, seed_of_data: int, **options: Any) -> Evaluation:
-    with _scoring(method, seed_of_data) as seed:
-        return evaluate(method, data, seed=seed, **options)
 
 
 def _status(error: BaseException) -> tuple[Any, str]:
@@ -167,47 +128,52 @@ class Replicator:
             self._scenarios[place] = scenario, Inputs(planned.owners, planned.settings)
         return self._scenarios[place]
 
-    def _with_null_genes(self, begun: Outcome, cell: Cell, data: Dataset, seed_of_data: int) -> Outcome:
-        method, resources = self.methods[cell.method], Resources(threads=self.threads)
-        assert isinstance(method, PairMethod) and begun.metrics
+    def _with_null_genes(self, begun: Outcome, cell: Cell, replicate: Replicate) -> Outcome:
+        assert begun.metrics
         genes = LevelResult(dict(begun.metrics["gene"]), awaiting_null=begun.awaiting_null)
-        with self._method_inputs[cell.method].watching(), _scoring(method, seed_of_data) as seed:
-            scan_null_genes(genes, method, data, cohort_of(data, cell.strata), seed, resources)
+        with self._method_inputs[cell.method].watching(), compiled_afresh():
+            replicate.score_null_genes(
+                self.methods[cell.method], genes, strata=cell.strata, threads=self.threads
+            )
         roc = (begun.roc or {}) | _packed_curves({"gene": genes})
         return begun._replace(metrics=begun.metrics | {"gene": genes.metrics}, roc=roc, awaiting_null=None)
 
-    def _evaluate(self, cell: Cell, data: Dataset, seed_of_data: int) -> Evaluation:
-        options = {"permutations": cell.permutations, "strata": cell.strata, "threads": self.threads}
-        with self._method_inputs[cell.method].watching():
-            return evaluate_on_draw(self.methods[cell.method], data, seed_of_data, genes=False, **options)
+    def _evaluate(self, cell: Cell, replicate: Replicate) -> Evaluation:
+        options: dict[str, Any] = {
+            "permutations": cell.permutations,
+            "strata": cell.strata,
+            "threads": self.threads,
+        }
+        with self._method_inputs[cell.method].watching(), compiled_afresh():
+            return replicate.evaluate(self.methods[cell.method], genes=False, **options)
 
     def run(self, task: Task) -> Iterator[Outcome | None]:
         """Yields each cell's outcome in turn, and None when the data is drawn or a warm-up is over."""
         place = task.cells[0].scenario
         planned = self.planned[place]
-        seed = data_seed(planned.seed, planned.name, planned.settings, task.replicate)
+        seed = replicate_seed(planned.seed, planned.name, planned.seed_coordinates, task.replicate)
         scenario, drawn_from = self._scenario(place)
         try:
-            with drawn_from.watching():
-                data = draw_data(scenario, seed)
+            with drawn_from.watching(), compiled_afresh():
+                replicate = Replicate.draw(scenario, seed)
         except (Exception, SystemExit) as error:
             status, cause = _status(error)
             yield None
             for _ in task.cells:
                 yield Outcome(task.replicate, status, f"Simulating: {cause}", inputs=drawn_from.digests())
             return
-        facts = _facts(data)
+        facts = _facts(replicate.data)
         yield None
         for cell in task.cells:
             try:
                 if not (outcome := task.begun.get(cell.key)):
-                    found = self._evaluate(cell, data, seed)
+                    found = self._evaluate(cell, replicate)
                     if found.cold and found.seconds + found.startup_seconds < _RETIME_SECONDS:
                         yield None
-                        found = self._evaluate(cell, data, seed)
+                        found = self._evaluate(cell, replicate)
                     outcome = _outcome(task.replicate, self.methods[cell.method], found, facts)
                 if not cell.is_served_by(outcome):
-                    outcome = self._with_null_genes(outcome, cell, data, seed)
+                    outcome = self._with_null_genes(outcome, cell, replicate)
             except (Exception, SystemExit) as error:
                 outcome = Outcome(task.replicate, *_status(error), facts=facts)
             inputs = (

@@ -1,13 +1,10 @@
 """Computing what the store lacks: in this process, on workers, or in a Hydra launcher's jobs."""
 
 import pickle
-import random
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-
-import numpy as np
 
 from jdebench.core.cores import available_threads
 from jdebench.core.errors import JdebenchError, describe_failure
@@ -95,7 +92,6 @@ def on_workers(
 
 def _in_this_process(tasks: list[Task], plan: Plan, store: Store, done: Callable[[], object]) -> None:
     replicator = Replicator(plan.scenarios, plan.methods, plan.run.threads)
-    numpy_state, python_state = np.random.get_state(), random.getstate()  # noqa: NPY002
     try:
         for task in tasks:
             for cell, outcome in zip(task.cells, filter(None, replicator.run(task)), strict=True):
@@ -103,8 +99,6 @@ def _in_this_process(tasks: list[Task], plan: Plan, store: Store, done: Callable
                 store.flush_if_due()
                 done()
     finally:
-        np.random.set_state(numpy_state)  # noqa: NPY002
-        random.setstate(python_state)
         store.flush()
 
 

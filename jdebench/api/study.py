@@ -1,0 +1,151 @@
+"""Running a study: compute its record, run its analyses, then publish."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from jdebench.core.errors import JdebenchError, describe_failure
+from jdebench.core.folders import claimed_folder
+from jdebench.report.render.tables import write_csv
+from jdebench.report.section import Section
+from jdebench.report.study import provenance
+from jdebench.report.study.view import StudyView
+from jdebench.study.analyses import Analysis
+from jdebench.study.config.request import load_config
+from jdebench.study.plan import Plan, make_plan
+from jdebench.study.record import StudyRecord, plain
+from jdebench.study.run import compute_study
+from jdebench.study.summary import summarise
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True, eq=False)
+class StudyResult:
+    #: A row for each scenario, method and metric, as in summary.csv.
+    summary: pd.DataFrame
+    #: Every replicate's results, and all else that the folder records.
+    record: StudyRecord
+    figures: dict[str, "Figure"]
+    #: What the experiment's analyses returned.
+    sections: list[Section]
+    folder: Path
+    #: Evaluations (one method on one replicate) computed by this run, and taken from the store.
+    computed: int
+    reused: int
+    #: The table that the command line prints.
+    text: str
+    #: Analyses that failed, and reports that could not be written.
+    problems: list[str]
+
+    @property
+    def failures(self) -> pd.DataFrame:
+        """A row, with its cause, for each replicate that a method failed on or skipped."""
+        return self.record.failures
+
+    @property
+    def ok(self) -> bool:
+        """Whether everything asked for was done. A method may skip scenarios, but not all of the study."""
+        failed = (self.failures["status"] == "failed").any()
+        all_skipped = len(self.failures) and not len(self.record.results)
+        return not (failed or all_skipped or self.problems)
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def _run_analyses(analyses: list[Analysis], record: StudyRecord) -> list[Section]:
+    """An analysis that fails leaves a section that says why. The others still run."""
+    sections: list[Section] = []
+    for name, function, keys in analyses:
+        try:
+            found = function(record, **keys)
+            if not isinstance(found, list | tuple) or not all(isinstance(part, Section) for part in found):
+                raise JdebenchError("it must return a list of jdebench.report.section.Section.")
+            sections += found
+        except Exception as error:
+            sections.append(Section(f"Analysis {name}", describe_failure(error), warning=True, failed=True))
+    return sections
+
+
+def _failure_lines(record: StudyRecord) -> list[str]:
+    failed = record.failures[record.failures["status"] == "failed"]
+    return [
+        f"{variant} failed on {len(causes):,} of its replicates, first with: {causes.iloc[0]}"
+        for variant, causes in failed.groupby("variant", sort=False)["cause"]
+    ]
+
+
+def _publish(plan: Plan, record: StudyRecord, sections: list[Section], folder: Path) -> dict[str, Any]:
+    if plan.report:
+        from jdebench.report.study.bundle import publish
+
+        return vars(
+            publish(record, folder, sections=sections, outputs=plan.run.outputs, **plan.report._asdict())
+        )
+    write_csv(summary := summarise(record), folder / "summary.csv")
+    notes = [f"Note: {note}" for note in provenance.notes(StudyView(record, summary))]
+    return {
+        "summary": summary,
+        "figures": {},
+        "text": "\n".join([*notes, *_failure_lines(record), f"Results: {folder}"]),
+        "problems": [f"{section.title} failed: {section.text}" for section in sections if section.failed],
+    }
+
+
+def run_plan(plan: Plan, command: str, *, quiet: bool = False) -> StudyResult:
+    with claimed_folder(plan.run.out, plan.run.outputs, plan.name) as folder:
+        record, computed, reused = compute_study(plan, folder, command, quiet=quiet)
+        try:
+            record.save(folder)
+            sections = _run_analyses(plan.analyses, record)
+            published = _publish(plan, record, sections, folder)
+        except OSError as error:
+            raise JdebenchError(
+                f"Cannot write the results to {folder}: {error}. The finished work is stored; "
+                "fix that and repeat the command."
+            ) from error
+    return StudyResult(
+        record=record, sections=sections, folder=folder, computed=computed, reused=reused, **published
+    )
+
+
+def _python_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key!r}: {_python_text(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ", ".join(map(_python_text, value)) + "]"
+    if hasattr(value, "configure"):
+        chosen = ", ".join(f"{key}={_python_text(item)}" for key, item in value.chosen.items())
+        return f"{value.name}.configure({chosen})" if chosen else value.name
+    return repr(plain(value) if isinstance(value, Path) or hasattr(value, "tolist") else value)
+
+
+def run_study(
+    experiment: str | Path | None = None, overrides: Sequence[str] = (), *, quiet: bool = False, **keys: Any
+) -> StudyResult:
+    """Run a study as `jdebench run` does, and return its tables and figures.
+
+    `experiment` is a built-in name or a YAML file, and `overrides` are as on the command line. `keys` are
+    those of an experiment file; a method or a simulator may be a decorated function, from a notebook too.
+
+    >>> result = run_study(
+    ...     simulator="onoff", sweep={"simulator.effect": [0.2, 0.4]}, methods=["synergy", my_score]
+    ... )  # doctest: +SKIP
+    >>> result.summary.query("metric == 'power'")  # doctest: +SKIP
+    """
+    overrides = [overrides] if isinstance(overrides, str) else list(overrides)
+    plan = make_plan(load_config(experiment, overrides, keys))
+    given = {"experiment": experiment, "overrides": overrides or None} | keys
+    shown = {key: value for key, value in given.items() if value is not None and key != "out"}
+    arguments = ", ".join(f"{key}={_python_text(value)}" for key, value in shown.items())
+    result = run_plan(plan, f"jdebench.run_study({arguments})", quiet=quiet)
+    notes = [] if quiet else [note for note in result.record.notes if note not in plan.notes]
+    for line in [*notes, *_failure_lines(result.record), *result.problems]:
+        print(line, file=sys.stderr)
+    return result
