@@ -41,7 +41,7 @@ class _Formula:
 
     def __init__(self, method: "CorrelationMethod", cohort: Cohort) -> None:
         self.method, self.cohort = method, cohort
-        self.correlations = ClassCorrelations(cohort, method.settings["correlation"])
+        self.correlations = ClassCorrelations(cohort, method.correlation)
         self.sizes = dict(zip(("n0", "n1"), cohort.class_sizes, strict=True))
         self.wanted = frozenset(filter(method.asks_for, CORRELATIONS))
         if method.per_gene:
@@ -141,6 +141,10 @@ class CorrelationMethod(PairMethod):
     @cached_property
     def inputs(self) -> frozenset[str]:
         return self.INPUTS | _GENES if self.per_gene else self.INPUTS
+
+    @property
+    def correlation(self) -> Correlation:
+        return self.settings["correlation"]
 
     def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
         formula = _Formula(self, cohort)

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Self
 
 from jdebench.core.errors import Unsuitable, unknown_name
-from jdebench.kernels.cohort import Cohort
+from jdebench.kernels.class_moments import Correlation
+from jdebench.kernels.cohort import Cohort, MaxTied
 
 from .component import Component, checked
 
@@ -39,6 +40,17 @@ class Method(Component):
         for invariance in self.invariances:
             if invariance not in INVARIANCES:
                 raise unknown_name("invariance", invariance, INVARIANCES)
+
+    @property
+    def correlation(self) -> Correlation:
+        """The kind of correlation that describes its hits."""
+        return "pearson"
+
+    def ranking_tied_genes(self) -> Self:
+        """A copy that leaves out only constant genes: each parameter of type `MaxTied` is set to 1."""
+        return self.configure(
+            **{name: 1 for name, spec in self.parameters.items() if spec.annotation == MaxTied}
+        )
 
     def require_class_sizes(self, cohort: Cohort) -> None:
         if min(cohort.class_sizes) < self.min_class_size:

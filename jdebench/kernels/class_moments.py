@@ -1,9 +1,10 @@
 """Per-gene quantities from which a pair's correlations follow by dot products."""
 
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numba.extending import register_jitable
 
 from .cohort import Cohort
 from .jit import REORDER_SUMS, kernel
@@ -110,8 +111,8 @@ def listed_dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray
     return dots
 
 
-@kernel
-def _pooled(r0: float, r1: float, a: tuple, b: tuple) -> float:
+@register_jitable
+def _pooled(r0: Any, r1: Any, a: Any, b: Any) -> Any:
     return a[0] * b[0] * r0 + a[1] * b[1] * r1 + a[2] * b[2]
 
 
@@ -169,7 +170,7 @@ class ClassCorrelations:
     def listed(self, wanted: frozenset[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
         found = {name: listed_dots(self._units(name), a, b) for name in self._products(wanted)}
         if "r" in wanted and "r" not in found:
-            found["r"] = _pooled.py_func(found["r0"], found["r1"], self._weights[:, a], self._weights[:, b])
+            found["r"] = _pooled(found["r0"], found["r1"], self._weights[:, a], self._weights[:, b])
         return {name: np.minimum(np.maximum(found[name], -1.0), 1.0) for name in wanted}
 
     def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 import numba
+import numpy as np
 
 from .cache import HelperAwareCache
 
@@ -17,6 +18,9 @@ def kernel(function: Callable[..., Any] | None = None, /, *, fastmath: frozenset
     """Compile a function for use on the engine's thread pool."""
     if function is None:
         return partial(kernel, fastmath=fastmath)
+    if numba.config.DISABLE_JIT:
+        # Compiled code overflows and divides by zero in silence.
+        return np.errstate(all="ignore")(function)
     compiled = numba.njit(function, nogil=True, error_model="numpy", fastmath=set(fastmath) or False)
     # With no writable cache folder, compile in each process instead of failing at import.
     with suppress(RuntimeError):

@@ -1,8 +1,7 @@
 """float32 `log` and `exp` for use inside kernels. Numba's own are library calls, which keep a loop scalar.
 
 These are branch-free polynomials that the compiler inlines and vectorises. Pass float32 values: a Python
-float in the calling expression would turn the whole loop into float64. Numba's cache does not see edits
-to this file; delete the callers' `__pycache__` after one.
+float in the calling expression would turn the whole loop into float64.
 """
 
 import numba

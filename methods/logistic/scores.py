@@ -13,8 +13,8 @@ import numpy as np
 
 from jdebench import PairScorer, Tolerance, block_score
 from jdebench.kernels import Cohort
-from jdebench.methods._runs import as_indices
 
+from .._runs import as_indices
 from .exact import log_likelihoods
 from .screen import LANES, error_bound, screen
 

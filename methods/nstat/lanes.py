@@ -3,6 +3,8 @@
 A value is a short stack of vectors, each of `LANES` numbers. Lanes never mix except in `transposed`, so a
 lane's result is that of plain scalar code, whatever the machine's width. Arrays are C-ordered, with the lanes
 along their last axis; counts are constants; nothing checks bounds. These functions work only inside kernels.
+
+`cgutils` and `get_host_cpu_features` are not public API of Numba, so pyproject.toml bounds its version.
 """
 
 from collections.abc import Callable

@@ -16,8 +16,8 @@ from pydantic import Field
 
 from jdebench import Unsuitable, gene_score
 from jdebench.kernels import Cohort, map_in_threads
-from jdebench.methods._within_classes import Standardize, standardised
 
+from .._within_classes import Standardize, standardised
 from .distances import BLOCK, Subsets, energy_distances, fill_table, inner_products
 from .lanes import aligned_zeros
 

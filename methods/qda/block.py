@@ -16,8 +16,8 @@ from pydantic import Field
 
 from jdebench import PairScorer, Unsuitable, block_score
 from jdebench.kernels import Cohort, MaxTied, fold_in_threads, progress_bar
-from jdebench.methods._runs import listed_from_runs
 
+from .._runs import listed_from_runs
 from .folds import (
     INVARIANCES,
     FoldMoments,

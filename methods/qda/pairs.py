@@ -17,8 +17,8 @@ import numpy as np
 
 from jdebench import PairScorer, Unsuitable, block_score
 from jdebench.kernels import Cohort, MaxTied, kernel, vector_math
-from jdebench.methods._runs import in_pieces, listed_from_runs, tile_from_runs
 
+from .._runs import in_pieces, listed_from_runs, tile_from_runs
 from .folds import (
     BOUNDARY,
     INVARIANCES,

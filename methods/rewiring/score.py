@@ -24,8 +24,8 @@ from pydantic import Field
 
 from jdebench import gene_score
 from jdebench.kernels import REORDER_SUMS, Cohort, dot, kernel, ranks_within
-from jdebench.methods._within_classes import Standardize, standardised
 
+from .._within_classes import Standardize, standardised
 from .factors import Factors, find_factors
 
 _SOFTNESS = 4.0

@@ -1,0 +1,38 @@
+"""The functions of `lanes` in NumPy, for when Numba's JIT is off. A stack is an array of count x LANES."""
+
+import numpy as np
+
+LANES = 16
+
+
+def _vectors(array: np.ndarray, index: tuple[int, ...], count: int) -> np.ndarray:
+    first, *rest = index
+    lanes = slice(rest.pop(), None) if len(index) == array.ndim else slice(None)
+    return array[first : first + count, *rest, lanes][:, :LANES]
+
+
+def zeros(like: np.ndarray, count: int) -> np.ndarray:
+    return np.zeros((count, LANES), like.dtype)
+
+
+def load(array: np.ndarray, index: tuple[int, ...], count: int) -> np.ndarray:
+    return _vectors(array, index, count).copy()
+
+
+def spread(array: np.ndarray, index: tuple[int, ...], count: int) -> np.ndarray:
+    return array[index[:-1]][index[-1] : index[-1] + count, None].repeat(LANES, axis=1)
+
+
+def store(array: np.ndarray, index: tuple[int, ...], x: np.ndarray) -> None:
+    _vectors(array, index, len(x))[:] = x
+
+
+def outer(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return (x[:, None] * y).reshape(-1, LANES)
+
+
+def add_outer(total: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    return total + outer(x, y)
+
+
+add, multiply, transposed = np.add, np.multiply, np.transpose
