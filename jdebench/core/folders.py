@@ -38,21 +38,25 @@ def claimed_folder(out: Path | None, outputs: Path, name: str) -> Iterator[Path]
         lock.acquire(blocking=False)
     except Timeout:
         raise JdebenchError(f"Another run is writing to {folder}. Choose a new folder.") from None
+    finished = False
     try:
         yield folder
-    except BaseException:
-        if any(path != marker for path in folder.iterdir()):
-            raise
-        _unmark(marker)
-        if out is None:
-            folder.rmdir()
-        raise
-    else:
-        _unmark(marker)
+        finished = True
     finally:
+        # First, since NFS and FUSE keep a deleted file that is open, and Windows refuses to delete it.
         lock.release()
+        unused = not finished and all(path == marker for path in folder.iterdir())
+        if finished or unused:
+            _unmark(marker)
+        if unused and out is None:
+            folder.rmdir()
 
 
 def _unmark(marker: Path) -> None:
     (marker / "lock").unlink(missing_ok=True)
+    # FUSE closes a file a moment after `close` returns, and keeps a hidden copy until then.
+    for _ in range(200):
+        if not any(marker.iterdir()):
+            break
+        time.sleep(0.01)
     marker.rmdir()

@@ -1,20 +1,14 @@
-"""Running a program with a time limit, without a shell, and leaving none of its processes behind."""
+"""Running a program with a time limit, and saying why it failed."""
 
-import os
-import signal
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack
 from pathlib import Path
 
 from jdebench.core.errors import UserCodeError
+from jdebench.core.processes import child_process, describe_exit, kill_tree, thread_limits
 
-# Leads the program's process group, and ends the group if jdebench dies without the chance to do so.
-_WATCHDOG = (sys.executable, "-I", "-S", "-c", "import os; os.read(0, 1); os.killpg(0, 9)")
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
 _QUOTED_BYTES = 3000
 
 
@@ -32,51 +26,28 @@ def run_process(
     name: str, command: Sequence[str], *, folder: Path, scratch: Path, time_limit: float, threads: int
 ) -> float:
     """Run `command` in `folder` and return its wall time. Its output goes to files in `scratch`."""
-    environment = os.environ | dict.fromkeys(_THREAD_LIMITS, str(threads)) | {"TMPDIR": str(scratch)}
-    with (
-        subprocess.Popen(_WATCHDOG, stdin=subprocess.PIPE, process_group=0) as watchdog,
-        (scratch / "stdout").open("wb") as stdout,
-        (scratch / "stderr").open("wb") as stderr,
-    ):
+    environment = thread_limits(threads) | {"TMPDIR": str(scratch)}
+    with ExitStack() as stack:
+        streams = {key: stack.enter_context((scratch / key).open("wb")) for key in ("stdout", "stderr")}
         start = time.perf_counter()
         try:
-            program = subprocess.Popen(
-                command,
-                cwd=folder,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=stderr,
-                process_group=watchdog.pid,
+            program = stack.enter_context(
+                child_process(command, cwd=folder, environment=environment, **streams)
             )
         except OSError as error:
             raise UserCodeError(
                 f"{name} could not start {command[0]}: {error.strerror}. "
                 "Install it, put it on the PATH, or give its full path."
             ) from None
-
-        def end_all() -> None:
-            with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group that has ended
-                os.killpg(watchdog.pid, signal.SIGKILL)
-            program.kill()  # it may have left the group
-
-        timer = threading.Timer(time_limit, end_all)
+        # A wait with a timeout polls, which would add up to 50 ms to each launch.
+        timer = threading.Timer(min(time_limit, threading.TIMEOUT_MAX), kill_tree, [program])
         timer.start()
-        try:
-            status = program.wait()
-            elapsed = time.perf_counter() - start
-        finally:
-            timer.cancel()
-            timer.join()
-            end_all()
-            program.wait()
-
-    if status == -signal.SIGKILL and elapsed >= time_limit:
-        ending = f"was stopped at its time limit of {time_limit:g} s. Raise its parameter time_limit."
-    elif status < 0:
-        ending = f"died of signal {-status} ({signal.strsignal(-status)})."
-    elif status:
-        ending = f"ended with exit status {status}."
-    else:
+        stack.callback(timer.cancel)
+        status = program.wait()
+        elapsed = time.perf_counter() - start
+    if not status:
         return elapsed
+    ending = describe_exit(status)
+    if elapsed >= time_limit:
+        ending = f"was stopped at its time limit of {time_limit:g} s. Raise its parameter time_limit."
     raise UserCodeError(f"{name} {ending}{last_words(scratch)}")
