@@ -2,10 +2,9 @@
 
 import argparse
 import contextlib
-import os
 import signal
 import socket
-import sqlite3
+import subprocess
 import sys
 import tempfile
 import time
@@ -15,7 +14,7 @@ from typing import IO
 import psutil
 
 from jdebench.core.errors import JdebenchError
-from jdebench.report.mlflow import store as mlflow_store
+from jdebench.report.mlflow.store import Store, without_passwords
 
 HOST = "127.0.0.1"
 USUAL_PORT = 5000
@@ -48,13 +47,14 @@ def _stop(server: psutil.Process, workers: list[psutil.Process]) -> None:
         processes = set(psutil.wait_procs(processes, timeout=3)[1])
 
 
-def _serve(uri: str, port: int, page: str, log: IO[str]) -> None:
+def _serve(store: Store, port: int, page: str, log: IO[str]) -> None:
     """Returns if the server ends by itself."""
-    command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", uri]
+    command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", store.uri]
     command += ["--host", HOST, "--port", str(port), "--workers", "1", "--no-serve-artifacts"]
     command += ["--uvicorn-opts", "--log-level warning"]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    server = psutil.Popen(command, env=os.environ | mlflow_store.PRIVATE | _LEAN, stdout=log, stderr=log)
+    folder = store.database.parent if store.database else None
+    server = psutil.Popen(command, cwd=folder, env=store.environment | _LEAN, stdout=log, stderr=log)
     workers = []
     try:
         while server.poll() is None and not _listening(port):
@@ -67,20 +67,22 @@ def _serve(uri: str, port: int, page: str, log: IO[str]) -> None:
         _stop(server, workers)
 
 
-def _runs_page(database: Path) -> str:
+def _runs_page(store: Store) -> str:
+    if not (database := store.database):
+        return ""
     if not database.is_file():
         raise JdebenchError(
             f"There is no MLflow store at {database}. Run a study here first, build the store with "
             "`jdebench report DIR`, or name its folder with --outputs."
         )
-    try:
-        mlflow_store.follow_move(database)
-        experiment = mlflow_store.latest_experiment(database)
-    except sqlite3.Error as error:
+    opened = subprocess.run(store.writer_command, env=store.environment, capture_output=True, text=True)
+    answer = opened.stdout.strip().rpartition("\n")[2]
+    if opened.returncode:
         raise JdebenchError(
-            f"{database} cannot be read: {error}. Move it away, and rebuild it with `jdebench report DIR`."
-        ) from None
-    return f"#/experiments/{experiment}/runs?workflowType=machine_learning" if experiment else ""
+            f"{database} cannot be read: {answer:.200}. Move it away, and rebuild it with "
+            "`jdebench report DIR`."
+        )
+    return f"#/experiments/{answer}/runs?workflowType=machine_learning" if answer else ""
 
 
 def main(arguments: list[str]) -> int:
@@ -92,20 +94,16 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("--port", type=int, help=f"default: {USUAL_PORT}, or any free port if that is taken")
     options = parser.parse_args(arguments)
-    if options.outputs:
-        uri = mlflow_store.sqlite_uri(options.outputs / "mlflow.db")
-    else:
-        uri = mlflow_store.tracking_uri(Path("outputs"))
-    if uri.startswith(("http://", "https://")):
-        print(f"MLFLOW_TRACKING_URI names a server with its own UI: {mlflow_store.without_passwords(uri)}")
+    store = Store.in_folder(options.outputs) if options.outputs else Store.configured(Path("outputs"))
+    if store.uri.startswith(("http://", "https://")):
+        print(f"MLFLOW_TRACKING_URI names a server with its own UI: {store.address}")
         return 0
-    database = mlflow_store.database_of(uri)
-    page = _runs_page(database) if database else ""
+    page = _runs_page(store)
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         try:
-            _serve(uri, _free_port(options.port), page, log)
+            _serve(store, _free_port(options.port), page, log)
         except KeyboardInterrupt:
             return 0
         log.seek(0)
-        said = mlflow_store.without_passwords("".join(log.readlines()[-5:]))
-        raise JdebenchError(f"MLflow's server stopped. Its last words:\n{said}")
+        said = without_passwords("".join(log.readlines()[-5:]))
+        raise JdebenchError(f"MLflow's server stopped. Its last messages:\n{said}")

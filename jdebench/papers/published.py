@@ -23,10 +23,11 @@ from typing import Any
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError, unknown_name
+from jdebench.core.estimates import Estimate
 from jdebench.report.section import Section
 from jdebench.study.record import StudyRecord
 
-from .verdict import Estimate, Verdict, claim, compare, verdict_section
+from .verdict import Verdict, claim, compare, verdict_section
 
 Entry = dict[str, Any]
 

@@ -7,15 +7,14 @@ in 370 comparisons.
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 from scipy.special import ndtr, stdtrit
 
-from jdebench.report.render.tables import format_estimate
+from jdebench.core.estimates import Estimate
+from jdebench.report.formatting import format_estimate
 from jdebench.report.section import Section, Table
 
 COVERAGE = float(ndtr(3.0))
@@ -26,22 +25,6 @@ HOW_TO_READ = (
     "errors of the difference, plus rounding. A claim holds or fails only when it does so by more than the "
     "margin, and is otherwise undecided."
 )
-
-
-class Estimate(NamedTuple):
-    value: float
-    #: The Monte Carlo standard error; 0 for an exact value.
-    error: float = 0.0
-    #: How many independent replicates the error rests on.
-    replicates: float = math.inf
-
-    @classmethod
-    def mean_of(cls, values: Iterable[float]) -> "Estimate":
-        """The mean of independent replicates. For a paired difference, pass the differences."""
-        array = np.fromiter(values, float)
-        n = len(array)
-        error = array.std(ddof=1) / math.sqrt(n) if n > 1 else math.nan
-        return cls(float(array.mean()) if n else math.nan, float(error), n)
 
 
 @dataclass(frozen=True)

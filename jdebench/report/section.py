@@ -1,16 +1,64 @@
 """A part of a report. All its text is plain text; each output format escapes it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .render.tables import Table
+import pandas as pd
+
+from .formatting import MISSING, format_estimate, format_value
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["Plot", "Section", "Table"]
+
+@dataclass(frozen=True)
+class Table:
+    #: The stem of its files in `tables/`.
+    name: str
+    frame: pd.DataFrame
+    caption: str = ""
+    #: A column of estimates -> its column of standard errors; they are shown as one, "0.93 (0.01)".
+    errors: Mapping[str, str] = field(default_factory=dict)
+    #: A column -> its format specification, such as ".4f".
+    formats: Mapping[str, str] = field(default_factory=dict)
+    #: The page and LaTeX show this many rows, and say so; the CSV has them all.
+    max_rows: int = 200
+    #: What to show in place of `frame`, such as a wide form of it.
+    shown: pd.DataFrame | None = None
+    #: The (row, column) positions of cells to show in bold.
+    bold: frozenset[tuple[int, int]] = frozenset()
+    #: Whether an analysis's table also goes to the console.
+    printed: bool = True
+
+    @property
+    def source(self) -> pd.DataFrame:
+        return self.frame if self.shown is None else self.shown
+
+    @property
+    def full_caption(self) -> str:
+        if len(self.source) <= self.max_rows:
+            return self.caption
+        rows = f"The first {self.max_rows:,} of {len(self.source):,} rows; {self.name}.csv has them all."
+        return f"{self.caption} {rows}".strip()
+
+    def cells(self) -> pd.DataFrame:
+        """The text of every cell that is shown."""
+        rows = self.source.head(self.max_rows)
+        names, columns = [], []
+        for name, values in rows.items():
+            if name in self.errors:
+                texts = list(map(format_estimate, values, rows[self.errors[name]]))
+            elif name in self.formats:
+                texts = [MISSING if pd.isna(value) else format(value, self.formats[name]) for value in values]
+            elif name in self.errors.values():
+                continue
+            else:
+                texts = list(map(format_value, values))
+            names.append(str(name))
+            columns.append(texts)
+        return pd.DataFrame(list(zip(*columns, strict=True)), columns=names, dtype=object)
 
 
 @dataclass(frozen=True)

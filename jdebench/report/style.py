@@ -146,6 +146,20 @@ def new_figure(
         yield figure, figure.subplots(rows, columns, squeeze=False, **subplots)
 
 
+@contextmanager
+def new_panels(
+    count: int, columns: int, *, each: tuple[float, float] | None = None, margin: float = 0, **subplots: Any
+) -> Iterator[tuple[Figure, list[Any]]]:
+    """Like `new_figure`, for a list of `count` axes. `each` is one's size, and `margin` adds to the width."""
+    columns = min(columns, count)
+    rows = -(-count // columns)
+    size = (min(PAGE_WIDTH, margin + each[0] * columns), each[1] * rows) if each else None
+    with new_figure(rows, columns, size=size, **subplots) as (figure, grid):
+        for unused in grid.flat[count:]:
+            unused.remove()
+        yield figure, list(grid.flat[:count])
+
+
 def method_legend(figure: Figure, styles: Mapping[str, MethodStyle]) -> None:
     """One legend under the panels. The figure grows by its height, so the panels keep theirs."""
     width, height = figure.get_size_inches()

@@ -30,12 +30,26 @@ def _against_margins(record: StudyRecord, rows: pd.DataFrame) -> pd.Series:
     return rows["scenario"].isin(margins) & counted.where(rows["effect"] != 0, rows["metric"] == "power")
 
 
-def error_rates(record: StudyRecord, summary: pd.DataFrame) -> pd.DataFrame:
-    """The summary rows that have a nominal value, with `rate`, `nominal`, `low`, `high` and `exceeded`.
+def judge_rates(
+    rows: pd.DataFrame, scenarios: ArrayLike, *, is_count: ArrayLike, units: ArrayLike = np.inf
+) -> pd.DataFrame:
+    """Add `low`, `high` and `exceeded` to rows with an `estimate`, `mcse`, `replicates` and `nominal`.
 
-    `low` and `high` are pointwise. `exceeded` allows for all the scenarios in which the variant's rate was
-    measured, so that a sound method is rarely accused anywhere in a long sweep.
+    `low` and `high` are pointwise. `exceeded` allows for the number of `scenarios` in which the method's
+    rate was measured, so that a sound method is rarely flagged anywhere in a long sweep.
     """
+    estimates = rows["estimate"], rows["mcse"], rows["replicates"]
+
+    def interval(family: ArrayLike) -> np.ndarray:
+        counts = np.maximum(mean_interval(*estimates, family), 0)
+        return np.where(is_count, counts, share_interval(*estimates, units, family))
+
+    low, high = interval(1)
+    return rows.assign(low=low, high=high, exceeded=interval(scenarios)[0] > rows["nominal"])
+
+
+def error_rates(record: StudyRecord, summary: pd.DataFrame) -> pd.DataFrame:
+    """The summary rows that have a nominal value, with `rate`, `nominal`, `low`, `high` and `exceeded`."""
     rows = summary.dropna(subset="estimate")
     metric, level = rows["metric"].astype(str), rows["level"]
     pfer = {
@@ -52,17 +66,10 @@ def error_rates(record: StudyRecord, summary: pd.DataFrame) -> pd.DataFrame:
     nominal = rows["variant"].map(pfer).astype(float).where(rate == FALSE_GENES, ALPHA)
     rows = rows.assign(rate=rate, nominal=nominal).dropna(subset=["rate", "nominal"])
 
-    estimates = rows["estimate"], rows["mcse"], rows["replicates"]
     units = np.select(
         [rows["rate"] == NULL_POWER, rows["rate"] == TYPE_I],
         [unit_counts(record, rows), unit_counts(record, rows, "n_null")],
         np.inf,
     )
-
-    def interval(family: ArrayLike) -> np.ndarray:
-        counts = np.maximum(mean_interval(*estimates, family), 0)
-        return np.where(rows["rate"] == FALSE_GENES, counts, share_interval(*estimates, units, family))
-
-    low, high = interval(1)
-    family = rows.groupby(["variant", "rate"])["estimate"].transform("size")
-    return rows.assign(low=low, high=high, exceeded=interval(family)[0] > rows["nominal"])
+    scenarios = rows.groupby(["variant", "rate"])["estimate"].transform("size")
+    return judge_rates(rows, scenarios, is_count=rows["rate"] == FALSE_GENES, units=units)

@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from jdebench.core.estimates import estimates_by_group
+
 from .record import ROC_GRID, StudyRecord
 
 COLUMNS = [
@@ -45,8 +47,7 @@ def summarise(record: StudyRecord) -> pd.DataFrame:
     # Sorted, so that rounding does not depend on the order in which work finished.
     results = record.results.astype({"value": float}).sort_values("replicate", kind="stable")
     values = results.groupby(keys, as_index=False, sort=False, observed=True)["value"]
-    rows = values.agg(estimate="mean", mcse="std", replicates="count").astype(dict.fromkeys(keys, object))
-    rows["mcse"] /= np.sqrt(rows["replicates"])
+    rows = estimates_by_group(values).astype(dict.fromkeys(keys, object))
     if len(empty := _empty_rows(record, rows)):
         rows = pd.concat([rows, empty]) if len(rows) else empty
     rows = rows.merge(_unfinished_counts(record), how="left", on=CELL)

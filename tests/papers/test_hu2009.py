@@ -72,6 +72,11 @@ def test_table_6_tells_changed_correlation_from_changed_expression(tmp_path, fil
     assert len(partners) > 100 and unshifted not in partners["partner"].tolist()
 
 
+def test_permutations_can_be_set_for_genes_alone(tmp_path, files):
+    found = tables("hu2009_data", tmp_path, "permutations.gene=20", **files)
+    assert found["genes_nstat_resamples"]["p_value"].min() == pytest.approx(1 / 21, abs=0.05)
+
+
 def test_partners_are_tested_on_subgroup_correlations(hubs):
     changes = partner_changes(Cohort.of(hubs.X, hubs.y), 0, load_method("wilcoxon", pfer=2), 10)
     by_class = [[np.corrcoef(part.T)[0, 1:] for part in np.split(hubs.X[hubs.y == c], 8)] for c in (0, 1)]

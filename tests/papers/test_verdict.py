@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from jdebench.papers.verdict import Estimate, claim, compare, verdict_table
+from jdebench.core.estimates import Estimate
+from jdebench.papers.verdict import claim, compare, verdict_table
 
 
 def test_the_margin_is_that_of_welchs_test():

@@ -10,8 +10,9 @@ import pytest
 
 from jdebench.contracts import catalog
 from jdebench.report import style
+from jdebench.report.formatting import format_estimate
 from jdebench.report.render.page import write_page
-from jdebench.report.render.tables import format_estimate, write_csv
+from jdebench.report.render.tables import write_csv
 from jdebench.report.section import Plot, Section, Table
 from jdebench.report.study import analyses
 from jdebench.report.study.estimates import failure_table

@@ -1,15 +1,21 @@
-import io
+import json
+import logging
 import os
 import shutil
 import socket
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import quote
 
+import matplotlib
 import pytest
 
 from jdebench.report.mlflow import store as mlflow_store
-from jdebench.report.mlflow import writer as mlflow_writer
-from jdebench.report.mlflow.tracking import describe_runs
+from jdebench.report.mlflow.tracking import Tracking
 from jdebench.report.study.bundle import publish
 from jdebench.report.study.view import StudyView
 from jdebench.study.summary import summarise
@@ -38,7 +44,7 @@ def log(record, outputs, name):
 def read(outputs):
     from mlflow import MlflowClient
 
-    client = MlflowClient(mlflow_store.tracking_uri(outputs))
+    client = MlflowClient(f"sqlite:///{quote(str(outputs))}/mlflow.db")
     runs = client.search_runs([experiment.experiment_id for experiment in client.search_experiments()])
     children = [run for run in runs if "mlflow.parentRunId" in run.data.tags]
     return client, [run for run in runs if run not in children], children
@@ -47,7 +53,7 @@ def read(outputs):
 @pytest.fixture(scope="module")
 def outputs(tmp_path_factory):
     """Two studies that found no store, and logged at once."""
-    folder = tmp_path_factory.mktemp("tracking") / "50% of my results? #1"
+    folder = tmp_path_factory.mktemp("tracking") / "50% of my résults? #1"
     with pytest.MonkeyPatch.context() as patch, ThreadPoolExecutor(2) as pool:
         patch.delenv("MLFLOW_TRACKING_URI", raising=False)
         assert [done.problems for done in pool.map(lambda name: log(study(), folder, name), "ab")] == [[], []]
@@ -75,7 +81,7 @@ def test_a_parent_holds_the_files_and_a_child_each_scenario_and_method(outputs):
     assert (good.info.status, bad.info.status, bad.data.metrics["failed"]) == ("FINISHED", "FAILED", 8)
 
 
-def test_children_inserted_in_bulk_serve_like_the_clients_own(outputs, tmp_path):
+def test_children_can_be_searched_and_added_to(outputs, tmp_path):
     client, _, (child, *_) = read(shutil.copytree(outputs, tmp_path / "copy"))
     run_id = child.info.run_id
     assert run_id in child.info.artifact_uri
@@ -87,16 +93,44 @@ def test_children_inserted_in_bulk_serve_like_the_clients_own(outputs, tmp_path)
     assert [metric.step for metric in client.get_metric_history(run_id, "failed")] == [0, 1]
 
 
+def contents(runs):
+    return sorted(
+        repr((r.info.run_name, r.info.status, sorted(r.data.params.items()), sorted(r.data.metrics.items())))
+        for r in runs
+    )
+
+
 def test_a_moved_store_is_mended_and_a_rebuild_adds_no_copy(outputs, tmp_path):
     moved = shutil.copytree(outputs, tmp_path / "moved")
-    before = {run.info.run_id for run in read(moved)[2]}
     assert log(study(), moved, "a").ok
-    _, parents, children = read(moved)
-    assert {run.info.run_id for run in children} == before
-    assert all(run.info.artifact_uri.startswith(moved.as_uri()) for run in parents)
+    client, parents, children = read(moved)
+    assert contents(children) == contents(read(outputs)[2])
+    assert {run.data.tags["mlflow.parentRunId"] for run in children} == {run.info.run_id for run in parents}
+    for run in parents:
+        assert run.info.artifact_uri.startswith(moved.as_uri())
+        assert "summary.csv" in {file.path for file in client.list_artifacts(run.info.run_id)}
+    before = {run.info.run_id for run in children}
     assert log(study(seed=1), moved, "a").ok
     after = {run.info.run_id for run in read(moved)[2]}
     assert (len(after), len(after & before)) == (8, 4)
+
+
+def test_a_rebuild_keeps_the_users_runs_and_notes_and_drops_an_interrupted_copy(tmp_path):
+    (tmp_path / "interrupted").mkdir()
+    with Tracking(StudyView(study(), summarise(study())), tmp_path / "interrupted", tmp_path):
+        while not (tmp_path / "mlflow.db").exists() or len(read(tmp_path)[2]) < 2:
+            time.sleep(0.2)
+    assert log(study(), tmp_path, "a").ok
+    client, (parent,), children = read(tmp_path)
+    assert len(children) == 4
+    mine = client.create_run(parent.info.experiment_id, tags={"mlflow.parentRunId": parent.info.run_id})
+    client.set_tag(children[0].info.run_id, "mlflow.note.content", "Figure 2 of the paper")
+    users = {run.info.run_id for run in (parent, mine, children[0])}
+    for seed, counts in ((0, [1, 5]), (1, [2, 6])):
+        assert log(study(seed), tmp_path, "a").ok
+        _, parents, children = read(tmp_path)
+        assert [len(parents), len(children)] == counts
+        assert users <= {run.info.run_id for run in parents + children}
 
 
 def test_a_deleted_experiment_neither_blocks_nor_returns(outputs, tmp_path):
@@ -120,18 +154,63 @@ def test_an_unreachable_server_fails_fast_and_loses_nothing(tmp_path, monkeypatc
     assert not (tmp_path / "mlflow.db").exists()
 
 
-def test_another_version_of_mlflow_gets_the_same_runs_through_its_client(outputs, tmp_path, monkeypatch):
-    def children(folder):
-        return {
-            run.info.run_name: (run.info.status, run.data.params, run.data.metrics) for run in read(folder)[2]
-        }
+@contextmanager
+def mock_server(monkeypatch, folder, status_of):
+    """`status_of(n)` is the status of request n, or None for no answer. Yields the paths requested."""
+    paths, closing = [], threading.Event()
+    run = {
+        "info": {"run_id": "a" * 32, "experiment_id": "1", "start_time": 1, "artifact_uri": folder.as_uri()}
+    }
+    body = json.dumps(
+        {"experiment": {"experiment_id": "1", "lifecycle_stage": "active"}, "run": run}
+    ).encode()
 
-    copy = shutil.copytree(outputs, tmp_path / "copy")
-    client, parents, _ = read(copy)
-    client.delete_experiment(parents[0].info.experiment_id)
-    monkeypatch.setattr(mlflow_writer, "BULK_VERSIONS", ("0.",))
-    monkeypatch.setattr(mlflow_writer, "_insert_children", None)
-    monkeypatch.setattr("sys.stdin", io.StringIO("[]\n"))
-    runs = describe_runs(StudyView(study(), summarise(study()))) | {"id": "abc"}
-    mlflow_writer.write(mlflow_store.tracking_uri(copy), runs)
-    assert children(copy) == children(outputs)
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            self.rfile.read(int(self.headers.get("Content-Length", 0)))
+            paths.append(self.path)
+            if (status := status_of(len(paths))) is None:
+                closing.wait()
+                return
+            self.send_response(status)
+            self.send_header("Content-Length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        do_GET = do_POST
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{server.server_port}")
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        try:
+            yield paths
+        finally:
+            closing.set()
+            server.shutdown()
+
+
+def test_too_many_requests_are_sent_again(tmp_path, monkeypatch):
+    with mock_server(monkeypatch, tmp_path / "files", lambda n: 429 if n in (1, 5) else 200) as paths:
+        assert log(study(), tmp_path, "a").problems == []
+    assert paths[0] == paths[1]
+    assert (tmp_path / "files" / "summary.csv").is_file()
+
+
+def test_a_server_that_stalls_after_its_first_answer_is_given_up(tmp_path, monkeypatch):
+    with mock_server(monkeypatch, tmp_path / "files", lambda n: 200 if n == 1 else None):
+        (problem,) = log(study(), tmp_path, "a").problems
+    assert "no answer within 10 s" in problem
+
+
+def test_publishing_leaves_the_host_as_it_was(tmp_path, monkeypatch):
+    def state():
+        root = logging.getLogger()
+        return dict(os.environ), Path.cwd(), matplotlib.rcParams.copy(), root.level, list(root.handlers)
+
+    for name in mlflow_store.PRIVATE:
+        monkeypatch.delenv(name)
+    with mock_server(monkeypatch, tmp_path / "files", lambda _: 200):
+        before = state()
+        assert publish(make_record(), tmp_path / "a").ok
+        assert state() == before

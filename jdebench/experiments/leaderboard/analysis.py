@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from jdebench.report.render.tables import format_value
+from jdebench.report.formatting import format_value
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.record import StudyRecord
 
 from .estimates import Leaderboard, Measure
+from .figure import leaderboard_figure
 
 BY_CONDITION, BY_SIMULATOR = ("condition",), ("simulator",)
 _NULL_PAIRS = Measure("", "no signal", "pair", "any_selected", BY_CONDITION, "all", "error share")
@@ -34,10 +35,10 @@ PANELS = {
         _clean(_PATTERNS, "Power, clean"),
         _by_condition(_PATTERNS, "Mean of patterns"),
     ],
-    "Pairs: beyond the margins, and needles among all pairs": [
+    "Pairs: beyond the margins, and recall of planted pairs among all pairs": [
         _clean(_PATTERNS._replace(grid="margins"), "Power against margins"),
-        _clean(_NEEDLES, "Needles found, clean"),
-        _by_condition(_NEEDLES, "Needles, mean of patterns"),
+        _clean(_NEEDLES, "Recall, clean"),
+        _by_condition(_NEEDLES, "Recall, mean of patterns"),
     ],
     "Genes: selections": [
         _NULL_GENES._replace(title="False genes, null data"),
@@ -47,7 +48,7 @@ PANELS = {
     "Genes: power, with each gene's best pair for a pair method": [
         _clean(_MODULES, "Modules, clean"),
         _by_condition(_MODULES, "Mean of modules"),
-        _clean(_NEEDLES._replace(level="gene"), "Needles' genes found, clean"),
+        _clean(_NEEDLES._replace(level="gene"), "Recall of planted genes, clean"),
     ],
 }
 #: The table's columns. Two measures of one title share a column.
@@ -109,7 +110,8 @@ def _cell(row: pd.Series) -> str:
     if row["measure"] == "Seconds":
         return f"{row['estimate']:.2g}" + (f" ({row['mcse']:.1g})" if row["mcse"] >= 0 else "")
     text = f"{row['estimate']:.3f}" + (f" ({row['mcse']:.3f})" if row["mcse"] >= 0 else "")
-    return f"{text} {row['column']}".strip() + "!" * (row["measure"] == "False alarms" and row["marked"])
+    mark = "!" if row["measure"] == "False alarms" and row["marked"] else ""
+    return f"{text} {row['column']}".strip() + mark
 
 
 def _ranked(board: Leaderboard, rows: pd.DataFrame) -> list[str]:
@@ -171,11 +173,7 @@ def leaderboard(record: StudyRecord) -> list[Section]:
     }
     panels = {title: row for title, row in panels.items() if row}
     cells = pd.concat([pd.DataFrame(), *(found for row in panels.values() for found in row.values())])
-    figures = []
-    if panels:
-        from .figure import leaderboard_figure
-
-        figures.append(Plot("leaderboard", leaderboard_figure(panels, methods), FIGURE_CAPTION))
+    figures = [Plot("leaderboard", leaderboard_figure(panels, methods), FIGURE_CAPTION)] if panels else []
     return [
         Section("Leaderboard", _findings(board, rows), [_table(rows, cells, methods)], figures, leads=True)
     ]

@@ -4,13 +4,16 @@ Scenarios are averaged within a replicate first. Replicates are independent and 
 ones, so these means have ordinary standard errors and paired differences.
 """
 
+import re
 from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from jdebench.core.estimates import estimates_by_group
 from jdebench.evaluation.metrics import ALPHA
+from jdebench.study.calibration import judge_rates
 from jdebench.study.comparison import paired_differences, standings
 from jdebench.study.intervals import mean_interval, share_interval
 from jdebench.study.labels import variant_labels
@@ -90,10 +93,9 @@ class Leaderboard:
             method=cells["variant"].map(self.methods["method"]),
             condition=list(map(condition_name, cells["settings"], cells["strata"])),
         ).drop(columns="settings")
-        self._results = dict(list(_with_selections(record).groupby("metric", sort=False)))
+        self._results = _with_selections(record).astype({"metric": "category"})
 
-    def _replicates(self, measure: Measure) -> pd.DataFrame:
-        """A row for each method, metric, simulator and condition, and a column for each replicate."""
+    def _cells_of(self, measure: Measure) -> pd.DataFrame:
         cells = self._cells[self._cells["grid"] == measure.grid]
         condition = cells["condition"]
         wanted = {
@@ -101,12 +103,14 @@ class Leaderboard:
             "valid": ~condition.str.endswith(BATCH),
             "ranked": ~cells["strata"],
         }
-        cells = cells[wanted[measure.conditions]] if measure.conditions in wanted else cells
-        names = pd.Series(list(self._results), dtype=object)
-        parts = [self._results[name] for name in names[names.str.fullmatch(measure.metric)]]
-        if not parts:
-            return pd.DataFrame()
-        rows = pd.concat(parts)
+        return cells[wanted[measure.conditions]] if measure.conditions in wanted else cells
+
+    def _replicates(self, measure: Measure, cells: pd.DataFrame) -> pd.DataFrame:
+        """A row for each method, metric, simulator and condition, and a column for each replicate."""
+        names = [
+            name for name in self._results["metric"].cat.categories if re.fullmatch(measure.metric, name)
+        ]
+        rows = self._results[self._results["metric"].isin(names)].astype({"metric": object})
         rows = rows[rows["scenario"].isin(cells["scenario"])]
         rows = rows[rows["level"] == measure.level] if measure.level else rows
         if rows.empty:
@@ -120,10 +124,11 @@ class Leaderboard:
     def estimates(self, measure: Measure) -> pd.DataFrame:
         """A row for each method and column that has an estimate, with a pointwise 95% interval.
 
-        `marked` is true for an error rate that is shown to be above nominal, allowing for all the rows. For
-        power it is true for the best of a column, and for those that paired differences do not put below it.
+        `marked` is true for an error rate that is shown to be above nominal. For power
+        it is true for the best of a column, and for those that paired differences do not put below it.
         """
-        values = self._replicates(measure)
+        cells = self._cells_of(measure)
+        values = self._replicates(measure, cells)
         if not values.empty:
             values = _mean(values, ["method", *measure.across]).dropna(how="all")
         if values.empty:
@@ -132,19 +137,17 @@ class Leaderboard:
         columns = [", ".join(row[1:]).removeprefix("decoy_") for row in keys.to_numpy()]
         values = values.reset_index(drop=True)
         rows = pd.DataFrame({"measure": measure.title, "column": columns, "method": keys["method"]})
-        rows = rows.assign(
-            estimate=values.mean(axis=1), mcse=values.sem(axis=1), replicates=values.count(axis=1)
-        )
-        interval = share_interval if measure.kind in ("power", "error share") else mean_interval
-        known = rows["estimate"], rows["mcse"], rows["replicates"]
-        rows["low"], rows["high"] = np.maximum(interval(*known), 0)
-        if measure.kind == "power":
-            return self._against_best(rows, values)
-        if measure.kind == "time":
-            return rows.assign(marked=False)
-        pfer = rows["method"].map(self.methods.groupby("method")["pfer"].first())
-        rows["nominal"] = ALPHA if measure.kind == "error share" else pfer
-        return rows.assign(marked=interval(*known, family=len(rows))[0] > rows["nominal"])
+        rows = rows.join(estimates_by_group(values.stack().groupby(level=0)))
+        if measure.kind in ("power", "time"):
+            interval = share_interval if measure.kind == "power" else mean_interval
+            rows["low"], rows["high"] = np.maximum(
+                interval(rows["estimate"], rows["mcse"], rows["replicates"]), 0
+            )
+            return self._against_best(rows, values) if measure.kind == "power" else rows.assign(marked=False)
+        is_count, pfer = measure.kind == "error count", self.methods.groupby("method")["pfer"].first()
+        rows["nominal"] = rows["method"].map(pfer) if is_count else ALPHA
+        scenarios = rows["method"].map(cells["method"].value_counts())
+        return judge_rates(rows, scenarios, is_count=is_count).rename(columns={"exceeded": "marked"})
 
     def _against_best(self, rows: pd.DataFrame, values: pd.DataFrame) -> pd.DataFrame:
         """Each column is handed to the study's own comparison as one scenario."""

@@ -5,7 +5,7 @@ import threading
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import numpy as np
 import pandas as pd
@@ -19,15 +19,14 @@ from jdebench.contracts.simulator import check_size
 from jdebench.core.errors import Unsuitable, describe_failure
 from jdebench.core.progress import progress_bar
 from jdebench.core.seeds import generator
-from jdebench.engine.resources import Resources
 from jdebench.evaluation.stopwatch import Stopwatch
 from jdebench.kernels.cohort import Cohort
+from jdebench.report.section import Section
 from jdebench.study.machine import timing_label
 from jdebench.study.record import StudyRecord
 from jdebench.study.variants import configured_methods
 
-if TYPE_CHECKING:
-    from jdebench.report.section import Section
+from .sections import growth_sections
 
 #: Exponents are fitted to this many of the largest sizes, since fixed costs flatten the small ones.
 FITTED_SIZES = 3
@@ -38,7 +37,7 @@ Sizes = Annotated[list[Size], Field(min_length=2)]
 
 
 def _score(method: Method, X: np.ndarray, top: int, threads: int) -> None:
-    cohort, resources = Cohort.of(X, np.arange(len(X)) % 2), Resources(threads=threads)
+    cohort, resources = Cohort.of(X, np.arange(len(X)) % 2), engine.Resources(threads=threads)
     engine.run(method, cohort, engine.Options(resources=resources)).top(top)
 
 
@@ -133,10 +132,8 @@ def growth(
     at_samples: Size,
     top: Annotated[int, Field(ge=1)],
     max_seconds: Annotated[float, Field(gt=0)],
-) -> list["Section"]:
+) -> list[Section]:
     """Time every method on normal noise: against `genes` at `at_samples`, and `samples` at `at_genes`."""
-    from .sections import growth_sections
-
     config, methods = record.config, configured_methods(record.config)
     check_size(at_samples, max(genes))
     check_size(max(samples), at_genes)
@@ -155,14 +152,8 @@ def growth(
             for against, sizes in sweeps.items():
                 jobs = partial(job_of, method, against)
                 for size, found in _series(jobs, sizes, config["replicates"], max_seconds):
-                    place = {
-                        "method": name,
-                        "level": method.level,
-                        "against": against,
-                        **fixed,
-                        against: size,
-                    }
-                    rows += [place | row for row in found]
+                    place = {"method": name, "level": method.level, "against": against} | fixed
+                    rows += [place | {against: size} | row for row in found]
                     bar.update()
     measured = pd.DataFrame(rows, columns=COLUMNS)
     return growth_sections(measured, exponents(measured), top=top, timed_on=timing_label(config["threads"]))

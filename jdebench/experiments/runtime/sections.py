@@ -2,10 +2,11 @@
 
 import pandas as pd
 
-from jdebench.report.render.tables import format_estimate, format_value
+from jdebench.core.estimates import estimates_by_group
+from jdebench.core.names import counted
+from jdebench.report import style
+from jdebench.report.formatting import format_estimate, format_value, spread
 from jdebench.report.section import Plot, Section, Table
-from jdebench.report.study.estimates import spread
-from jdebench.report.study.view import plural
 
 _PLACE = ["method", "level", "against", "genes", "samples"]
 _QUANTITIES = {"seconds": "Seconds", "megabytes": "Peak memory (MB)"}
@@ -13,8 +14,6 @@ _OTHER = {"genes": "samples", "samples": "genes"}
 
 
 def _figure(level: str, means: pd.DataFrame, names: list[str]) -> Plot:
-    from jdebench.report import style
-
     styles = {name: look for name, look in style.method_styles(names).items() if name in set(means["method"])}
     with style.new_figure(2, 2, size=(style.PAGE_WIDTH, 4.8), sharex="col") as (figure, axes):
         for column, (against, part) in enumerate(means.groupby("against")):
@@ -42,7 +41,8 @@ def _size_tables(means: pd.DataFrame) -> list[Table]:
             cells = part["status"].where(part["status"] != "done", list(texts[quantity]))
             shown = spread(part, cells, ["method"], "size").reset_index()
             caption = f"{label} at {part[_OTHER[against]].iloc[0]:,} {_OTHER[against]}."
-            caption += " Standard errors are in parentheses." * (quantity == "seconds")
+            if quantity == "seconds":
+                caption += " Standard errors are in parentheses."
             name, printed = f"{quantity}_by_{against}", (quantity, against) == ("seconds", "genes")
             tables.append(Table(name, part.drop(columns="size"), caption, shown=shown, printed=printed))
     return tables
@@ -66,9 +66,11 @@ def _exponent_table(exponents: pd.DataFrame) -> Table:
 def growth_sections(
     measured: pd.DataFrame, exponents: pd.DataFrame, *, top: int, timed_on: str
 ) -> list[Section]:
-    means = measured.groupby([*_PLACE, "status"], as_index=False, sort=False).agg(
-        seconds=("seconds", "mean"), seconds_se=("seconds", "sem"), megabytes=("megabytes", "first")
+    sizes = measured.groupby([*_PLACE, "status"], sort=False)
+    means = estimates_by_group(sizes["seconds"])[["estimate", "mcse"]].set_axis(
+        ["seconds", "seconds_se"], axis=1
     )
+    means = means.assign(megabytes=sizes["megabytes"].first()).reset_index()
     names, done = list(measured["method"].unique()), means[means["status"] == "done"]
     text = (
         f"Timed on {timed_on}. Each method scores normal noise, compiled and without permutations: a pair "
@@ -85,12 +87,8 @@ def growth_sections(
     lost = measured.loc[measured["status"] != "done", ["method", "genes", "samples", "status", "cause"]]
     if len(lost):
         failed = bool((lost["status"] == "failed").any())
-        table = Table(
-            "sizes_not_run",
-            lost.sort_values("status", kind="stable"),
-            "Each size and its cause.",
-            printed=failed,
-        )
-        text = f"{plural(len(lost), 'size')} gave no timing. To run slower ones, raise max_seconds."
+        lost = lost.sort_values("status", kind="stable")
+        table = Table("sizes_not_run", lost, "Each size and its cause.", printed=failed)
+        text = f"{counted(len(lost), 'size')} gave no timing. To run slower ones, raise max_seconds."
         sections.append(Section("Sizes not run", text, [table], failed=failed))
     return sections

@@ -10,8 +10,10 @@ from jdebench.contracts.pair import PairMethod
 from jdebench.core.errors import JdebenchError
 from jdebench.core.seeds import derive_seed
 from jdebench.engine.pair_run import PairRun
+from jdebench.report import style
 from jdebench.report.section import Plot
 from jdebench.simulation.simulate import simulate
+from jdebench.study.variants import configured_methods
 
 
 def pair_in_noise(pattern: str, size: int, genes: int, *coordinates: object) -> tuple[np.ndarray, np.ndarray]:
@@ -24,8 +26,6 @@ def pair_in_noise(pattern: str, size: int, genes: int, *coordinates: object) -> 
 
 def block_search(config: Mapping[str, Any], name: str, **settings: Any) -> PairMethod:
     """The method `name` with its `params`, whether or not it is among `methods`."""
-    from jdebench.study.variants import configured_methods
-
     method = configured_methods({**config, "methods": [name], "add_methods": []}).popitem()[1]
     if not getattr(method, "search", False) or "block_size" not in method.parameters:
         raise JdebenchError(
@@ -36,7 +36,7 @@ def block_search(config: Mapping[str, Any], name: str, **settings: Any) -> PairM
 
 def union_of(search: PairRun, place: int) -> np.ndarray:
     """The genes of the pair of blocks at `place` (from 0) in a search's ranking."""
-    ranking = search.scorer.details["block_pairs"]
+    ranking = search.details["block_pairs"]
     if place >= len(ranking["rank"]):
         raise JdebenchError("The genes fill only one block. Use more genes, or a smaller block_size.")
     return np.array(ranking["genes_a"][place] + ranking["genes_b"][place])
@@ -50,17 +50,12 @@ def pair_errors(search: PairRun, genes: np.ndarray) -> np.ndarray:
 
 def heat_matrices(name: str, panels: Sequence[tuple[str, Sequence[str], np.ndarray]], caption: str) -> Plot:
     """One matrix of errors for each (title, gene names, errors); dark red is a low error, as in the paper."""
-    from jdebench.report import style
-
-    columns = min(len(panels), 2 if len(panels) == 4 else 3)
-    rows = -(-len(panels) // columns)
-    with style.new_figure(rows, columns, size=(0.7 + 2.1 * columns, 2.2 * rows)) as (figure, axes):
-        for panel, (title, genes, errors) in zip(axes.flat, panels, strict=False):
+    columns = 2 if len(panels) == 4 else 3
+    with style.new_panels(len(panels), columns, each=(2.1, 2.2), margin=0.7) as (figure, axes):
+        for panel, (title, genes, errors) in zip(axes, panels, strict=True):
             image = panel.imshow(errors, cmap="YlOrRd_r", vmin=0, vmax=0.6)
             panel.set_xticks(range(len(genes)), genes, rotation=90, fontsize=6)
             panel.set_yticks(range(len(genes)), genes, fontsize=6)
             panel.set_title(title)
-        for panel in axes.flat[len(panels) :]:
-            panel.set_axis_off()
         figure.colorbar(image, ax=axes, label="Cross-validated error", extend="max", shrink=0.6, aspect=30)
     return Plot(name, figure, caption)

@@ -11,23 +11,24 @@ import pandas as pd
 from pydantic import Field
 
 from jdebench import engine
-from jdebench.contracts.gene import GeneMethod
 from jdebench.contracts.method import Method
 from jdebench.contracts.pair import PairMethod
 from jdebench.contracts.simulator import InputFile
 from jdebench.core.errors import JdebenchError
+from jdebench.core.estimates import Estimate
 from jdebench.core.names import some
 from jdebench.core.progress import progress_bar
 from jdebench.core.seeds import derive_seed
 from jdebench.engine.pair_run import PairRun
-from jdebench.engine.resources import Resources
 from jdebench.io.flags import as_keys, errors_as_keys
-from jdebench.papers.verdict import Estimate, Verdict, claim, compare, verdict_section
+from jdebench.papers.running import options_of
+from jdebench.papers.verdict import Verdict, claim, compare, verdict_section
 from jdebench.preprocess.affected import count_affected
 from jdebench.preprocess.expression import Expression
 from jdebench.preprocess.load import load_expression
 from jdebench.preprocess.prepare import Prepared, prepare
 from jdebench.preprocess.scale import Transform
+from jdebench.report import style
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.record import StudyRecord
 from jdebench.study.variants import configured_methods
@@ -52,10 +53,9 @@ def preprocess(data: str, samples: str | None, outliers: list[str], **reading: A
     X = loaded.X[kept]
     copies = X.T.duplicated().to_numpy()
     X = X.loc[:, ~copies]
-    dropped = [f"Dropped the samples {', '.join(outliers)}."] * bool(outliers)
-    dropped += [f"Dropped the copies of earlier genes: {some(loaded.X.columns[copies])}."] * bool(
-        copies.any()
-    )
+    dropped = [f"Dropped the samples {', '.join(outliers)}."] if outliers else []
+    if copies.any():
+        dropped.append(f"Dropped the copies of earlier genes: {some(loaded.X.columns[copies])}.")
     return replace(
         loaded,
         X=(X - X.mean()) / X.std().replace(0, 1),
@@ -74,26 +74,25 @@ class _Run:
     data: Prepared
     #: The block search, on all genes.
     search: PairRun
-    #: The genes that the forest left, and the other pair methods on those.
+    #: The genes that the forest left, and the other methods on those.
     left: Prepared
     rivals: dict[str, PairRun]
+    gene_rivals: dict[str, engine.Run]
 
     @classmethod
     def of(
-        cls, loaded: Expression, search: PairMethod, rivals: dict[str, Method], seed: int, threads: int
+        cls, loaded: Expression, search: PairMethod, rivals: dict[str, Method], options: engine.Options
     ) -> "_Run":
         data = left = prepare(loaded, None)
-        found = engine.run(search, data.cohort, engine.Options(seed, resources=Resources(threads)))
-        if forest := found.scorer.details.get("forest"):
+        found = engine.run(search, data.cohort, options)
+        if forest := found.details.get("forest"):
             left = prepare(
                 loaded, None, genes=data.genes[np.sort(forest["gene"][~forest["set_aside"]])].tolist()
             )
-        scans = {
-            name: engine.run(method, left.cohort, engine.Options(seed, resources=found.resources))
-            for name, method in rivals.items()
-            if isinstance(method, PairMethod)
-        }
-        return cls(data, found, left, scans)
+        runs: dict[str, dict[str, Any]] = {"pair": {}, "gene": {}}
+        for name, method in rivals.items():
+            runs[method.level][name] = engine.run(method, left.cohort, options)
+        return cls(data, found, left, runs["pair"], runs["gene"])
 
     def _names(self, scan: PairRun) -> pd.Index:
         return self.data.genes if scan is self.search else self.left.genes
@@ -113,8 +112,6 @@ class _Run:
 
 
 def _scree_figure(forest: dict[str, np.ndarray]) -> Plot:
-    from jdebench.report import style
-
     with style.new_figure() as (figure, axes):
         axes[0, 0].plot(np.arange(1, len(forest["gene"]) + 1), forest["importance"])
         axes[0, 0].axvline(forest["set_aside"].sum(), **style.GUIDE)
@@ -133,7 +130,7 @@ def _scatter_figure(data: Prepared, name: str, pairs: list[NamedPair], caption: 
 
 
 def _first_run(run: _Run, search: str, published: dict[str, list[NamedPair]], shown: int) -> Section:
-    details, names = run.search.scorer.details, run.data.genes
+    details, names = run.search.details, run.data.genes
     figures = [_scree_figure(details["forest"])] if "forest" in details else []
     places = range(min(run.search.method.settings["keep"], len(details["block_pairs"]["rank"]), 12))
     unions = [union_of(run.search, place) for place in places or [0]]
@@ -167,14 +164,12 @@ def _first_run(run: _Run, search: str, published: dict[str, list[NamedPair]], sh
     return Section("Figures 9 to 13 and Table 2", text, tables, figures)
 
 
-def _best_genes(run: _Run, methods: dict[str, Method], shown: int) -> list[Section]:
+def _best_genes(run: _Run, shown: int) -> list[Section]:
     """A gene method has no pairs to show."""
     rows = []
-    for name, method in methods.items():
-        if isinstance(method, GeneMethod):
-            options = engine.Options(run.search.seed, resources=run.search.resources)
-            genes, scores = engine.run(method, run.left.cohort, options).top(shown)
-            rows += [(name, *best) for best in zip(run.left.genes[genes[:, 0]], scores, strict=True)]
+    for name, rival in run.gene_rivals.items():
+        genes, scores = rival.top(shown)
+        rows += [(name, *best) for best in zip(run.left.genes[genes[:, 0]], scores, strict=True)]
     table = Table(
         "best_genes", pd.DataFrame(rows, columns=["method", "gene", "score"]), "Among the genes left"
     )
@@ -225,10 +220,8 @@ def _against_the_paper(ranks: pd.DataFrame, search: str, genes_left: Verdict) ->
         )
     )
     caption = "Where the paper's pairs rank among all pairs, over the runs whose forest left both genes"
-    return Section(
-        section.title,
-        section.text,
-        [*section.tables, Table("published_pairs", summary.reset_index(), caption)],
+    return replace(
+        section, tables=[*section.tables, Table("published_pairs", summary.reset_index(), caption)]
     )
 
 
@@ -260,12 +253,11 @@ def analyse(
     runs = config["replicates"] if is_papers_data else 1
     with progress_bar(runs, "Forests and searches", unit="run") as bar:
         for number in range(runs):
-            run = _Run.of(loaded, method, rivals, derive_seed(config["seed"], number), config["threads"])
+            run = _Run.of(
+                loaded, method, rivals, options_of(record, seed=derive_seed(config["seed"], number))
+            )
             if number == 0:
-                sections += [
-                    _first_run(run, search, published_pairs, shown),
-                    *_best_genes(run, rivals, shown),
-                ]
+                sections += [_first_run(run, search, published_pairs, shown), *_best_genes(run, shown)]
             ranks.append(_published_ranks(run, search, published_pairs))
             bar.update()
     if is_papers_data:

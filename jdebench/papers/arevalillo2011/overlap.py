@@ -13,13 +13,13 @@ from scipy.special import ndtr
 
 from jdebench import engine
 from jdebench.contracts.method import Method
-from jdebench.contracts.pair import PairMethod
 from jdebench.core.errors import Unsuitable
+from jdebench.core.estimates import Estimate
 from jdebench.core.progress import progress_bar
 from jdebench.core.seeds import derive_seed, generator
-from jdebench.engine.resources import Resources
 from jdebench.kernels.cohort import Cohort
-from jdebench.papers.verdict import Estimate, claim, verdict_section
+from jdebench.papers.verdict import claim, verdict_section
+from jdebench.report import style
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.record import StudyRecord
 from jdebench.study.variants import configured_methods
@@ -28,7 +28,6 @@ from .common import block_search, pair_in_noise
 from .peaking import ClassSize, Features, Patterns, Replicates
 
 _JOINT, _NOISE = "QDA on all features", "noise"
-_ONE_THREAD = Resources(threads=1)
 _RESAMPLES = 400
 
 
@@ -48,29 +47,24 @@ def _bootstrapped(statistic: Callable[..., np.ndarray], *samples: np.ndarray) ->
     return Estimate(float(statistic(*samples)), float(statistic(*(s[drawn] for s in samples)).std()), count)
 
 
-def _joint_error(search: PairMethod, cohort: Cohort, seed: int) -> float:
+def _run(method: Method, cohort: Cohort, seed: int) -> engine.Run:
+    return engine.run(method, cohort, engine.Options(seed, resources=engine.Resources(threads=1)))
+
+
+def _joint_error(search: Method, cohort: Cohort, seed: int) -> float:
     """With two blocks, the search's only union holds every feature."""
     halves = search.configure(block_size=-(-cohort.n_genes // 2), keep=1)
-    return engine.run(halves, cohort, engine.Options(seed, resources=_ONE_THREAD)).details["block_pairs"][
-        "error"
-    ][0]
+    return _run(halves, cohort, seed).details["block_pairs"]["error"][0]
 
 
 def _best_score(method: Method, cohort: Cohort, seed: int) -> float:
-    return (
-        engine.run(method, cohort, engine.Options(seed, resources=_ONE_THREAD))
-        .top(1)
-        .score.max(initial=-np.inf)
-    )
+    return _run(method, cohort, seed).top(1).score.max(initial=-np.inf)
 
 
 def _figure(values: dict[tuple[str, str, int], np.ndarray], patterns: list[str], features: list[int]) -> Plot:
-    from jdebench.report import style
-
-    columns = min(2, len(patterns))
-    with style.new_figure(-(-len(patterns) // columns), columns, sharey=True) as (figure, axes):
+    with style.new_panels(len(patterns), 2, sharey=True) as (figure, axes):
         places = np.arange(len(features))
-        for panel, pattern in zip(axes.flat, patterns, strict=False):
+        for panel, pattern in zip(axes, patterns, strict=True):
             pairs = [(values[_JOINT, pattern, p], values[_JOINT, _NOISE, p]) for p in features]
             handles = [
                 panel.boxplot(
@@ -88,10 +82,8 @@ def _figure(values: dict[tuple[str, str, int], np.ndarray], patterns: list[str],
             shares = [_bootstrapped(overlap_of, *pair).value for pair in pairs]
             panel.set_xticks(places, [f"{p}\n({s:.1%})" for p, s in zip(features, shares, strict=True)])
             panel.set(title=pattern, xlabel="Features (overlap)")
-        for panel in axes[:, 0]:
+        for panel in axes[::2]:
             panel.set_ylabel("Cross-validated error")
-        for panel in axes.flat[len(patterns) :]:
-            panel.set_axis_off()
         figure.legend(handles, ["with the pair", "noise alone"], loc="outside lower center", ncols=2)
     return Plot("figure_6_7_overlap", figure, "Figures 6 and 7. QDA's error with the pair and without it.")
 
@@ -149,19 +141,10 @@ def overlap(
         says = f"Overlap grows: {pattern}, at {features[-1]} features less at {features[0]}"
         verdicts.append(claim(says, growth, at_least=0))
 
-    columns = [
-        "measure",
-        "pattern",
-        "features",
-        "mean",
-        "mean_mcse",
-        "mean_in_noise",
-        "overlap",
-        "overlap_mcse",
-    ]
+    columns = ["measure", "pattern", "features", "mean", "mean_mcse", "mean_in_noise"]
     table = Table(
         "overlap",
-        pd.DataFrame(rows, columns=columns),
+        pd.DataFrame(rows, columns=[*columns, "overlap", "overlap_mcse"]),
         f"QDA's error, and each method's best score, over {replicates} data sets",
         errors={"mean": "mean_mcse", "overlap": "overlap_mcse"},
     )

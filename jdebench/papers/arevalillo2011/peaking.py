@@ -9,9 +9,11 @@ from pydantic import Field
 
 from jdebench.core.cores import available_threads
 from jdebench.core.errors import JdebenchError
+from jdebench.core.estimates import Estimate, estimates_by_group
 from jdebench.core.progress import progress_bar
 from jdebench.core.seeds import derive_seed
-from jdebench.papers.verdict import Estimate, Verdict, claim, verdict_section
+from jdebench.papers.verdict import Verdict, claim, verdict_section
+from jdebench.report import style
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.record import StudyRecord
 
@@ -51,8 +53,6 @@ def _cross_validate(record: StudyRecord, jobs: list[dict[str, Any]], size: int, 
 
 
 def _patterns_figure(patterns: list[str], size: int, seed: int) -> Plot:
-    from jdebench.report import style
-
     with style.new_figure(1, len(patterns)) as (figure, axes):
         for panel, pattern in zip(axes[0], patterns, strict=True):
             X, y = pair_in_noise(pattern, size, 2, seed, 0)
@@ -64,8 +64,6 @@ def _patterns_figure(patterns: list[str], size: int, seed: int) -> Plot:
 
 
 def _curves_figure(means: pd.DataFrame, curves: list[str]) -> Plot:
-    from jdebench.report import style
-
     styles = {
         name: style.MethodStyle(style.COLORS[k % 7], "os^Dv"[k % 5], "-") for k, name in enumerate(curves)
     }
@@ -90,8 +88,6 @@ def _curves_figure(means: pd.DataFrame, curves: list[str]) -> Plot:
 
 
 def _boxes_figure(errors: pd.DataFrame, features: int, number: int) -> Plot:
-    from jdebench.report import style
-
     by_pattern = errors[errors["features"] == features].groupby("pattern", sort=False)
     size = style.PAGE_WIDTH, 0.8 + 0.15 * errors["classifier"].nunique()
     with style.new_figure(1, by_pattern.ngroups, size=size, sharex=True, sharey=True) as (figure, axes):
@@ -194,7 +190,8 @@ def peaking(
     errors = _cross_validate(record, jobs, size, folds)
     keys = ["pattern", "classifier", "features"]
     by_replicate = errors.groupby([*keys, "replicate"], sort=False)["error"].mean()
-    means = by_replicate.groupby(keys, sort=False).agg(error="mean", mcse="sem").reset_index()
+    means = estimates_by_group(by_replicate.groupby(keys, sort=False)).drop(columns="replicates")
+    means = means.rename(columns={"estimate": "error"}).reset_index()
 
     figures = [_patterns_figure(patterns, size, record.config["seed"])]
     figures += [_curves_figure(means, curves)] if curves else []

@@ -6,10 +6,12 @@ import pandas as pd
 from pydantic import Field
 
 from jdebench import engine
+from jdebench.core.estimates import estimates_by_group
 from jdebench.core.seeds import derive_seed
-from jdebench.engine.resources import Resources
 from jdebench.kernels.cohort import Cohort
-from jdebench.report.render.tables import format_estimate
+from jdebench.papers.running import options_of
+from jdebench.report import style
+from jdebench.report.formatting import format_estimate
 from jdebench.report.section import Plot, Section, Table
 from jdebench.simulation.simulate import simulate
 from jdebench.study.record import StudyRecord
@@ -25,13 +27,9 @@ def first_matching(
     method, seed, panels = block_search(record.config, search), record.config["seed"], []
     for pattern in patterns:
         data = simulate(pattern, derive_seed(seed, pattern), mode="all", planted=1, genes=genes)
-        scan = engine.run(
-            method,
-            Cohort.of(data.X, data.y),
-            engine.Options(seed, resources=Resources(record.config["threads"])),
-        )
+        scan = engine.run(method, Cohort.of(data.X, data.y), options_of(record))
         union = union_of(scan, 0)
-        names = [f"{'★' * (gene in data.true_genes)}{gene}" for gene in union]
+        names = [f"★{gene}" if gene in data.true_genes else str(gene) for gene in union]
         outcome = "found" if set(data.true_genes) <= set(union) else "missed"
         panels.append((f"{pattern}: {outcome}", names, pair_errors(scan, union)))
     caption = (
@@ -44,8 +42,6 @@ def first_matching(
 
 
 def _recovery_figure(means: pd.DataFrame) -> Plot:
-    from jdebench.report import style
-
     styles = style.method_styles(means["variant"].unique())
     patterns, by_genes = list(means["simulator"].unique()), means.groupby("genes")
     with style.new_figure(1, by_genes.ngroups, sharey=True) as (figure, axes):
@@ -69,7 +65,8 @@ def recovery(record: StudyRecord) -> list[Section]:
     if results.empty:
         return []
     keys = ["scenario", "simulator", "genes", "variant"]
-    means = results.groupby([*keys, "metric"], sort=False)["value"].agg(["mean", "sem"]).reset_index()
+    means = estimates_by_group(results.groupby([*keys, "metric"], sort=False)["value"])
+    means = means[["estimate", "mcse"]].set_axis(["mean", "sem"], axis=1).reset_index()
     means["shown"] = [format_estimate(*row) for row in means[["mean", "sem"]].to_numpy()]
     shown = means.set_index([*keys, "metric"])["shown"].unstack(sort=False).reindex(columns=list(headings))
     table = Table(

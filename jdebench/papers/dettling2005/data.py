@@ -9,29 +9,21 @@ from pydantic import Field
 from jdebench import engine
 from jdebench.contracts.simulator import InputFile
 from jdebench.core.errors import JdebenchError, Unsuitable
-from jdebench.engine.resources import Resources
+from jdebench.papers.running import options_of
 from jdebench.papers.verdict import HOW_TO_READ, verdict_table
 from jdebench.preprocess.affected import count_affected
 from jdebench.preprocess.prepare import Prepared
+from jdebench.report.scan import figures as scan_figures
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.record import StudyRecord
 from jdebench.study.variants import configured_methods
 
-from .findings import (
-    SHARES,
-    Agreement,
-    Finding,
-    agreements_with_rivals,
-    find,
-    pair_method,
-    verdicts_on,
-)
+from .figures import permutation_tails, score_densities
+from .findings import SHARES, Agreement, Finding, agreements_with_rivals, find, pair_method, verdicts_on
 from .sources import read_source
 
 
 def _best_pairs_section(found: Finding, data: Prepared) -> Section:
-    from jdebench.report.scan import figures as scan_figures
-
     (pairs, score), genes = found.best, found.leading_genes
     names = data.genes.to_numpy()
     tail = [found.null.scores_exceeding(value).value / found.null.n_pairs for value in score]
@@ -65,19 +57,11 @@ def _best_pairs_section(found: Finding, data: Prepared) -> Section:
 
 
 def _permutation_section(findings: list[Finding]) -> Section:
-    from .figures import permutation_tails
-
-    rows = [
-        (
-            found.name,
-            share,
-            int(count.value),
-            count.error,
-            count.value / (share * found.null.n_pairs or np.nan),
-        )
-        for found in findings
-        for share, count in zip(SHARES, found.exceeding, strict=True)
-    ]
+    rows = []
+    for found in findings:
+        for share, count in zip(SHARES, found.exceeding, strict=True):
+            expected = share * found.null.n_pairs or np.nan
+            rows.append((found.name, share, int(count.value), count.error, count.value / expected))
     frame = pd.DataFrame(rows, columns=["method", "quantile", "pairs", "mcse", "observed/expected"])
     caption = "Table 3: pairs that exceed an upper quantile of the null; 0 is its maximum."
     tails = permutation_tails({found.name: (found.null.tail, found.best.score) for found in findings})
@@ -97,8 +81,6 @@ def _permutation_section(findings: list[Finding]) -> Section:
 
 
 def _agreement_section(agreements: dict[tuple[str, str], Agreement]) -> Section:
-    from .figures import score_densities
-
     rows = [(*names, found.correlation, found.pairs) for names, found in agreements.items()]
     frame = pd.DataFrame(rows, columns=["method", "against", "correlation", "pairs"])
     figure = score_densities({names: (found.counts, found.extent) for names, found in agreements.items()})
@@ -136,14 +118,10 @@ def analyse(
         *count_affected(prepared.affected),
         "Class 0 is {}, and class 1 is {}.".format(*classes),
     ]
-    resources, findings, declined = Resources(threads=record.config["threads"], progress=True), [], []
+    options, findings, declined = options_of(record, progress=True), [], []
     for name, method in configured_methods(record.config).items():
         try:
-            scan = engine.run(
-                pair_method(method),
-                prepared.cohort,
-                engine.Options(record.config["seed"], resources=resources),
-            )
+            scan = engine.run(pair_method(method), prepared.cohort, options)
             findings.append(find(name, scan, permutations))
         except Unsuitable as reason:
             declined.append(str(reason))
@@ -155,11 +133,9 @@ def analyse(
     sections = [Section("Data", " ".join(notes))]
     if declined:
         sections.append(Section("Methods left out", " ".join(declined), warning=True))
-    sections += [
-        *(_best_pairs_section(found, prepared) for found in findings),
-        _permutation_section(findings),
-    ]
-    agreements = agreements_with_rivals(findings, rivals or {}, most_compared_pairs)
+    sections += [_best_pairs_section(found, prepared) for found in findings]
+    sections.append(_permutation_section(findings))
+    agreements = agreements_with_rivals(findings, rivals or {}, most_compared_pairs, options)
     if agreements:
         sections.append(_agreement_section(agreements))
     tables = [

@@ -1,8 +1,6 @@
 """Figures 5 and 6 of Dettling et al. 2005: the permutation tails, and one score against another."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Mapping
 
 import numpy as np
 from matplotlib.colors import PowerNorm
@@ -11,22 +9,9 @@ from matplotlib.figure import Figure
 from jdebench.report import style
 
 
-@contextmanager
-def _panels(count: int, height: float) -> Iterator[tuple[Figure, list[Any]]]:
-    columns = min(count, 2)
-    rows = -(-count // columns)
-    with style.new_figure(rows, columns, size=(style.COLUMN_WIDTH * columns, height * rows)) as (
-        figure,
-        grid,
-    ):
-        for unused in grid.flat[count:]:
-            unused.remove()
-        yield figure, list(grid.flat[:count])
-
-
 def permutation_tails(tails: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> Figure:
     """For each method, its null tail and the scores of its best pairs."""
-    with _panels(len(tails), 2.3) as (figure, panels):
+    with style.new_panels(len(tails), 2, each=(style.COLUMN_WIDTH, 2.3)) as (figure, panels):
         for axes, (name, (tail, best)) in zip(panels, tails.items(), strict=True):
             counts, edges = np.histogram(tail[np.isfinite(tail)], 40)
             axes.stairs(counts, edges, fill=True, color="#999999")
@@ -38,7 +23,7 @@ def permutation_tails(tails: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> Fig
 
 def score_densities(scores: Mapping[tuple[str, str], tuple[np.ndarray, np.ndarray]]) -> Figure:
     """For each two methods, their counts on a grid (first method along x) and the grid's extent."""
-    with _panels(len(scores), 3.0) as (figure, panels):
+    with style.new_panels(len(scores), 2, each=(style.COLUMN_WIDTH, 3.0)) as (figure, panels):
         for axes, (title, (counts, extent)) in zip(panels, scores.items(), strict=True):
             shown = np.ma.masked_equal(counts.T, 0)
             # The fourth root keeps the few pairs with high scores visible beside the bulk.

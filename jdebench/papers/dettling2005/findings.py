@@ -13,10 +13,11 @@ from jdebench.contracts.catalog import load_method
 from jdebench.contracts.method import Method
 from jdebench.contracts.pair import PairMethod
 from jdebench.core.errors import Unsuitable
+from jdebench.core.estimates import Estimate
 from jdebench.core.seeds import generator
 from jdebench.engine.pair_run import PairRun, Ranked
 from jdebench.kernels.class_moments import pair_correlations
-from jdebench.papers.verdict import Estimate, Verdict, compare
+from jdebench.papers.verdict import Verdict, compare
 
 from .null import RankNull, rank_null
 
@@ -90,7 +91,7 @@ def _agreement(ours: np.ndarray, rivals: np.ndarray, rivals_best: float) -> Agre
 
 
 def agreements_with_rivals(
-    findings: list[Finding], rivals: dict[str, str], most: int
+    findings: list[Finding], rivals: dict[str, str], most: int, options: engine.Options
 ) -> dict[tuple[str, str], Agreement]:
     """Each method against its rival; one that has none, against every rival."""
     first = findings[0].scan
@@ -99,11 +100,7 @@ def agreements_with_rivals(
         matched = [finding for finding in findings if rivals.get(finding.name, rival) == rival]
         if not matched:
             continue
-        scan = engine.run(
-            pair_method(load_method(rival)),
-            first.cohort,
-            engine.Options(first.seed, resources=first.resources),
-        )
+        scan = engine.run(pair_method(load_method(rival)), first.cohort, options)
         scores = scan.score(pairs)
         best = np.nanmax(scores) if len(pairs) == scan.n_candidates else scan.top(1).score[0]
         for finding in matched:

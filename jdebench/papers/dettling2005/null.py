@@ -8,10 +8,10 @@ from functools import partial
 import numpy as np
 
 from jdebench.core.errors import Unsuitable
+from jdebench.core.estimates import Estimate
 from jdebench.engine.pair_run import PairRun
 from jdebench.engine.permutations import NullTally, permute
 from jdebench.engine.resources import Resources
-from jdebench.papers.verdict import Estimate
 
 #: Figure 5 shows this share of the null, or its best _MOST_SHOWN scores if those are fewer.
 TAIL = 0.05

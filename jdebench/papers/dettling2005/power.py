@@ -4,8 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
+from matplotlib.lines import Line2D
 
 from jdebench.evaluation.metrics import ROC_GRID
+from jdebench.report import style
+from jdebench.report.scan import figures as scan_figures
 from jdebench.report.section import Plot, Section
 from jdebench.simulation.simulate import simulate
 from jdebench.study.record import StudyRecord
@@ -15,9 +19,6 @@ _LINES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 3)))
 
 def artificial_examples(record: StudyRecord, *, examples: dict[str, dict[str, Any]]) -> list[Section]:
     """One planted pair for each title in `examples`, whose values name a simulator and its parameters."""
-    from jdebench.report import style
-    from jdebench.report.scan import figures as scan_figures
-
     with style.new_figure(1, len(examples), size=(2.9 * len(examples), 2.9)) as (figure, grid):
         for axes, (title, parameters) in zip(grid.flat, examples.items(), strict=True):
             parameters = dict(parameters)
@@ -55,9 +56,6 @@ def _mean_curves(record: StudyRecord) -> pd.DataFrame:
 
 
 def _draw_curves(axes: Any, curves: pd.DataFrame) -> None:
-    from matplotlib import colormaps
-    from matplotlib.lines import Line2D
-
     effects, lines = sorted(curves["effect"].fillna(0).unique()), list(curves["line"].unique())
     colors = dict(zip(effects, colormaps["inferno"](np.linspace(0.85, 0, len(effects))), strict=True))
     dashes: dict[str, Any] = {line: _LINES[place % len(_LINES)] for place, line in enumerate(lines)}
@@ -72,18 +70,12 @@ def _draw_curves(axes: Any, curves: pd.DataFrame) -> None:
 
 
 def roc_by_effect(record: StudyRecord) -> list[Section]:
-    from jdebench.report import style
-
     panels = list(_mean_curves(record).groupby("panel", sort=False))
     if not panels:
         return []
-    columns = min(len(panels), 2)
-    rows = -(-len(panels) // columns)
-    with style.new_figure(rows, columns, size=(style.COLUMN_WIDTH * columns, 3.4 * rows)) as (figure, grid):
-        for axes, (title, curves) in zip(grid.flat, panels, strict=False):
+    with style.new_panels(len(panels), 2, each=(style.COLUMN_WIDTH, 3.4)) as (figure, grid):
+        for axes, (title, curves) in zip(grid, panels, strict=True):
             _draw_curves(axes, curves)
             axes.set_title(str(title))
-        for unused in grid.flat[len(panels) :]:
-            unused.set_axis_off()
     caption = "ROC curves of planted against null pairs, averaged over the replicates. Darker is stronger."
     return [Section("Figure 7", figures=[Plot("dettling_figure_7", figure, caption)])]

@@ -12,13 +12,14 @@ from jdebench.contracts.gene import GeneMethod
 from jdebench.core.errors import JdebenchError
 from jdebench.engine.gene_inference import sampled_null
 from jdebench.engine.gene_run import GeneRun
-from jdebench.engine.resources import Resources
 from jdebench.io.flags import as_keys, errors_as_keys
+from jdebench.papers.running import options_of
 from jdebench.papers.verdict import claim, verdict_section
 from jdebench.preprocess.affected import count_affected
 from jdebench.preprocess.load import load_expression
 from jdebench.preprocess.prepare import Prepared, prepare
 from jdebench.preprocess.scale import Transform
+from jdebench.report import style
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.config.settings import PointSettings, typed
 from jdebench.study.record import StudyRecord
@@ -74,8 +75,6 @@ def _counts_section(
 def _figure_1(
     name: str, data: Prepared, found: engine.Inference, pair: np.ndarray, null: np.ndarray, means: np.ndarray
 ) -> Plot:
-    from jdebench.report import style
-
     selected = _significant(found)[-1]
     with style.new_figure(1, 2, size=(style.PAGE_WIDTH, 2.8)) as (figure, axes):
         left, right = axes[0]
@@ -140,7 +139,7 @@ def analyse(
     methods, permutations = configured_methods(config), typed(PointSettings, config).permutations_at("gene")
     test = cast(GeneMethod, load_method(comparator))
     for name, method in {**methods, comparator: test}.items():
-        if not isinstance(method, GeneMethod):
+        if method.level != "gene":
             raise JdebenchError(f"{name} scores pairs, and Table 6 counts genes. Add only gene methods here.")
     if permutations == 0:
         raise JdebenchError("Table 6 needs p-values. Set permutations to 10000, or to auto.")
@@ -151,14 +150,11 @@ def analyse(
         prepared = prepare(expression, None)
     if gene is not None and str(gene) not in prepared.genes:
         raise JdebenchError(f"{data} has no usable gene {gene!r}. Its first is {prepared.genes[0]!r}.")
-    seed, resources = config["seed"], Resources(threads=config["threads"], progress=True)
 
     def scan(method: GeneMethod) -> tuple[GeneRun, engine.Inference]:
         # Early stopping keeps every count exact up to the level that pfer sets.
-        pfer = max(*PFERS, exact_unadjusted * UNADJUSTED * prepared.cohort.n_genes)
-        run = engine.run(
-            method.configure(pfer=pfer), prepared.cohort, engine.Options(seed, resources=resources)
-        )
+        pfer = max(*PFERS, UNADJUSTED * prepared.cohort.n_genes) if exact_unadjusted else max(PFERS)
+        run = engine.run(method.configure(pfer=pfer), prepared.cohort, options_of(record, progress=True))
         found = run.test(run.all_candidates(), None if permutations == "auto" else permutations)
         assert found is not None
         return run, found

@@ -1,88 +1,66 @@
-"""Where MLflow keeps its runs, and how a local store is made and mended. Importing this loads no MLflow."""
+"""Where MLflow keeps its runs, and how a process that uses it is set up. Importing this loads no MLflow."""
 
 import os
 import re
-import sqlite3
-import tempfile
-from contextlib import closing
+import sys
 from pathlib import Path
-from urllib.parse import quote, unquote
-
-from filelock import FileLock
+from typing import NamedTuple, Self
+from urllib.parse import unquote
 
 #: MLflow phones home unless these are set before it is imported.
-PRIVATE = {
-    "MLFLOW_DISABLE_TELEMETRY": "true",
-    "DO_NOT_TRACK": "true",
-    "MLFLOW_MODEL_CATALOG_URI": "",
+PRIVATE = {"MLFLOW_DISABLE_TELEMETRY": "true", "DO_NOT_TRACK": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
+_QUIET = {"MLFLOW_LOGGING_LEVEL": "ERROR", "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true"}
+ANSWER_SECONDS = 10
+#: By default MLflow retries a dead server for minutes. These retries come after 0, 2 and 4 seconds.
+_RETRIES = {
+    "MLFLOW_HTTP_REQUEST_TIMEOUT": str(ANSWER_SECONDS),
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "3",
+    "MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR": "1",
+    "MLFLOW_HTTP_REQUEST_BACKOFF_JITTER": "0",
 }
-#: Marks the experiments whose files lie beside the database, and so move with it.
-BESIDE_TAG = "jdebench.artifacts_beside_store"
-
-_SQLITE = "sqlite:///"
-
-
-def sqlite_uri(database: Path) -> str:
-    return _SQLITE + quote(str(database.resolve()), safe="/:\\")
-
-
-def tracking_uri(outputs: Path) -> str:
-    return os.environ.get("MLFLOW_TRACKING_URI") or sqlite_uri(outputs / "mlflow.db")
-
-
-def database_of(uri: str) -> Path | None:
-    """The file behind a SQLite address; None for a server."""
-    if not uri.startswith(_SQLITE):
-        return None
-    return Path(unquote(uri.removeprefix(_SQLITE).partition("?")[0])).resolve()
+SQLITE = "sqlite:///"
 
 
 def without_passwords(text: str) -> str:
     return re.sub(r"(?<=://)[^/\s]*@", "", text)
 
 
-def artifact_root(database: Path) -> str:
-    return (database.parent / "mlartifacts").as_uri()
+class Store(NamedTuple):
+    """A tracking server, or a SQLite file.
 
+    A process opens a file by its name alone, from the file's folder. SQLAlchemy 2.1 decodes the path in a
+    URI and 2.0 does not, so no spelling of a whole path suits both.
+    """
 
-def lock(database: Path) -> FileLock:
-    database.parent.mkdir(parents=True, exist_ok=True)
-    return FileLock(database.with_name(f".{database.name}.lock"))
+    uri: str
+    #: None for a server.
+    database: Path | None = None
 
+    @classmethod
+    def in_folder(cls, outputs: Path) -> Self:
+        return cls(f"{SQLITE}mlflow.db", outputs.resolve() / "mlflow.db")
 
-def create(database: Path) -> None:
-    """Build under a temporary name: a store whose creation is cut short can never be opened again."""
-    from mlflow.store.tracking.sqlalchemy_store import SqlAlchemyStore
+    @classmethod
+    def configured(cls, outputs: Path) -> Self:
+        """The store that MLFLOW_TRACKING_URI names, or else the one in `outputs`."""
+        uri = os.environ.get("MLFLOW_TRACKING_URI")
+        if not uri:
+            return cls.in_folder(outputs)
+        if not uri.startswith(SQLITE):
+            return cls(uri)
+        path, separator, query = uri.removeprefix(SQLITE).partition("?")
+        return cls(SQLITE + Path(path).name + separator + query, Path(unquote(path)).absolute())
 
-    with tempfile.TemporaryDirectory(dir=database.parent, prefix=".mlflow-") as folder:
-        unfinished = Path(folder) / database.name
-        SqlAlchemyStore(sqlite_uri(unfinished), artifact_root(database)).engine.dispose()
-        unfinished.replace(database)
+    @property
+    def address(self) -> str:
+        """For messages."""
+        return str(self.database or without_passwords(self.uri))
 
+    @property
+    def writer_command(self) -> list[str]:
+        return [sys.executable, "-P", "-m", f"{__package__}.writer", str(self.database or "")]
 
-def follow_move(database: Path) -> None:
-    """MLflow records absolute paths. Point ours at the folder where the store lies now."""
-    root = artifact_root(database)
-    with closing(sqlite3.connect(database, timeout=20)) as connection, connection:
-        moved = connection.execute(
-            "SELECT experiment_id, artifact_location FROM experiments JOIN experiment_tags "
-            "USING (experiment_id) WHERE key = ? AND artifact_location != ?",
-            (BESIDE_TAG, root),
-        ).fetchall()
-        for experiment, old_root in moved:
-            connection.execute(
-                "UPDATE runs SET artifact_uri = replace(artifact_uri, ?, ?) WHERE experiment_id = ?",
-                (old_root, root, experiment),
-            )
-            connection.execute(
-                "UPDATE experiments SET artifact_location = ? WHERE experiment_id = ?", (root, experiment)
-            )
-
-
-def latest_experiment(database: Path) -> int | None:
-    with closing(sqlite3.connect(database, timeout=20)) as connection:
-        return connection.execute(
-            "SELECT max(experiment_id) FROM experiments JOIN experiment_tags USING (experiment_id) "
-            "WHERE key = ? AND lifecycle_stage = 'active'",
-            (BESIDE_TAG,),
-        ).fetchone()[0]
+    @property
+    def environment(self) -> dict[str, str]:
+        """For a process that uses this store."""
+        return _RETRIES | dict(os.environ) | PRIVATE | _QUIET | {"MLFLOW_TRACKING_URI": self.uri}

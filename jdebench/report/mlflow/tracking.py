@@ -1,6 +1,6 @@
 """A study as MLflow runs: one parent with the report's files, and a child per scenario and method.
 
-A process of its own (`mlflow_writer`) does the writing. So MLflow's slow start overlaps the drawing of
+A process of its own (`writer.py`) does the writing. So MLflow's slow start overlaps the drawing of
 figures, and its privacy settings hold whatever the caller has imported.
 """
 
@@ -11,17 +11,16 @@ import math
 import os
 import re
 import subprocess
-import sys
 from pathlib import Path
-from types import TracebackType
 from typing import Any, Self
 
+from jdebench.core.files import write_text
 from jdebench.report.study.view import StudyView, setting_text
 from jdebench.study.record import TIMINGS, plain
 
-from . import store as mlflow_store
+from .runs import CAUSE_TAG, FILES, NOTE_TAG, SCENARIO_TAG
+from .store import Store, without_passwords
 
-_FILES = ("summary.csv", "report.html", "methods.txt", "study.json", "figures", "tables")
 #: MLflow refuses longer names and values.
 _LONGEST_NAME, _LONGEST_VALUE = 250, 5000
 
@@ -46,18 +45,7 @@ def _digest(content: Any) -> str:
 def _children(view: StudyView) -> list[dict[str, Any]]:
     record = view.record
     metrics: dict[tuple[str, str], dict[str, float]] = {}
-    columns = [
-        "scenario",
-        "variant",
-        "level",
-        "metric",
-        "estimate",
-        "mcse",
-        "replicates",
-        "failed",
-        "skipped",
-    ]
-    for row in view.summary[columns].itertuples():
+    for row in view.summary.itertuples():
         name = _key(row.metric if row.metric in TIMINGS else f"{row.level}_{row.metric}")
         found = metrics.setdefault(
             (row.scenario, row.variant), {"failed": row.failed, "skipped": row.skipped}
@@ -76,9 +64,10 @@ def _children(view: StudyView) -> list[dict[str, Any]]:
             {name: cell[name] for name in ("replicates", "permutations")} | {"method": method["method"]}
         )
         params |= _params(scenario["settings"], "simulator.") | _params(method["settings"], "method.")
-        tags = {"jdebench.scenario": key[0]} | (
-            {"mlflow.note.content": causes[key][:_LONGEST_VALUE]} if key in causes else {}
-        )
+        tags = {SCENARIO_TAG: key[0]}
+        if key in causes:
+            # The second copy shows later whether the user has edited the note.
+            tags[NOTE_TAG] = tags[CAUSE_TAG] = causes[key][:_LONGEST_VALUE]
         children.append(
             {
                 "name": f"{view.label_with_mode(key[0], scenario['mode'])} | {key[1]}"[:_LONGEST_NAME],
@@ -116,7 +105,7 @@ def study_id(folder: Path) -> str:
     """A name for the study in a folder that stays with it when the folder is moved."""
     path = folder / ".mlflow-id"
     if not path.is_file() or not re.fullmatch("[0-9a-f]+", path.read_text(encoding="utf-8")):
-        path.write_text(os.urandom(10).hex(), encoding="utf-8")
+        write_text(path, os.urandom(10).hex())
     return path.read_text(encoding="utf-8")
 
 
@@ -124,17 +113,14 @@ class Tracking:
     """Starts logging a study's runs at once; `finish` attaches its files and waits."""
 
     def __init__(self, view: StudyView, folder: Path, outputs: Path) -> None:
-        self.folder, uri = folder, mlflow_store.tracking_uri(outputs)
-        self.database = mlflow_store.database_of(uri)
-        self.address = mlflow_store.without_passwords(uri)
+        self.folder, self.store = folder.resolve(), Store.configured(outputs)
         runs = describe_runs(view) | {"id": study_id(folder)}
         # A file, since a pipe would block until the writer has started.
-        self._runs = folder / ".mlflow-runs.json"
+        self._runs = self.folder / ".mlflow-runs.json"
         self._runs.write_text(json.dumps(runs, default=plain), encoding="utf-8")
-        quiet = {"MLFLOW_LOGGING_LEVEL": "ERROR", "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true"}
         self._writer = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.writer", self._runs],
-            env=os.environ | mlflow_store.PRIVATE | quiet | {"MLFLOW_TRACKING_URI": uri},
+            [*self.store.writer_command, self._runs],
+            env=self.store.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -144,7 +130,7 @@ class Tracking:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type | None, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(self, *exception: object) -> None:
         with self._writer:
             self._writer.kill()
         with contextlib.suppress(OSError):
@@ -152,9 +138,9 @@ class Tracking:
 
     def finish(self) -> str | None:
         """None, or why MLflow was not written."""
-        files = [str(self.folder / name) for name in _FILES if (self.folder / name).exists()]
+        files = [str(self.folder / name) for name in FILES if (self.folder / name).exists()]
         said, _ = self._writer.communicate(json.dumps(files) + "\n")
         if not self._writer.returncode:
             return None
         reason = said.strip().rpartition("\n")[2] or f"its writer ended with status {self._writer.returncode}"
-        return mlflow_store.without_passwords(reason)[:400]
+        return without_passwords(reason)[:400]

@@ -2,7 +2,9 @@
 
 import unicodedata
 
-from .tables import Table, column_blocks, holds_numbers
+from jdebench.report.section import Table
+
+from .tables import column_blocks, holds_numbers
 
 LINES_PER_PAGE = 40
 #: In characters: beyond these a table is split, a column wraps, and a cell is cut.
@@ -72,7 +74,9 @@ def table_source(table: Table) -> str:
     ]
 
     def cell(i: int, j: int) -> str:
-        text = escape(texts[i, j][:LONGEST_CELL]) + r" \dots" * (len(texts[i, j]) > LONGEST_CELL)
+        text = escape(texts[i, j][:LONGEST_CELL])
+        if len(texts[i, j]) > LONGEST_CELL:
+            text += r" \dots"
         return rf"\textbf{{{text}}}" if (i, j) in table.bold else text
 
     floats: list[str] = []

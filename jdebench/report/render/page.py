@@ -12,6 +12,7 @@ from typing import TypeVar
 
 import jinja2
 
+from jdebench.core.files import write_text
 from jdebench.report.section import Plot, Section, Table
 
 from . import latex
@@ -43,13 +44,13 @@ def save_plots(sections: Sequence[Section], folder: Path) -> list[Section]:
         plot = _with_file_name(plot, taken)
         stem = folder / plot.name
         folder.mkdir(parents=True, exist_ok=True)
-        if isinstance(plot.figure, Path):
-            for suffix in ("png", "pdf") if plot.figure.resolve() != stem.resolve() else ():
-                shutil.copyfile(f"{plot.figure}.{suffix}", f"{stem}.{suffix}")
-        else:
+        if not isinstance(plot.figure, Path):
             from jdebench.report.style import save_figure
 
             save_figure(plot.figure, stem)
+        elif plot.figure.resolve() != stem.resolve():
+            for suffix in ("png", "pdf"):
+                shutil.copyfile(f"{plot.figure}.{suffix}", f"{stem}.{suffix}")
         return replace(plot, figure=stem)
 
     return [replace(section, figures=[saved(plot) for plot in section.figures]) for section in sections]
@@ -61,9 +62,9 @@ def _save_tables(sections: Sequence[Section], folder: Path) -> list[Section]:
     tables = [table for section in sections for table in section.tables]
     for table in tables:
         write_csv(table.frame, folder / f"{table.name}.csv")
-        (folder / f"{table.name}.tex").write_text(latex.table_source(table), encoding="utf-8")
+        write_text(folder / f"{table.name}.tex", latex.table_source(table))
     if tables:
-        (folder / f"{ALL_TABLES}.tex").write_text(latex.document([t.name for t in tables]), encoding="utf-8")
+        write_text(folder / f"{ALL_TABLES}.tex", latex.document([table.name for table in tables]))
     return sections
 
 
@@ -87,5 +88,5 @@ def write_page(
         title=title, subtitle=subtitle, sections=sections, image=_image, holds_numbers=holds_numbers
     )
     path = folder / "report.html"
-    path.write_text(html, encoding="utf-8")
+    write_text(path, html)
     return path

@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
+from jdebench.core.files import write_text
 from jdebench.report.render.page import save_plots
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.record import plain
@@ -64,9 +65,7 @@ def keep(sections: Sequence[Section], folder: Path, *, figures: bool = True) -> 
         }
         for section in sections
     ]
-    draft = folder / FOLDER / f".{INDEX}"
-    draft.write_text(json.dumps({"format": FORMAT, "sections": kept}, default=plain), encoding="utf-8")
-    draft.replace(folder / FOLDER / INDEX)
+    write_text(folder / FOLDER / INDEX, json.dumps({"format": FORMAT, "sections": kept}, default=plain))
     return sections
 
 

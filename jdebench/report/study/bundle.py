@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from jdebench.core.files import write_text
+from jdebench.core.names import counted
 from jdebench.report.mlflow.tracking import Tracking
 from jdebench.report.render.page import write_page
 from jdebench.report.render.tables import write_csv
@@ -19,7 +21,7 @@ from jdebench.study.summary import mean_roc, summarise
 from . import analyses, estimates, provenance, winners
 from .console import console_text
 from .error_rates import error_rates_section
-from .view import StudyView, plural
+from .view import StudyView
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -49,7 +51,7 @@ def _study_sections(view: StudyView, folder: Path) -> tuple[list[Section], list[
         before.insert(0, estimates.failure_section(view))
     roc = mean_roc(record)
     write_csv(view.named(roc), folder / "tables" / "roc.csv")
-    (folder / "methods.txt").write_text(provenance.methods_paragraph(record) + "\n", encoding="utf-8")
+    write_text(folder / "methods.txt", provenance.methods_paragraph(record) + "\n")
     curves = []
     if view.drawing:
         from .curves import power_section, roc_section
@@ -69,11 +71,11 @@ def _study_sections(view: StudyView, folder: Path) -> tuple[list[Section], list[
 
 
 def _subtitle(record: StudyRecord) -> str:
-    sizes = [plural(len(record.scenarios), "scenario"), plural(len(record.methods), "method")]
+    sizes = [counted(len(record.scenarios), "scenario"), counted(len(record.methods), "method")]
     if not len(record.cells):
         return record.created
     fewest, most = record.cells["replicates"].min(), record.cells["replicates"].max()
-    replicates = (f"{fewest} to " if fewest < most else "") + plural(most, "replicate")
+    replicates = (f"{fewest} to " if fewest < most else "") + counted(most, "replicate")
     return ", ".join([*sizes, replicates]) + f". {record.created}"
 
 
@@ -99,10 +101,8 @@ def publish(
     summary = summarise(record)
     write_csv(summary, folder / "summary.csv")
     view = StudyView(record, summary, drawing=figures)
-    places = [
-        f"Results: {folder}",
-        f"  Open {folder / 'report.html'}; beside it are summary.csv{', figures/' * figures} and tables/.",
-    ]
+    beside = "summary.csv, figures/ and tables/" if figures else "summary.csv and tables/"
+    places = [f"Results: {folder}", f"  Open {folder / 'report.html'}; beside it are {beside}."]
     if (record.failures["status"] == "failed").any():
         places.append(f"  To rerun the first failure: jdebench replay {shlex.quote(str(folder))}")
     problems = [
@@ -115,17 +115,16 @@ def publish(
         ordered = sorted([*before, *kept, *after], key=lambda section: not section.leads)
         write_page(folder, title, ordered, subtitle=_subtitle(record), figures=figures)
         text = console_text(view, kept)
-        elsewhere = (
-            ""
-            if outputs.resolve() == Path("outputs").resolve()
-            else f" --outputs {shlex.quote(str(outputs))}"
+        reason = tracking.finish() if tracking else None
+    is_default = outputs.resolve() == Path("outputs").resolve()
+    option = "" if is_default else f" --outputs {shlex.quote(str(outputs))}"
+    if tracking and reason:
+        problems.append(
+            f"MLflow at {tracking.store.address} was not written: {reason}\nNo result is lost. "
+            f"Once that is mended, run: jdebench report {shlex.quote(str(folder))}{option}"
         )
-        if tracking and (reason := tracking.finish()):
-            problems.append(
-                f"MLflow at {tracking.address} was not written: {reason}\nNo result is lost. Once that is "
-                f"mended, run: jdebench report {shlex.quote(str(folder))}{elsewhere}"
-            )
-        elif tracking:
-            places.append(f"  MLflow: {f'jdebench ui{elsewhere}' if tracking.database else tracking.address}")
+    elif tracking:
+        store = tracking.store
+        places.append(f"  MLflow: jdebench ui{option}" if store.database else f"  MLflow: {store.address}")
     drawn = _figures([*before, *sections, *after])
     return Published(summary, drawn, "\n\n".join(filter(None, [text, "\n".join(places)])), problems)

@@ -9,8 +9,7 @@ import pandas as pd
 from jdebench.evaluation.metrics import ALPHA
 from jdebench.report import style
 from jdebench.report.section import Plot, Section
-from jdebench.study.intervals import share_interval
-from jdebench.study.summary import CONTEST, unit_counts
+from jdebench.study.summary import CONTEST
 
 from .panels import Curve, Panel, panel_figures
 from .view import Family, StudyView, by_level_and_mode, contest_name, metric_name, settings_text
@@ -124,11 +123,8 @@ def power_section(view: StudyView) -> Section:
     plots: list[Plot] = []
     for metric in (view.headline, "selected_recall"):
         rows = view.leading[view.leading["metric"] == metric]
-        low, high = share_interval(
-            rows["estimate"], rows["mcse"], rows["replicates"], unit_counts(view.record, rows)
-        )
         name, finish = metric_name(metric), _finish_with_level if metric == "power" else _finish_power
-        for level, mode, part in by_level_and_mode(rows.assign(low=low, high=high)):
+        for level, mode, part in by_level_and_mode(view.bands(rows)):
             # A method that never finished has no line; one that sometimes did has gaps.
             part = part[part.groupby("variant")["estimate"].transform("count") > 0]
             sweeps = [(key, panels, view.styles) for key, panels in _scenario_sweeps(view, part).items()]
@@ -158,10 +154,7 @@ def roc_section(view: StudyView, roc: pd.DataFrame) -> Section:
         with_curves = set(rows["scenario"].unique())
         scenarios, thinning = _thinned([s for s in contests["scenario"] if s in with_curves], MOST_ROC_PANELS)
         rows = rows[rows["scenario"].isin(scenarios)].rename(columns={"fpr": "x", "tpr": "estimate"})
-        low, high = share_interval(
-            rows["estimate"], rows["mcse"], rows["replicates"], unit_counts(view.record, rows)
-        )
-        by_scenario = rows.assign(low=low, high=high).groupby("scenario")
+        by_scenario = view.bands(rows).groupby("scenario")
         panels = [Panel(view.labels[s], _curves(by_scenario.get_group(s), "variant")) for s in scenarios]
         caption = f"Mean ROC curves, {contest_name(level, mode)}, with pointwise 95% bands.{thinning}"
         labels = ("False positive rate", "True positive rate")

@@ -16,10 +16,9 @@ def _figure(view: StudyView, rates: pd.DataFrame) -> Plot:
     kinds = sorted(rates["rate"].unique(), key=lambda rate: (rate != TYPE_I, rate != FDR))
     variants = [variant for variant in view.variants if variant in set(rates["variant"])]
     columns = 2 if len(kinds) == 4 else min(len(kinds), 3)
-    rows = -(-len(kinds) // columns)
-    size = (min(style.PAGE_WIDTH, 2 + 2.2 * columns), rows * (0.75 + min(0.22 * len(variants), 30)))
-    with style.new_figure(rows, columns, size=size, sharey=True) as (figure, axes):
-        for panel, kind in zip(axes.flat, kinds, strict=False):
+    size = 2.2, 0.75 + min(0.22 * len(variants), 30)
+    with style.new_panels(len(kinds), columns, each=size, margin=2, sharey=True) as (figure, panels):
+        for panel, kind in zip(panels, kinds, strict=True):
             for variant, part in rates[rates["rate"] == kind].groupby("variant"):
                 color, marker, _ = view.styles[variant]
                 row = variants.index(variant)
@@ -30,10 +29,8 @@ def _figure(view: StudyView, rates: pd.DataFrame) -> Plot:
             panel.set_xlabel(kind)
             panel.set_xlim(left=0)
             panel.locator_params(axis="x", nbins=4)
-        for unused in axes.flat[len(kinds) :]:
-            unused.remove()
-        axes[0, 0].set_yticks(range(len(variants)), variants)
-        axes[0, 0].set_ylim(len(variants) - 0.5, -0.5)
+        panels[0].set_yticks(range(len(variants)), variants)
+        panels[0].set_ylim(len(variants) - 0.5, -0.5)
     caption = "Achieved error rates with pointwise 95% intervals, one per scenario. Black is nominal."
     return Plot("error_rates", figure, caption)
 
@@ -63,9 +60,7 @@ def error_rates_section(view: StudyView) -> Section:
         errors={"achieved": "mcse", "power": "power_mcse"},
         formats={"low": ".3f", "high": ".3f"},
     )
-    exceeded = rates[rates["exceeded"]].groupby("rate", sort=False)["variant"].unique()
-    findings = [f"{rate}: above nominal for {', '.join(variants)}." for rate, variants in exceeded.items()]
-    text = " ".join(findings or ["No rate is shown to be above its nominal level."])
+    text = " ".join(view.exceeded_rates or ["No rate is shown to be above its nominal level."])
     text += " That judgement allows for the number of scenarios in which a method's rate was measured."
     if (rates["rate"] == NULL_POWER).any():
         text += " At effect 0 nothing is planted, so power there is a false positive rate."

@@ -3,16 +3,20 @@
 import numpy as np
 import pandas as pd
 
-from jdebench.report.render.tables import format_estimate, format_value
+from jdebench.core.names import counted
+from jdebench.report.formatting import format_estimate, format_value, spread
 from jdebench.report.section import Section, Table
 
-from .view import StudyView, by_level_and_mode, contest_name, metric_name, plural
+from .view import StudyView, by_level_and_mode, contest_name, metric_name
 
 _SHOWN_METRICS = (
     *("power", "auroc", "average_precision", "rank", "recall"),
     *("true_positives", "false_positives", "fdr", "type_i_error"),
 )
-_CSV_COLUMNS = ["scenario", "method", "level", "mode", "metric", "estimate", "mcse", "replicates", "failed"]
+_CSV_COLUMNS = [
+    *("scenario", "method", "level", "mode", "metric"),
+    *("estimate", "mcse", "replicates", "failed", "skipped"),
+]
 LEGEND = "Monte Carlo standard errors are in parentheses."
 
 
@@ -28,15 +32,6 @@ def estimate_texts(rows: pd.DataFrame, scale: float = 1) -> list[str]:
     return texts
 
 
-def spread(
-    rows: pd.DataFrame, values: object, index: list[str], column: str, empty: object = ""
-) -> pd.DataFrame:
-    """Pivot, keeping rows and columns in their order of appearance."""
-    wide = rows.assign(value=values).pivot(index=index, columns=column, values="value").astype(object)
-    wide = wide.reindex(index=rows.set_index(index).index.unique(), columns=rows[column].unique())
-    return wide.mask(wide.isna(), empty).rename_axis(columns=None)
-
-
 def _matrix(view: StudyView, rows: pd.DataFrame, name: str, caption: str, texts: list[str]) -> Table:
     """Scenarios against methods, with the longer of the two down the page."""
     rows = view.named(rows)
@@ -47,7 +42,7 @@ def _matrix(view: StudyView, rows: pd.DataFrame, name: str, caption: str, texts:
     bold = np.argwhere(spread(rows, marked, [down], across, False).to_numpy(bool))
     return Table(
         name,
-        rows[[*_CSV_COLUMNS, "skipped"]],
+        rows[_CSV_COLUMNS],
         caption,
         shown=spread(rows, texts, [down], across).reset_index(allow_duplicates=True),
         bold=frozenset((int(i), int(j) + 1) for i, j in bold),
@@ -57,7 +52,7 @@ def _matrix(view: StudyView, rows: pd.DataFrame, name: str, caption: str, texts:
 def brief_texts(rows: pd.DataFrame) -> list[str]:
     """Two decimals and no standard error. An exclamation mark says that some replicates gave no result."""
     return [
-        text if np.isnan(estimate) else f"{estimate:.2f}" + "!" * ("[" in text)
+        text if np.isnan(estimate) else f"{estimate:.2f}" + ("!" if "[" in text else "")
         for estimate, text in zip(rows["estimate"], estimate_texts(rows), strict=True)
     ]
 
@@ -84,8 +79,9 @@ def metric_lists(view: StudyView, metrics: tuple[str, ...] = _SHOWN_METRICS) -> 
         wide = spread(shown, estimate_texts(shown), ["scenario", "method"], "metric")
         wide = wide[[metric for metric in metrics if metric in wide]].rename(columns=metric_name)
         caption = f"Estimates, {contest_name(level, mode)}. {LEGEND}"
-        frame = rows[[*_CSV_COLUMNS, "skipped"]]
-        tables.append(Table(f"estimates_{level}_{mode}", frame, caption, shown=wide.reset_index()))
+        tables.append(
+            Table(f"estimates_{level}_{mode}", rows[_CSV_COLUMNS], caption, shown=wide.reset_index())
+        )
     return tables
 
 
@@ -117,7 +113,7 @@ def runtime_table(view: StudyView) -> Table:
         ]
         caption += " Median and range over each simulator's scenarios."
     shown = spread(cells, texts, ["method"], "place").reset_index(allow_duplicates=True)
-    return Table("runtime", named[[*_CSV_COLUMNS, "skipped"]], caption, shown=shown)
+    return Table("runtime", named[_CSV_COLUMNS], caption, shown=shown)
 
 
 def runtime_section(view: StudyView) -> Section:
@@ -165,7 +161,7 @@ def failure_table(view: StudyView) -> Table:
 def failure_sentence(view: StudyView) -> str:
     counts = view.record.failures["status"].value_counts()
     parts = [f"{counts[status]:,} {status}" for status in ("failed", "skipped") if status in counts]
-    runs = plural(int(view.record.cells["replicates"].sum()), "run")
+    runs = counted(int(view.record.cells["replicates"].sum()), "run")
     return f"Of {runs} of a method on a data set: {', '.join(parts)}." if parts else ""
 
 

@@ -4,11 +4,9 @@ import numpy as np
 import pandas as pd
 
 from jdebench.report import style
+from jdebench.report.formatting import spread
 from jdebench.report.section import Plot
-from jdebench.study.intervals import share_interval
-from jdebench.study.summary import unit_counts
 
-from .estimates import spread
 from .view import StudyView, by_level_and_mode, contest_name, metric_name
 
 #: With more scenarios than this, a heat map names only the simulators and prints no numbers.
@@ -18,9 +16,7 @@ _INCHES_PER_LETTER = 0.058
 
 def _intervals(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> Plot:
     rows = rows.sort_values("estimate", na_position="first").reset_index(drop=True)
-    low, high = share_interval(
-        rows["estimate"], rows["mcse"], rows["replicates"], unit_counts(view.record, rows)
-    )
+    bands = view.bands(rows)
     name, paired = metric_name(view.headline), rows["difference"].notna().any()
     size = (style.PAGE_WIDTH if paired else 4.5, 0.8 + 0.2 * len(rows))
     with style.new_figure(1, 1 + int(paired), size=size, sharey=True) as (figure, axes):
@@ -30,7 +26,7 @@ def _intervals(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> Pl
             if np.isnan(row.estimate):
                 left.text(0, y, "failed" if row.failed else "skipped", va="center", color="#666666")
                 continue
-            left.plot([low[y], high[y]], [y, y], color=color)
+            left.plot(bands.loc[y, ["low", "high"]], [y, y], color=color)
             left.plot(row.estimate, y, color=color, marker=marker, markersize=4.5)
             if paired:
                 right.plot([row.low, row.high], [y, y], color=color)
@@ -73,26 +69,19 @@ def _heat_map(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> Plo
         values, ahead, missing = values.T, ahead.T, missing.T
         ticks, labels, names = np.arange(len(names)), names, labels
     margin = 1.0 + _INCHES_PER_LETTER * max(map(len, names))
-    width = max(
-        min(style.PAGE_WIDTH, margin + 0.55 * values.shape[1]), margin + named * 0.26 * values.shape[1]
-    )
-    label_length = _INCHES_PER_LETTER * max(map(len, labels))
+    width = min(style.PAGE_WIDTH, margin + 0.55 * values.shape[1])
+    width = max(width, margin + 0.26 * values.shape[1] if named else margin)
+    height, label_length = 0.65 + 0.2 * max(len(values), 3), _INCHES_PER_LETTER * max(map(len, labels))
     slanted = label_length > 0.95 * (width - margin) / len(labels)
-    size = (width + slanted * 0.3, 0.65 + 0.2 * max(len(values), 3) + slanted * 0.65 * label_length)
+    size = (width + 0.3, height + 0.65 * label_length) if slanted else (width, height)
     with style.new_figure(size=size) as (figure, axes):
         panel = axes[0, 0]
         image = panel.imshow(values, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
         if named:
             for (i, j), value in np.ndenumerate(values):
-                text = (
-                    missing[i, j]
-                    if np.isnan(value)
-                    else f"{value:.2f}".lstrip("0") + "†" * bool(missing[i, j])
-                )
-                look = {
-                    "color": "white" if value > 0.6 else "black",
-                    "weight": "bold" if ahead[i, j] else "normal",
-                }
+                number = f"{value:.2f}".lstrip("0") + ("†" if missing[i, j] else "")
+                text = missing[i, j] if np.isnan(value) else number
+                look = {"color": "white" if value > 0.6 else "black", "weight": 700 if ahead[i, j] else 400}
                 panel.text(j, i, text, ha="center", va="center", fontsize=6.5, in_layout=False, **look)
         else:
             for marks, marker, color in ((ahead, "s", "#e69f00"), (missing != "", "x", "black")):
@@ -110,15 +99,14 @@ def _heat_map(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> Plo
         )
     if named:
         key = "Bold: the best of its scenario, or not shown to be worse."
-        key += " †: some replicates gave no result." * bool(((missing != "") & ~np.isnan(values)).any())
+        if ((missing != "") & ~np.isnan(values)).any():
+            key += " †: some replicates gave no result."
     else:
         key = "A column is a scenario, in the order of the sweep. Orange: the best, or not shown to be worse."
-        key += " A cross: some replicates gave no result." * bool((missing != "").any())
-    return Plot(
-        f"overview_{level}_{mode}",
-        figure,
-        f"{metric_name(view.headline)}, {contest_name(level, mode)}. {key}",
-    )
+        if (missing != "").any():
+            key += " A cross: some replicates gave no result."
+    caption = f"{metric_name(view.headline)}, {contest_name(level, mode)}. {key}"
+    return Plot(f"overview_{level}_{mode}", figure, caption)
 
 
 def overview_figures(view: StudyView) -> list[Plot]:

@@ -55,13 +55,10 @@ def panel_figures(
             columns = 2 if len(page) == 4 else min(columns, 3)
         rows = -(-len(page) // columns)
         titles = [textwrap.fill(panel.title, 100 // max(columns, 2)) for panel in page]
-        with style.new_figure(rows, columns, sharey=True) as (figure, axes):
+        with style.new_panels(len(page), columns, sharey=True) as (figure, axes):
             extra_lines = max(title.count("\n") for title in titles)
             figure.set_figheight(figure.get_figheight() + 0.13 * rows * extra_lines)
-            for position, cell in enumerate(axes.flat):
-                if position >= len(page):
-                    cell.remove()
-                    continue
+            for position, cell in enumerate(axes):
                 draw_curves(cell, page[position].curves, styles)
                 cell.set_title(titles[position], fontsize=7.5)
                 finish(cell, page[position])

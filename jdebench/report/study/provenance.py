@@ -7,11 +7,12 @@ from typing import Any
 import pandas as pd
 
 from jdebench import __version__
+from jdebench.core.names import counted
 from jdebench.evaluation.metrics import ALPHA
 from jdebench.report.section import Section, Table
 from jdebench.study.record import StudyRecord
 
-from .view import StudyView, plural, setting_text, settings_text
+from .view import StudyView, setting_text, settings_text
 
 
 def _listed(items: Iterable[str], last: str = "and") -> str:
@@ -49,7 +50,7 @@ def methods_paragraph(record: StudyRecord) -> str:
     simulators = [f"{name} ({_design(group)})" for name, group in scenarios.groupby("simulator", sort=False)]
     version = record.environment.get("versions", {}).get("jdebench", __version__)
     sentences = [
-        f"We evaluated {plural(len(methods), 'method')} in {plural(len(scenarios), 'scenario')} with "
+        f"We evaluated {counted(len(methods), 'method')} in {counted(len(scenarios), 'scenario')} with "
         f"jdebench {version}: {_listed(methods)}.",
         f"Data were simulated from {_listed(simulators)}.",
         f"Each scenario had {_values(sorted(cells['replicates']))} independent replicates (root seed "

@@ -10,8 +10,9 @@ import pandas as pd
 
 from jdebench.study.calibration import error_rates
 from jdebench.study.comparison import paired_differences, standings
+from jdebench.study.intervals import share_interval
 from jdebench.study.record import StudyRecord
-from jdebench.study.summary import CONTEST
+from jdebench.study.summary import CONTEST, unit_counts
 
 if TYPE_CHECKING:
     from jdebench.report.style import MethodStyle
@@ -32,10 +33,6 @@ _METRIC_NAMES = {
 
 def metric_name(metric: str) -> str:
     return _METRIC_NAMES.get(metric, metric)
-
-
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def setting_text(value: Any) -> str:
@@ -133,7 +130,7 @@ class StudyView:
 
     @cached_property
     def headline(self) -> str:
-        """The metric that decides who wins: power, unless some scenario has no null to set its bar."""
+        """The metric that decides who wins: power, unless some scenario has no null to set a threshold."""
         known = self.leading.dropna(subset="estimate")
         contests = {m: len(known[known["metric"] == m].drop_duplicates(CONTEST)) for m in ("power", "auroc")}
         return "power" if contests["power"] >= contests["auroc"] else "auroc"
@@ -152,6 +149,18 @@ class StudyView:
     @cached_property
     def error_rates(self) -> pd.DataFrame:
         return error_rates(self.record, self.summary)
+
+    @cached_property
+    def exceeded_rates(self) -> list[str]:
+        """A sentence for each error rate that some method exceeds."""
+        exceeded = self.error_rates.query("exceeded").groupby("rate", sort=False)["variant"].unique()
+        return [f"{rate}: above nominal for {', '.join(variants)}." for rate, variants in exceeded.items()]
+
+    def bands(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """Add pointwise 95% intervals, `low` and `high`, to estimates of shares."""
+        units = unit_counts(self.record, rows)
+        low, high = share_interval(rows["estimate"], rows["mcse"], rows["replicates"], units)
+        return rows.assign(low=low, high=high)
 
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
         """Rows for a reader: scenarios by their labels, and variants in a column called `method`."""

@@ -5,14 +5,15 @@ from typing import Any
 
 import pandas as pd
 
-from jdebench.report.render.tables import format_estimate
+from jdebench.core.names import counted
+from jdebench.report.formatting import format_estimate
 from jdebench.report.section import Section, Table
 from jdebench.study.calibration import FALSE_GENES, FDR, TYPE_I
 from jdebench.study.intervals import replicates_needed
 from jdebench.study.summary import CONTEST
 
 from .estimates import failure_sentence
-from .view import StudyView, by_level_and_mode, contest_name, metric_name, plural
+from .view import StudyView, by_level_and_mode, contest_name, metric_name
 
 WANTED_ERRORS = (0.05, 0.02, 0.01, 0.005, 0.002)
 
@@ -119,7 +120,7 @@ def _verdict(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> str:
     most = max(counts.values())
     steadiest = ", ".join(name for name, count in counts.items() if count == most)
     return (
-        f"{opening}, {plural(total, 'scenario')}: {'; '.join(wins)}. "
+        f"{opening}, {counted(total, 'scenario')}: {'; '.join(wins)}. "
         f"Most often best or tied: {steadiest} ({most} of {total})."
     )
 
@@ -145,7 +146,8 @@ def winners_section(view: StudyView) -> Section:
         shown = winners if winners["caution"].any() else winners.drop(columns="caution")
         tables = [Table("winners", winners, caption, errors={view.headline: "mcse"}, shown=shown)]
         if len(view.labels) > 1:
-            tables.insert(len(winners) <= 30, tally(view))
+            # A long list of winners goes after the tally.
+            tables.insert(0 if len(winners) > 30 else 1, tally(view))
     if view.drawing:
         from .overview_figures import overview_figures
 

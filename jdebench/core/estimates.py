@@ -1,0 +1,33 @@
+"""A mean over independent replicates, with its Monte Carlo standard error and their count."""
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Estimate(NamedTuple):
+    value: float
+    #: The Monte Carlo standard error: 0 for an exact value, and NaN for a single replicate.
+    error: float = 0.0
+    #: How many independent replicates the error rests on.
+    replicates: float = math.inf
+
+    @classmethod
+    def mean_of(cls, values: Iterable[float]) -> Self:
+        """For a paired difference, pass the differences."""
+        array = np.fromiter(values, float)
+        n = len(array)
+        error = array.std(ddof=1) / math.sqrt(n) if n > 1 else math.nan
+        return cls(float(array.mean()) if n else math.nan, float(error), n)
+
+
+def estimates_by_group(grouped: Any) -> "pd.DataFrame":
+    """The same for each group of a pandas column, less its NaNs: `estimate`, `mcse` and `replicates`."""
+    rows = grouped.agg(estimate="mean", mcse="std", replicates="count")
+    rows["mcse"] /= np.sqrt(rows["replicates"])
+    return rows
