@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 import jdebench
+from jdebench.core.estimates import Estimate
 from jdebench.core.seeds import generator
 
 from .pair_calibration import KINDS, LABELS, SHAPE
@@ -41,10 +42,10 @@ def main() -> None:
     table = {}
     for name, options in VARIANTS.items():
         counts = {
-            kind: pd.Series(false_selections(kind, r, options) for r in replicates)
+            kind: Estimate.mean_of(false_selections(kind, r, options) for r in replicates)
             for kind in KINDS | MARGINS
         }
-        table[name] = {kind: f"{found.mean():.2f} ({found.sem():.2f})" for kind, found in counts.items()}
+        table[name] = {kind: f"{found.value:.2f} ({found.error:.2f})" for kind, found in counts.items()}
     print(pd.DataFrame(table).to_string())
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 import jdebench
 from jdebench.contracts import catalog
+from jdebench.core.estimates import Estimate
 from jdebench.core.seeds import derive_seed
 from jdebench.evaluation.evaluate import evaluate
 
@@ -50,7 +51,7 @@ def main() -> None:
         found = measure(pattern, "report", list(METHODS), 50, effect=effect, decoys=100)
         power = found["power"]
         ratio = power["omnibus"].mean() / power[best].mean()
-        error = (power["omnibus"] - ratio * power[best]).sem() / power[best].mean()
+        error = Estimate.mean_of(power["omnibus"] - ratio * power[best]).error / power[best].mean()
         margins = measure(pattern, "margins", ["omnibus", best], 50, effect=effect, null="margins")["power"]
         powers[pattern] = power.mean()
         rows[pattern] = {

@@ -15,6 +15,7 @@ import numpy as np
 from jdebench.contracts.catalog import load_method
 from jdebench.contracts.method import Method
 from jdebench.core.errors import JdebenchError, UserCodeError
+from jdebench.core.estimates import Estimate
 from jdebench.study.intervals import difference_interval
 
 from .agreement import distances, largest
@@ -60,13 +61,12 @@ def _power_change(old: Power, new: Power, planted: int, family: int) -> Outcome:
         )
     if old.power == new.power:
         return Outcome("power", "ok", f"{label}: {now:.3f}, as recorded")
-    changes = np.subtract(new.power, old.power)
-    mcse = changes.std(ddof=1) / np.sqrt(len(changes))
-    low, high = difference_interval(changes.mean(), mcse, len(changes), planted, family)
+    change = Estimate.mean_of(np.subtract(new.power, old.power))
+    low, high = difference_interval(*change, planted, family)
     verdict = "a fall" if high < 0 else "a rise" if low > 0 else "within Monte Carlo error"
     message = (
         f"{label}: {np.mean(old.power):.3f} -> {now:.3f}, {verdict}\n"
-        f"  paired change {changes.mean():+.3f}, interval {low:+.3f} to {high:+.3f}"
+        f"  paired change {change.value:+.3f}, interval {low:+.3f} to {high:+.3f}"
     )
     if abs(old.data - new.data) > _SAME_DATA:
         message += f"\n{_NEW_DATA}"

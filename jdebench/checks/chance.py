@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
+from jdebench.core.estimates import Estimate
 from jdebench.core.seeds import generator
 from jdebench.evaluation.metrics import Standing, auroc
 
@@ -47,7 +48,7 @@ def area_error(count: int, others: int) -> float:
 
 def standard_error(values: np.ndarray | list[float], independent: float) -> float:
     """Of the mean. A few values can agree by luck, so their spread is at least that of independent units."""
-    return max(float(np.std(values, ddof=1)), independent) / float(np.sqrt(len(values)))
+    return max(Estimate.mean_of(values).error, independent / float(np.sqrt(len(values))))
 
 
 def _bounds(values: list[float], independent: float) -> tuple[float, float, float]:

@@ -11,9 +11,8 @@ import time
 from pathlib import Path
 from typing import IO
 
-import psutil
-
 from jdebench.core.errors import JdebenchError
+from jdebench.core.processes import child_process
 from jdebench.report.mlflow.store import Store, without_passwords
 
 HOST = "127.0.0.1"
@@ -36,17 +35,6 @@ def _listening(port: int) -> bool:
         return probe.connect_ex((HOST, port)) == 0
 
 
-def _stop(server: psutil.Process, workers: list[psutil.Process]) -> None:
-    processes = {server, *workers}
-    with contextlib.suppress(psutil.NoSuchProcess):
-        processes.update(server.children(recursive=True))
-    for end in (psutil.Process.terminate, psutil.Process.kill):
-        for process in processes:
-            with contextlib.suppress(psutil.NoSuchProcess):
-                end(process)
-        processes = set(psutil.wait_procs(processes, timeout=3)[1])
-
-
 def _serve(store: Store, port: int, page: str, log: IO[str]) -> None:
     """Returns if the server ends by itself."""
     command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", store.uri]
@@ -54,17 +42,14 @@ def _serve(store: Store, port: int, page: str, log: IO[str]) -> None:
     command += ["--uvicorn-opts", "--log-level warning"]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     folder = store.database.parent if store.database else None
-    server = psutil.Popen(command, cwd=folder, env=store.environment | _LEAN, stdout=log, stderr=log)
-    workers = []
-    try:
+    with child_process(
+        command, cwd=folder, environment=store.environment | _LEAN, stdout=log, stderr=log
+    ) as server:
         while server.poll() is None and not _listening(port):
             time.sleep(0.1)
         if server.poll() is None:
-            workers = server.children(recursive=True)
             print(f"MLflow is at http://{HOST}:{port}/{page}\nCtrl-C stops it.", flush=True)
         server.wait()
-    finally:
-        _stop(server, workers)
 
 
 def _runs_page(store: Store) -> str:
@@ -75,9 +60,15 @@ def _runs_page(store: Store) -> str:
             f"There is no MLflow store at {database}. Run a study here first, build the store with "
             "`jdebench report DIR`, or name its folder with --outputs."
         )
-    opened = subprocess.run(store.writer_command, env=store.environment, capture_output=True, text=True)
-    answer = opened.stdout.strip().rpartition("\n")[2]
-    if opened.returncode:
+    with child_process(
+        store.writer_command,
+        environment=store.environment,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        text=True,
+    ) as writer:
+        answer = writer.communicate()[0].strip().rpartition("\n")[2]
+    if writer.returncode:
         raise JdebenchError(
             f"{database} cannot be read: {answer:.200}. Move it away, and rebuild it with "
             "`jdebench report DIR`."

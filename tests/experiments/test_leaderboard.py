@@ -68,6 +68,15 @@ def test_calibration_ranks_before_power_and_losses_are_named(record):
     assert list(null.loc[null["marked"] & (null["method"] == "sound"), "column"]) == ["batch"]
 
 
+@pytest.mark.parametrize(("conditions", "marked"), [(1, True), (4, False)])
+def test_above_nominal_allows_for_a_methods_scenarios_as_the_report_does(conditions, marked):
+    # 6 hits in 40 are above 5% in one test, but not after Bonferroni over four.
+    settings = [{}, {"outliers": 2}, {"counts": 1}, {"heavy_tails": 3}][:conditions]
+    hits = {"false_positives": (np.arange(40) < 6) * 1.0}
+    record = made_up([("no signal", "onoff", one) for one in settings], lambda *_: hits)
+    assert set(leaderboard(record)[0].tables[0].frame["marked"]) == {marked}
+
+
 def test_a_method_that_lacks_a_scenario_gets_no_mean_from_the_rest(record):
     results = record.results
     hardest = (results["variant"] == "eager") & (results["metric"] == "power") & (results["value"] < 0.3)

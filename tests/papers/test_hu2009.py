@@ -74,7 +74,8 @@ def test_table_6_tells_changed_correlation_from_changed_expression(tmp_path, fil
 
 def test_permutations_can_be_set_for_genes_alone(tmp_path, files):
     found = tables("hu2009_data", tmp_path, "permutations.gene=20", **files)
-    assert found["genes_nstat_resamples"]["p_value"].min() == pytest.approx(1 / 21, abs=0.05)
+    both_levels = tables("hu2009_data", tmp_path, permutations=20, **files)
+    pd.testing.assert_frame_equal(found["genes_nstat_resamples"], both_levels["genes_nstat_resamples"])
 
 
 def test_partners_are_tested_on_subgroup_correlations(hubs):

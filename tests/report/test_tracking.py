@@ -15,7 +15,7 @@ import matplotlib
 import pytest
 
 from jdebench.report.mlflow import store as mlflow_store
-from jdebench.report.mlflow.tracking import Tracking
+from jdebench.report.mlflow.tracking import start_tracking
 from jdebench.report.study.bundle import publish
 from jdebench.report.study.view import StudyView
 from jdebench.study.summary import summarise
@@ -117,7 +117,7 @@ def test_a_moved_store_is_mended_and_a_rebuild_adds_no_copy(outputs, tmp_path):
 
 def test_a_rebuild_keeps_the_users_runs_and_notes_and_drops_an_interrupted_copy(tmp_path):
     (tmp_path / "interrupted").mkdir()
-    with Tracking(StudyView(study(), summarise(study())), tmp_path / "interrupted", tmp_path):
+    with start_tracking(StudyView(study(), summarise(study())), tmp_path / "interrupted", tmp_path):
         while not (tmp_path / "mlflow.db").exists() or len(read(tmp_path)[2]) < 2:
             time.sleep(0.2)
     assert log(study(), tmp_path, "a").ok

@@ -4,17 +4,19 @@ A process of its own (`writer.py`) does the writing. So MLflow's slow start over
 figures, and its privacy settings hold whatever the caller has imported.
 """
 
-import contextlib
 import hashlib
 import json
 import math
 import os
 import re
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple
 
 from jdebench.core.files import write_text
+from jdebench.core.processes import child_process, describe_exit
 from jdebench.report.study.view import StudyView, setting_text
 from jdebench.study.record import TIMINGS, plain
 
@@ -109,38 +111,37 @@ def study_id(folder: Path) -> str:
     return path.read_text(encoding="utf-8")
 
 
-class Tracking:
-    """Starts logging a study's runs at once; `finish` attaches its files and waits."""
+class Tracking(NamedTuple):
+    store: Store
+    folder: Path
+    writer: subprocess.Popen
 
-    def __init__(self, view: StudyView, folder: Path, outputs: Path) -> None:
-        self.folder, self.store = folder.resolve(), Store.configured(outputs)
-        runs = describe_runs(view) | {"id": study_id(folder)}
-        # A file, since a pipe would block until the writer has started.
-        self._runs = self.folder / ".mlflow-runs.json"
-        self._runs.write_text(json.dumps(runs, default=plain), encoding="utf-8")
-        self._writer = subprocess.Popen(
-            [*self.store.writer_command, self._runs],
-            env=self.store.environment,
+    def finish(self) -> str | None:
+        """Attach the files and wait. Returns None, or why MLflow was not written."""
+        files = [str(self.folder / name) for name in FILES if (self.folder / name).exists()]
+        said, _ = self.writer.communicate(json.dumps(files) + "\n")
+        if not self.writer.returncode:
+            return None
+        reason = said.strip().rpartition("\n")[2] or f"its writer {describe_exit(self.writer.returncode)}"
+        return without_passwords(reason)[:400]
+
+
+@contextmanager
+def start_tracking(view: StudyView, folder: Path, outputs: Path) -> Iterator[Tracking]:
+    """Start logging a study's runs at once. The writer lives no longer than the block."""
+    folder, store = folder.resolve(), Store.configured(outputs)
+    # A file, since a pipe would block until the writer has started.
+    runs = folder / ".mlflow-runs.json"
+    write_text(runs, json.dumps(describe_runs(view) | {"id": study_id(folder)}, default=plain))
+    try:
+        with child_process(
+            [*store.writer_command, runs],
+            environment=store.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
             encoding="utf-8",
-        )
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        with self._writer:
-            self._writer.kill()
-        with contextlib.suppress(OSError):
-            self._runs.unlink()
-
-    def finish(self) -> str | None:
-        """None, or why MLflow was not written."""
-        files = [str(self.folder / name) for name in FILES if (self.folder / name).exists()]
-        said, _ = self._writer.communicate(json.dumps(files) + "\n")
-        if not self._writer.returncode:
-            return None
-        reason = said.strip().rpartition("\n")[2] or f"its writer ended with status {self._writer.returncode}"
-        return without_passwords(reason)[:400]
+        ) as writer:
+            yield Tracking(store, folder, writer)
+    finally:
+        runs.unlink(missing_ok=True)

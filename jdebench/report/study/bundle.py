@@ -11,7 +11,7 @@ import pandas as pd
 
 from jdebench.core.files import write_text
 from jdebench.core.names import counted
-from jdebench.report.mlflow.tracking import Tracking
+from jdebench.report.mlflow.tracking import start_tracking
 from jdebench.report.render.page import write_page
 from jdebench.report.render.tables import write_csv
 from jdebench.report.section import Section
@@ -108,7 +108,7 @@ def publish(
     problems = [
         f'Part of an analysis failed: see "{section.title}".' for section in sections if section.failed
     ]
-    with Tracking(view, folder, outputs) if mlflow else nullcontext() as tracking:
+    with start_tracking(view, folder, outputs) if mlflow else nullcontext() as tracking:
         kept = analyses.keep(sections, folder, figures=figures)
         before, after = _study_sections(view, folder)
         title = f"jdebench: {record.name}"
