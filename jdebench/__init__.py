@@ -16,6 +16,7 @@ _HOMES = {
     "PairScorer": "contracts.pair",
     "Share": "contracts.simulator",
     "Tolerance": "contracts.pair",
+    "Transform": "preprocess",
     "Unsuitable": "core.errors",
     "assert_baseline": "checks.baseline",
     "assert_sound": "checks.suite",
@@ -30,14 +31,16 @@ _HOMES = {
     "pair_score": "contracts.pair",
     "program_score": "programs.adapter",
     "r_score": "programs.adapter",
+    "read_real_matrix": "simulation.real_matrix",
     "run_study": "api.study",
-    "scan": "scanning.scan",
+    "scan": "api.scan",
     "simulate": "simulation.simulate",
     "simulator": "contracts.simulator",
 }
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
+    from .api.scan import scan as scan
     from .api.study import run_study as run_study
     from .checks.baseline import assert_baseline as assert_baseline
     from .checks.baseline import check_baseline as check_baseline
@@ -60,10 +63,11 @@ if TYPE_CHECKING:
     from .contracts.simulator import simulator as simulator
     from .core.errors import JdebenchError as JdebenchError
     from .core.errors import Unsuitable as Unsuitable
+    from .preprocess import Transform as Transform
     from .preprocess.load import load_expression as load_expression
     from .programs.adapter import program_score as program_score
     from .programs.adapter import r_score as r_score
-    from .scanning.scan import scan as scan
+    from .simulation.real_matrix import read_real_matrix as read_real_matrix
     from .simulation.simulate import simulate as simulate
 
 

@@ -17,11 +17,21 @@ from typing import Annotated, Any
 import numpy as np
 from pydantic import Field
 
-from jdebench import ClassSize, Dataset, GeneCount, InputFile, JdebenchError, Share, simulator
-from jdebench.preprocess.scale import Transform
-from jdebench.simulation.real_matrix import ClassNames, Source
+from jdebench import (
+    ClassSize,
+    Dataset,
+    GeneCount,
+    InputFile,
+    JdebenchError,
+    Share,
+    Transform,
+    read_real_matrix,
+    simulator,
+)
 
 from ._modules import Changed, check_layout, gene_level, pairs_within
+
+ClassNames = tuple[str | int, str | int]
 
 STAND_IN_SHAPE = (160, 1000)
 STAND_IN_NOTE = "simu3 has no base=PATH, so a synthetic matrix of {} normal factors stands in for real data."
@@ -43,7 +53,9 @@ def _resolve(
             "simu3: base_samples and base_classes describe a real matrix. Give base=PATH too."
         )
     real = (
-        Source("base", base, base_transform, base_floor, base_samples, base_classes).read() if base else None
+        read_real_matrix(base, "base", base_transform, base_floor, base_samples, base_classes)
+        if base
+        else None
     )
     samples, all_genes = real.X.shape if real else STAND_IN_SHAPE
     n0, n1, genes = n0 or samples // 2, n1 or samples // 2, genes or all_genes
@@ -89,7 +101,7 @@ def simu3(
 ) -> Dataset:
     assert n0 and n1 and genes  # set by _resolve
     if base:
-        real = Source("base", base, base_transform, base_floor, base_samples, base_classes).read()
+        real = read_real_matrix(base, "base", base_transform, base_floor, base_samples, base_classes)
         X, notes = real.subset(rng, n0 + n1, genes), real.notes
     else:
         X, notes = _stand_in(rng, n0 + n1, genes, factors), (STAND_IN_NOTE.format(factors),)

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from jdebench.core.csv_files import write_csv
 from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.core.folders import claimed_folder
-from jdebench.report.render.tables import write_csv
 from jdebench.report.section import Section
 from jdebench.report.study import provenance
 from jdebench.report.study.view import StudyView

@@ -80,24 +80,19 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
 
+    from jdebench.api.scan import publish_scan
     from jdebench.contracts.catalog import load_method
     from jdebench.io.sheets import read_genes, read_pairs
     from jdebench.preprocess.load import load_expression
     from jdebench.preprocess.prepare import prepare
     from jdebench.report.render.tables import as_text
     from jdebench.report.scan.sections import comparison, top_table
-    from jdebench.scanning.outputs import new_scan_folder, write_scan
-    from jdebench.scanning.scan import check_options, scan_prepared
+    from jdebench.scanning.record import new_scan_folder
+    from jdebench.scanning.scan import check_options, run_scan
 
     method = load_method(options.method, **parse_parameters(options.param))
-    top, permutations, seed, resources = check_options(
-        options.top,
-        options.permutations,
-        options.seed,
-        True,
-        threads=options.threads,
-        scheduler=options.scheduler,
-    )
+    speed = {"threads": options.threads, "scheduler": options.scheduler}
+    checked = check_options(options.top, options.permutations, options.seed, progress=True, **speed)
     pairs = None if options.pairs is None else read_pairs(options.pairs)
     genes = None if options.genes is None else read_genes(options.genes)
     told: set[str] = set()
@@ -117,14 +112,12 @@ def main(arguments: list[str]) -> int:
         )
         tell(expression.notes)
         data = prepare(
-            expression, None, genes=genes, pairs=pairs, strata=options.strata, covariates=options.covariates
+            expression, genes=genes, pairs=pairs, strata=options.strata, covariates=options.covariates
         )
         del expression
         tell(data.notes)
-        result = scan_prepared(
-            method, data, top=top, permutations=permutations, seed=seed, resources=resources
-        )
-        write_scan(result, folder, shlex.join(["jdebench", "scan", *arguments]))
+        result = run_scan(method, data, checked)
+        publish_scan(result, folder, shlex.join(["jdebench", "scan", *arguments]))
     tell(result.notes)
     print(f"\n{method.name}: {comparison(result)}")
     cells = top_table(result, _CONSOLE_ROWS).cells()

@@ -8,7 +8,7 @@ import pandas as pd
 from .errors import JdebenchError, unknown_name
 
 
-def some(names: Iterable[object], limit: int = 6) -> str:
+def first_few(names: Iterable[object], limit: int = 6) -> str:
     """The first few names, for a message."""
     names = list(names)
     shown = (str(name)[:60] for name in names[:limit])
@@ -37,7 +37,7 @@ def find_name(kind: str, wanted: str, names: Iterable[object]) -> int:
     return found[0]
 
 
-def keep_apart(names: pd.Index, notes: list[str]) -> pd.Index:
+def make_unique(names: pd.Index, notes: list[str]) -> pd.Index:
     """Give each repeat of a gene id the first free suffix .1, .2, ..., as R's make.unique does."""
     if names.is_unique:
         return names
@@ -54,6 +54,7 @@ def keep_apart(names: pd.Index, notes: list[str]) -> pd.Index:
         unique.append(name)
     repeated = names[names.duplicated()].unique()
     notes.append(
-        f"Kept the repeats of {counted(len(repeated), 'gene id')} apart as ID.1, ID.2, ...: {some(repeated)}."
+        f"Kept the repeats of {counted(len(repeated), 'gene id')} apart as ID.1, ID.2, ...: "
+        f"{first_few(repeated)}."
     )
     return pd.Index(unique)

@@ -110,8 +110,15 @@ class Run(ABC):
         """Each gene's own score, or that of its best pair; NaN if it has none."""
 
     @abstractmethod
+    def _analytic_p_values(self, candidates: np.ndarray) -> np.ndarray | None: ...
+
     def own_p_values(self, candidates: np.ndarray) -> np.ndarray | None:
         """The method's analytic p-values, if it has any that suit the design."""
+        return self._analytic_p_values(candidates) if self.own_p_values_hold else None
+
+    def withholds_p_values(self, candidates: np.ndarray) -> bool:
+        """Whether the method has analytic p-values for these candidates that do not suit the design."""
+        return not self.own_p_values_hold and self._analytic_p_values(candidates) is not None
 
     @abstractmethod
     def test(self, candidates: np.ndarray, permutations: int | None = None) -> Inference | None:

@@ -67,9 +67,9 @@ class GeneRun(Run):
         best = np.argsort(-score, kind="stable")[: min(k, int(np.count_nonzero(~np.isnan(score))))]
         return Ranked(best[:, None], score[best])
 
-    def own_p_values(self, candidates: np.ndarray) -> np.ndarray | None:
+    def _analytic_p_values(self, candidates: np.ndarray) -> np.ndarray | None:
         p_value = self._scores_and_p_values()[1]
-        return p_value[candidates[:, 0]] if p_value is not None and self.own_p_values_hold else None
+        return None if p_value is None else p_value[candidates[:, 0]]
 
     def test(self, candidates: np.ndarray, permutations: int | None = None) -> GeneInference | None:
         return infer_genes(self, candidates[:, 0], permutations)

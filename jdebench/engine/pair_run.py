@@ -131,15 +131,18 @@ class PairRun(Run):
         best = self.reduce(partial(GeneBest, self.cohort.n_genes)).best
         return np.where(best > -np.inf, best, np.nan)
 
-    def own_columns(self, candidates: np.ndarray) -> dict[str, np.ndarray]:
-        """The columns that the method adds for reported pairs, less p-values that ignore the design."""
+    def _annotations(self, candidates: np.ndarray) -> Mapping[str, np.ndarray]:
         if self.scorer.annotate is None or not len(candidates):
             return {}
-        columns = self.method.guarded(self.scorer.annotate, *_ordered(candidates))
+        return self.method.guarded(self.scorer.annotate, *_ordered(candidates))
+
+    def own_columns(self, candidates: np.ndarray) -> dict[str, np.ndarray]:
+        """The columns that the method adds for reported pairs, less p-values that ignore the design."""
+        columns = self._annotations(candidates)
         return {k: v for k, v in columns.items() if self.own_p_values_hold or not k.startswith("p_")}
 
-    def own_p_values(self, candidates: np.ndarray) -> np.ndarray | None:
-        columns = self.own_columns(candidates)
+    def _analytic_p_values(self, candidates: np.ndarray) -> np.ndarray | None:
+        columns = self._annotations(candidates)
         return next((np.asarray(v, float) for k, v in columns.items() if k.startswith("p_")), None)
 
     def test(self, candidates: np.ndarray, permutations: int | None = None) -> PairInference | None:

@@ -57,10 +57,11 @@ def _separator(head: list[str]) -> str:
     def regular_lines(separator: str) -> int:
         widths = Counter(len(_cells(line, separator)) for line in lines if separator in line)
         widths.pop(1, None)
-        for width, count in widths.most_common(1):
-            # R leaves out the header's first cell.
-            return count + (widths[width - 1] > 0) if 2 * widths.total() >= len(lines) else 0
-        return 0
+        if not widths or 2 * widths.total() < len(lines):
+            return 0
+        width, count = widths.most_common(1)[0]
+        # R leaves out the header's first cell.
+        return count + 1 if widths[width - 1] else count
 
     marks = {separator: regular_lines(separator) for separator in SEPARATORS[:-1]}
     best = max(marks, key=marks.__getitem__)
@@ -147,10 +148,10 @@ def read_columns(text: Text, first_line: int, width: int, notes: list[str]) -> l
             pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
     except pa.ArrowInvalid as error:
-        for line, count in ragged:
-            place = (
-                text.data.count(b"\n", 0, text.data.find(b"\n" + line.encode(), max(start - 1, 0)) + 1) + 1
-            )
+        if ragged:
+            line, count = ragged[0]
+            offset = text.data.find(b"\n" + line.encode(), max(start - 1, 0)) + 1
+            place = text.data.count(b"\n", 0, offset) + 1
             raise JdebenchError(
                 f"{text.path}, line {place} ({line[:40]!r}...) has {count} cells, but the table has {width} "
                 "columns. Mend or delete that line; was the file cut short?"

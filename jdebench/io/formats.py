@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError, unknown_name
-from jdebench.core.names import some
+from jdebench.core.names import first_few
 
 from .delimited import Text, read_text
 from .grid import PARQUET, WORKBOOKS, filled, parquet_grid, text_grid, workbook_grids
@@ -115,7 +115,9 @@ def _h5ad(path: Path, layer: str | None) -> Layout:
         part = (matrix.tocsr() if hasattr(matrix, "tocsr") else matrix)[chosen].astype(np.float64)
         return part.toarray() if hasattr(part, "toarray") else np.asarray(part)
 
-    notes = [f"Read the layer {layer!r}. For --layer, the file also has {some(layers)}."] if layers else []
+    notes = (
+        [f"Read the layer {layer!r}. For --layer, the file also has {first_few(layers)}."] if layers else []
+    )
     samples, annotations = list(map(str, stored.obs_names)), stored.obs.reset_index(drop=True)
     return Layout(str(path), samples, list(map(str, genes)), values, annotations, "columns", notes)
 

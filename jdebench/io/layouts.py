@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import counted, some
+from jdebench.core.names import counted, first_few
 
 from .grid import Grid
 from .numbers import cell_kinds, is_text, to_numbers
@@ -110,7 +110,7 @@ def genes_in_rows(
     summaries = [row for row, name in enumerate(ids) if rows[row] and _is_summary(name)]
     rows[summaries] = False
     if summaries:
-        notes = [*notes, f"Left out as no gene: {some(ids[row] for row in summaries)}."]
+        notes = [*notes, f"Left out as no gene: {first_few(ids[row] for row in summaries)}."]
     samples, genes = (
         [grid.header[i] for i in sample_columns],
         _gene_names(np.array(ids, object)[rows].tolist()),
@@ -145,23 +145,23 @@ def _across(
         return [
             replace(one, notes=["No column names the genes, so they are numbered from 1."]) for one in layouts
         ]
-    lowered = [name.casefold() for name in grid.header]
-    described = set(words) | {i for i, name in enumerate(lowered) if _is_summary(name)}
-    if set(FEATURECOUNTS) <= set(lowered):
-        described |= {lowered.index(name) for name in FEATURECOUNTS}
-    if lowered[0] in _ROW_NUMBERS:
+    titles = [name.casefold() for name in grid.header]
+    described = set(words) | {i for i, name in enumerate(titles) if _is_summary(name)}
+    if set(FEATURECOUNTS) <= set(titles):
+        described |= {titles.index(name) for name in FEATURECOUNTS}
+    if titles[0] in _ROW_NUMBERS:
         described.add(0)
-    columns = [i for i in range(len(lowered)) if i not in described and i != id_column]
+    columns = [i for i in range(len(titles)) if i not in described and i != id_column]
     if not columns:
         return []
     notes = []
     if ignored := [grid.header[i] or "(unnamed)" for i in sorted(described - {id_column})]:
-        notes.append(f"Took {counted(len(ignored), 'column')} as no sample: {some(ignored)}.")
+        notes.append(f"Took {counted(len(ignored), 'column')} as no sample: {first_few(ignored)}.")
     leading = _leading_annotations(grid, id_column, columns, asked)
     if leading:
         notes.append(
             "Took as no gene, but as describing the samples: "
-            f"{some(_gene_names(grid.texts(id_column)[:leading]))}."
+            f"{first_few(_gene_names(grid.texts(id_column)[:leading]))}."
         )
     layout = genes_in_rows(grid, id_column, columns, leading, decimal=decimal, notes=notes)
     wordy = {grid.header[i]: _first_word(grid, i, id_column) for i in words if i != id_column}
@@ -175,31 +175,30 @@ def _across(
 
 def _descriptions(grid: Grid, words: list[int], asked: Collection[str]) -> list[list[int]]:
     """The sets of columns that may describe samples in rows, likeliest first."""
-    lowered = [name.casefold() for name in grid.header]
-    described = sorted({*words, *(i for i, name in enumerate(lowered) if name in asked or not name)})
+    titles = [name.casefold() for name in grid.header]
+    described = sorted({*words, *(i for i, name in enumerate(titles) if name in asked or not name)})
     if 0 in described or not _could_be_ids(grid.texts(0)):
         return [described]
     # Whole numbers in the first column are names, unless it looks like the counts beside it.
-    beside = next((i for i in range(1, len(lowered)) if i not in described), 0)
-    titled = lowered[0].startswith(("sample", "patient", "subject")) or lowered[0] in ("id", *_ROW_NUMBERS)
+    beside = next((i for i in range(1, len(titles)) if i not in described), 0)
+    titled = titles[0].startswith(("sample", "patient", "subject")) or titles[0] in ("id", *_ROW_NUMBERS)
     if titled or not all(map(str.isdigit, grid.texts(beside))):
         return [[0, *described]]
     return [described, [0, *described]]
 
 
 def _down(grid: Grid, described: list[int], decimal: str | None) -> list[Layout]:
-    lowered, first = [name.casefold() for name in grid.header], grid.texts(0)
-    columns = sorted(set(range(len(lowered))).difference(described))
-    columns = [i for i in columns if not _is_summary(lowered[i])]
+    titles, first = [name.casefold() for name in grid.header], grid.texts(0)
+    columns = sorted(set(range(len(titles))).difference(described))
+    columns = [i for i in columns if not _is_summary(titles[i])]
     if not columns:
         return []
     rows = np.array([not _is_summary(name) for name in first])
     kept = grid.with_columns(described).with_rows(rows) if described else None
     annotations = pd.DataFrame({kept.header[i]: kept.texts(i) for i in range(len(described))} if kept else {})
     genes = _gene_names([grid.header[i] for i in columns])
-    notes = [
-        f"Took the rows as samples, and as no gene: {some(grid.header[i] or '(unnamed)' for i in described)}."
-    ]
+    no_genes = first_few(grid.header[i] or "(unnamed)" for i in described)
+    notes = [f"Took the rows as samples, and as no gene: {no_genes}."]
 
     def layout(samples: list[str]) -> Layout:
         def values(chosen: np.ndarray) -> np.ndarray:
@@ -230,7 +229,7 @@ def table_layouts(
     ]
     if alone and not layouts:
         raise JdebenchError(
-            f"{grid.source} has no column of numbers; its first row is {some(grid.row(0), 4)}. "
+            f"{grid.source} has no column of numbers; its first row is {first_few(grid.row(0), 4)}. "
             "The expression matrix comes first, and the sample sheet after --samples."
         )
     return layouts

@@ -1,10 +1,9 @@
 """The largest matrix that jdebench takes."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from jdebench.core.errors import JdebenchError
+from jdebench.core.matrix import Matrix
 
 #: 8 GB in float64: 60,000 genes by 16,000 samples.
 MAX_CELLS = 1_000_000_000
@@ -22,14 +21,12 @@ def require_size(shape: tuple[int, ...], source: object) -> None:
         )
 
 
-def require_moderate(values: np.ndarray, place: Callable[[int, int], str]) -> None:
-    """Refuse an infinite or absurdly large value; `place(row, column)` names it."""
-    if (
-        np.fmax.reduce(values, axis=None) > MAX_MAGNITUDE
-        or np.fmin.reduce(values, axis=None) < -MAX_MAGNITUDE
-    ):
+def require_moderate(matrix: Matrix) -> None:
+    """Refuse an infinite or absurdly large value."""
+    values = matrix.values
+    if max(np.fmax.reduce(values, axis=None), -np.fmin.reduce(values, axis=None)) > MAX_MAGNITUDE:
         row, column = np.argwhere(np.abs(values) > MAX_MAGNITUDE)[0]
         raise JdebenchError(
-            f"The value at {place(row, column)} is {values[row, column]:g}. Make it a finite expression "
-            "value or a missing one; the log of 0 is the usual cause."
+            f"The value at {matrix.cell(row, column)} is {values[row, column]:g}. Make it a finite "
+            "expression value or a missing one; the log of 0 is the usual cause."
         )

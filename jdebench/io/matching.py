@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import counted, folded, some
+from jdebench.core.names import counted, first_few, folded
 
 from .layouts import Layout
 
@@ -81,10 +81,10 @@ def _best_match(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[in
     if not any(match.merit[0] == min(len(sheet), len(match.rows)) for match in found):
         found += _matches(layouts, sheet, columns, exact=False)
     if not found:
-        sides = dict.fromkeys(some(layout.samples, 3) for layout in layouts[:3])
+        sides = dict.fromkeys(first_few(layout.samples, 3) for layout in layouts[:3])
         raise JdebenchError(
             f"No sample of {source} is named in {layouts[0].source}. The sheet has "
-            f"{some(sheet.iloc[:, columns[0]], 3)}; the matrix has {'; or '.join(sides)}. "
+            f"{first_few(sheet.iloc[:, columns[0]], 3)}; the matrix has {'; or '.join(sides)}. "
             "Samples are matched by name, never by position: make the names agree."
         )
     best = max(found, key=lambda match: match.merit)
@@ -118,16 +118,16 @@ def match_samples(
     matched = {listed[row] for row in rows[chosen]}
     if repeated := [name for name, count in Counter(listed).items() if count > 1 and name in matched]:
         raise JdebenchError(
-            f"{source} has differing rows for sample {some(repeated)}. Keep one row for each."
+            f"{source} has differing rows for sample {first_few(repeated)}. Keep one row for each."
         )
     unlisted = [name or "(unnamed)" for name, row in zip(layout.samples, rows, strict=True) if row < 0]
     remark = (sheet != "").sum(axis=1).to_numpy() < 2
     absent = [
         name or "(unnamed)" for row, name in enumerate(listed) if name not in matched and not remark[row]
     ]
-    for name in layout.wordy.keys() & absent:
+    if unreadable := [layout.wordy[name] for name in absent if name in layout.wordy]:
         raise JdebenchError(
-            f"In {layout.source}, the value of {layout.wordy[name]}, which is not a number. Mend it, or "
+            f"In {layout.source}, the value of {unreadable[0]}, which is not a number. Mend it, or "
             "write NA if it is missing."
         )
     if sheet.columns[column] in unlisted:
@@ -137,8 +137,9 @@ def match_samples(
         )
     if unlisted and absent:
         raise JdebenchError(
-            f"Some names do not match. Only in {layout.source}: {some(unlisted)}. Only in {source}: "
-            f"{some(absent)}. Make them agree, or delete the sheet's rows for samples that are not there."
+            f"Some names do not match. Only in {layout.source}: {first_few(unlisted)}. Only in {source}: "
+            f"{first_few(absent)}. Make them agree, or delete the sheet's rows for samples that are "
+            "not there."
         )
     if not exact:
         example = next(i for i in chosen if layout.samples[i] != listed[rows[i]])
@@ -146,7 +147,9 @@ def match_samples(
             f"Matched names such as {layout.samples[example]!r} to the sheet's {listed[rows[example]]!r}."
         )
     if unlisted:
-        notes.append(f"Left out {counted(len(unlisted), 'sample')} that the sheet lacks: {some(unlisted)}.")
+        notes.append(
+            f"Left out {counted(len(unlisted), 'sample')} that the sheet lacks: {first_few(unlisted)}."
+        )
     if absent:
-        notes.append(f"The matrix lacks {counted(len(absent), 'sample')} of the sheet: {some(absent)}.")
+        notes.append(f"The matrix lacks {counted(len(absent), 'sample')} of the sheet: {first_few(absent)}.")
     return layout, chosen, sheet.iloc[rows[chosen]].set_axis([listed[row] for row in rows[chosen]])

@@ -77,11 +77,11 @@ def _parse(cells: pa.Array, decimal: str, place: Callable[[int], str]) -> np.nda
         numbers = plain(cells if decimal == "." else pc.replace_substring(cells, ",", "."))
         if numbers is not None:
             return numbers
-    for bad in np.flatnonzero(~_reads_with(decimal, cells) & cells.is_valid().to_numpy(zero_copy_only=False))[
-        :1
-    ]:
+    unreadable = ~_reads_with(decimal, cells) & cells.is_valid().to_numpy(zero_copy_only=False)
+    if unreadable.any():
+        bad = int(np.argmax(unreadable))
         raise JdebenchError(
-            f"{place(int(bad))} is {cells[bad].as_py()[:40]!r}, which is not a number"
+            f"{place(bad)} is {cells[bad].as_py()[:40]!r}, which is not a number"
             f"{' with a decimal comma' if decimal == ',' else ''}. Mend it, or write NA if it is missing."
         )
     cells = pc.replace_substring_regex(cells, rf"[^-+\w\x{{2212}}{decimal}]", "")

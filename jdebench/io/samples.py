@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import find_name, some
+from jdebench.core.names import find_name, first_few
 
 from .formats import existing_file
 from .layouts import Layout
@@ -63,7 +63,7 @@ def describe_samples(
         layout, chosen, sheet = match_samples(layouts, listed, column, sheet_path, notes)
     if repeated := [name or "(unnamed)" for name, count in Counter(sheet.index).items() if count > 1]:
         raise JdebenchError(
-            f"{layout.source} has sample {some(repeated)} more than once. Give each its own name."
+            f"{layout.source} has sample {first_few(repeated)} more than once. Give each its own name."
         )
     if layout.annotations.shape[1]:
         taken = set(map(str.casefold, sheet.columns))
@@ -87,7 +87,7 @@ def class_labels(sheet: pd.DataFrame, class_column: str | None, required: bool) 
                 "and class."
             )
         others.sort(key=lambda column: (column.nunique() < 2, column.nunique()))
-        choices = (f"{column.name!r} ({some(column.dropna().unique(), 3)})" for column in others[:12])
+        choices = (f"{column.name!r} ({first_few(column.dropna().unique(), 3)})" for column in others[:12])
         raise JdebenchError(
             f"No column is named {CLASS!r}. Choose one with --class-column: {'; '.join(choices)}."
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import some
+from jdebench.core.names import first_few
 
 from .delimited import is_comment, read_text
 from .formats import existing_file
@@ -90,7 +90,7 @@ def read_cls(path: Path) -> pd.Categorical:
     found = list(dict.fromkeys(labels))
     if len(labels) != int(lines[0][0]) or len(found) > len(set(names)) or len(set(names)) < len(names):
         raise JdebenchError(
-            f"{path} declares {lines[0][0]} samples of {some(names)}, but has {len(labels)} labels "
+            f"{path} declares {lines[0][0]} samples of {first_few(names)}, but has {len(labels)} labels "
             f"of {len(found)} kinds. Mend its first two lines."
         )
     if not set(found) <= set(names):
@@ -137,10 +137,11 @@ def _listed(path: Path, find: Callable[[list[str]], list[int]]) -> list[list[str
 
 def _pair_columns(row: list[str]) -> list[int]:
     keys = [_key(name).replace("_", "") for name in row]
+    if {"genea", "geneb"} <= set(keys):
+        return [keys.index("genea"), keys.index("geneb")]
     # Alone on a line, gene1 and gene2 may well be genes.
-    for names in [("genea", "geneb"), ("gene1", "gene2")][: 1 + (len(row) > 2)]:
-        if set(names) <= set(keys):
-            return list(map(keys.index, names))
+    if len(row) > 2 and {"gene1", "gene2"} <= set(keys):
+        return [keys.index("gene1"), keys.index("gene2")]
     return []
 
 
@@ -165,7 +166,7 @@ def read_pairs(path: str | Path) -> list[tuple[str, str]]:
     for row in rows[titles:]:
         if len(row) != 2:
             raise JdebenchError(
-                f"In {path}, the row {some(row, 4)!r} is not two genes. Give two names a line, or name "
+                f"In {path}, the row {first_few(row, 4)!r} is not two genes. Give two names a line, or name "
                 "their columns gene_a and gene_b."
             )
     return [(a, b) for a, b in rows[titles:]]

@@ -1,1 +1,6 @@
 """From a matrix as it was read to the data that a method scores."""
+
+from typing import Literal
+
+# Here, so that a simulator can name it without importing pandas.
+Transform = Literal["auto", "none", "log2", "log10", "log2p1", "logcpm"]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from jdebench.core.names import counted, some
+from jdebench.core.names import counted, first_few
 
 FILLED, LEFT_OUT, UNRANKED = "filled", "left out", "unranked"
 
@@ -20,6 +20,6 @@ def count_affected(affected: list[Affected]) -> list[str]:
     for row in affected:
         genes.setdefault((row.action, row.reason), []).append(row.gene)
     return [
-        f"{counted(len(names), 'gene')} {action} ({reason}): {some(names, 3)}."
+        f"{counted(len(names), 'gene')} {action} ({reason}): {first_few(names, 3)}."
         for (action, reason), names in genes.items()
     ]

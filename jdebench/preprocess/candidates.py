@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import counted, folded, some
+from jdebench.core.names import counted, first_few, folded
 
 from .affected import LEFT_OUT, Affected
 
@@ -32,7 +32,7 @@ def _columns(what: str, wanted: np.ndarray, genes: pd.Index, affected: list[Affe
     if names.dtype.kind in "iu" and not _named_by_numbers(genes):
         outside = names[(names < 0) | (names >= len(genes))]
         if len(outside):
-            raise JdebenchError(f"{what} names column {some(outside)}, but X has 0 to {len(genes) - 1}.")
+            raise JdebenchError(f"{what} names column {first_few(outside)}, but X has 0 to {len(genes) - 1}.")
         return names.to_numpy(np.intp)
     columns = genes.get_indexer(names)
     if (columns < 0).any():
@@ -42,8 +42,8 @@ def _columns(what: str, wanted: np.ndarray, genes: pd.Index, affected: list[Affe
     absent = names[columns < 0].unique()
     if (columns < 0).all():
         raise JdebenchError(
-            f"No listed gene is in the matrix. The {what} name {some(absent, 3)}; the matrix has "
-            f"{some(genes, 3)}."
+            f"No listed gene is in the matrix. The {what} name {first_few(absent, 3)}; the matrix has "
+            f"{first_few(genes, 3)}."
         )
     affected += [Affected(name, LEFT_OUT, "listed, but not in the matrix") for name in absent]
     return columns
@@ -73,8 +73,8 @@ def listed_pairs(
     if names.ndim != 2 or names.shape[1] != 2 or not names.size:
         raise JdebenchError("pairs must be a list of (gene, gene), or a table with gene_a and gene_b.")
     columns = _columns("pairs", names.ravel(), genes, affected).reshape(-1, 2)
-    for row in np.flatnonzero((columns[:, 0] == columns[:, 1]) & (columns[:, 0] >= 0))[:1]:
-        raise JdebenchError(f"pairs joins gene {names[row, 0]} with itself. A pair is two different genes.")
+    if len(twice := names[(columns[:, 0] == columns[:, 1]) & (columns[:, 0] >= 0), 0]):
+        raise JdebenchError(f"pairs joins gene {twice[0]} with itself. A pair is two different genes.")
     if len(scanned) < len(genes):
         columns = np.where(columns < 0, -1, scanned.get_indexer(genes)[columns])
     usable = columns[(columns >= 0).all(axis=1)]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import counted, folded, some
+from jdebench.core.names import counted, first_few, folded
 
 REST = "rest"
 
@@ -37,7 +37,7 @@ def _join_spellings(codes: np.ndarray, levels: list[str], notes: list[str]) -> t
     """Take labels that differ only in letter case as one class, under its commonest spelling."""
     groups = pd.factorize(np.array(list(map(folded, levels))), sort=True)[0]
     counts = np.bincount(codes[codes >= 0])
-    notes.append(f"Took {some(levels)} as two classes, whatever the letter case.")
+    notes.append(f"Took {first_few(levels)} as two classes, whatever the letter case.")
     names = [levels[int(np.argmax(counts * (groups == group)))] for group in (0, 1)]
     return np.where(codes < 0, -1, groups[codes]), names
 
@@ -55,7 +55,7 @@ def choose_classes(labels: Any, contrast: Sequence[Any] | None, notes: list[str]
         return Classes(kept, codes[kept], (levels[0], levels[1]))
 
     counts = np.bincount(codes[codes >= 0], minlength=len(levels))
-    listing = some((f"{level} ({count})" for level, count in zip(levels, counts, strict=True)), 20)
+    listing = first_few((f"{level} ({count})" for level, count in zip(levels, counts, strict=True)), 20)
     if len(levels) < 2:
         raise JdebenchError(f"Two classes are needed, but the labels hold {listing or 'none'}.")
     if contrast is None:
@@ -75,14 +75,16 @@ def choose_classes(labels: Any, contrast: Sequence[Any] | None, notes: list[str]
     twins = [level for level in levels if level not in named and folded(level) in map(folded, named)]
     if twins and len(set(map(folded, levels))) > 1:
         raise JdebenchError(
-            f"{some(twins)} differs from a class of the contrast only in case: {listing}. Spell each class "
-            "one way."
+            f"{first_few(twins)} differs from a class of the contrast only in case: {listing}. Spell "
+            "each class one way."
         )
     kept = np.flatnonzero(codes >= 0 if first is None or second is None else np.isin(codes, [first, second]))
     y = codes[kept] != first if second is None else codes[kept] == second
     if others := len(codes) - unlabelled - len(kept):
         notes.append(f"Left out {counted(others, 'sample')} of other classes.")
     elif len(named) == 1:
-        notes.append(f"The {REST} are the classes {some(level for level in levels if level not in named)}.")
+        notes.append(
+            f"The {REST} are the classes {first_few(level for level in levels if level not in named)}."
+        )
     names = (REST if first is None else levels[first], REST if second is None else levels[second])
     return Classes(kept, y.astype(np.int64), names)

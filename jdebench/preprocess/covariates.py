@@ -6,21 +6,23 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import counted, some
+from jdebench.core.matrix import Matrix
+from jdebench.core.names import counted, first_few
 
 from .affected import LEFT_OUT, Affected
-from .matrix import Matrix
 
 #: A residual this small, relative to the gene's spread, is rounding error.
 EXPLAINED = 1e-9
 
 
-def require_complete(table: pd.DataFrame, matrix: Matrix) -> None:
+def require_complete(table: pd.DataFrame, samples: pd.Index) -> None:
     for name, column in table.items():
-        gaps = np.flatnonzero(column.isna() | column.isin([np.inf, -np.inf]))
-        if gaps.size:
-            samples = some(gaps if matrix.samples is None else matrix.samples[gaps])
-            raise JdebenchError(f"{name!r} has no value for sample {samples}. Fill it in, or leave them out.")
+        missing = (column.isna() | column.isin([np.inf, -np.inf])).to_numpy()
+        if missing.any():
+            raise JdebenchError(
+                f"{name!r} has no value for sample {first_few(samples[missing])}. Fill it in, or leave "
+                "them out."
+            )
 
 
 def is_categorical(column: pd.Series) -> bool:
@@ -41,7 +43,7 @@ def _as_numbers(column: pd.Series) -> pd.Series:
     if words.any():
         raise JdebenchError(
             f"The covariate {column.name!r} holds numbers, but also "
-            f"{some(map(repr, column[words].unique()))}. Mend that, or leave those samples out."
+            f"{first_few(map(repr, column[words].unique()))}. Mend that, or leave those samples out."
         )
     return numbers
 
@@ -66,11 +68,9 @@ def split_covariates(
     return np.hstack(columns), strata
 
 
-def regress_out(
-    matrix: Matrix, design: np.ndarray, y: np.ndarray, affected: list[Affected]
-) -> tuple[Matrix, np.ndarray]:
-    """The genes that the design leaves something of, and their residuals about their own means."""
-    directions, strengths, _ = np.linalg.svd(design, full_matrices=False)
+def regress_out(matrix: Matrix, regressors: np.ndarray, y: np.ndarray, affected: list[Affected]) -> Matrix:
+    """The residuals about each gene's own mean, without the genes that the regressors explain fully."""
+    directions, strengths, _ = np.linalg.svd(regressors, full_matrices=False)
     basis = directions[:, strengths > EXPLAINED * strengths[0]]
     if np.abs(y - basis @ (basis.T @ y)).max() < EXPLAINED:
         raise JdebenchError(
@@ -89,10 +89,9 @@ def regress_out(
     keep = np.ptp(residuals, axis=0) > EXPLAINED * spread
     # The means come back for methods that compare the levels of two genes.
     residuals += means
-    if keep.all():
-        return matrix, residuals
     affected += [Affected(gene, LEFT_OUT, "explained by the covariates") for gene in matrix.genes[~keep]]
-    return matrix.with_genes(keep), residuals[:, keep]
+    matrix = matrix.adjusted(residuals)
+    return matrix if keep.all() else matrix.with_genes(keep)
 
 
 def strata_codes(strata: pd.DataFrame, y: np.ndarray, notes: list[str]) -> np.ndarray:
@@ -104,12 +103,12 @@ def strata_codes(strata: pd.DataFrame, y: np.ndarray, notes: list[str]) -> np.nd
     names = " and ".join(dict.fromkeys(map(str, strata.columns)))
     if labellings == 1:
         raise JdebenchError(
-            f"No stratum of {names} holds both classes, so the class cannot be told from it. Use coarser "
+            f"The class is completely confounded with {names}: no stratum holds both classes. Use coarser "
             "strata."
         )
     notes.append(f"Permutations stay within the {len(sizes)} strata of {names}.")
-    if idle := int(sizes[(ones == 0) | (ones == sizes)].sum()):
-        notes.append(f"In strata of one class, {counted(idle, 'sample')} never change label.")
+    if fixed := int(sizes[(ones == 0) | (ones == sizes)].sum()):
+        notes.append(f"In strata of one class, {counted(fixed, 'sample')} never change label.")
     if labellings < 200:
         notes.append(
             f"The strata allow only {labellings} labellings, which limits how small a p-value can be."

@@ -3,22 +3,22 @@
 import numpy as np
 
 from jdebench.core.errors import JdebenchError
+from jdebench.core.matrix import Matrix
 from jdebench.io.limits import MAX_MAGNITUDE, require_moderate
 
 from .affected import FILLED, LEFT_OUT, Affected
-from .matrix import Matrix
 
 MAX_MISSING = 0.2
 
 
-def mend_genes(matrix: Matrix, affected: list[Affected]) -> Matrix:
-    """Fill a few missing values with the gene's median, blind to the labels; leave out hopeless genes."""
+def fill_or_drop_genes(matrix: Matrix, affected: list[Affected]) -> Matrix:
+    """Fill a few missing values with the gene's median, blind to the labels; leave out unusable genes."""
     values = matrix.values
     low, high = values.min(axis=0), values.max(axis=0)
     if matrix.measured is None and ((low < high) & (low >= -MAX_MAGNITUDE) & (high <= MAX_MAGNITUDE)).all():
         return matrix
 
-    require_moderate(values, matrix.cell)
+    require_moderate(matrix)
     low, high = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
     varies = low < high
     if matrix.measured is not None:
@@ -28,9 +28,8 @@ def mend_genes(matrix: Matrix, affected: list[Affected]) -> Matrix:
     keep = ~sparse & varies
     if keep.all() and not missing.any():
         return matrix
-    for row in np.flatnonzero(np.isnan(values).all(axis=1))[:1]:
-        sample = row if matrix.samples is None else matrix.samples[row]
-        raise JdebenchError(f"Sample {sample} has no values at all. Leave it out.")
+    if len(empty := matrix.samples[np.isnan(values).all(axis=1)]):
+        raise JdebenchError(f"Sample {empty[0]} has no values at all. Leave it out.")
     for gene in np.flatnonzero(~keep | (missing > 0)):
         name, gaps = matrix.genes[gene], f"{missing[gene]} of {n_samples} values are missing"
         if sparse[gene]:
@@ -40,9 +39,9 @@ def mend_genes(matrix: Matrix, affected: list[Affected]) -> Matrix:
         else:
             affected.append(Affected(name, LEFT_OUT, "constant"))
 
-    mended = matrix.with_genes(keep)
+    filled = matrix.with_genes(keep)
     holed = np.flatnonzero(missing[keep])
     if holed.size:
-        block = mended.values[:, holed]
-        mended.values[:, holed] = np.where(np.isnan(block), np.nanmedian(block, axis=0), block)
-    return mended
+        block = filled.values[:, holed]
+        filled.values[:, holed] = np.where(np.isnan(block), np.nanmedian(block, axis=0), block)
+    return filled

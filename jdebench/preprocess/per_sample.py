@@ -6,9 +6,8 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import find_name, some
-
-from .matrix import Matrix
+from jdebench.core.matrix import Matrix
+from jdebench.core.names import find_name, first_few
 
 
 def _counts_from_zero(index: pd.Index) -> bool:
@@ -29,7 +28,7 @@ def _by_name(what: str, given: Any, samples: pd.Index) -> Any:
     if _counts_from_zero(given.index) or (_counts_from_zero(samples) and given.index.dtype.kind != "i"):
         return given
     unmatched = samples[~samples.isin(given.index)]
-    cause = f"lacks {some(unmatched)}" if len(unmatched) else "repeats a name"
+    cause = f"lacks {first_few(unmatched)}" if len(unmatched) else "repeats a name"
     raise JdebenchError(
         f"{what} is matched to the rows of X by name, but its index {cause}. X must be samples x genes; "
         "pass a plain array to match by position."
@@ -55,7 +54,7 @@ def per_sample(what: str, given: Any, matrix: Matrix) -> Any:
     elif np.ma.isMaskedArray(given):
         given = np.where(np.ma.getmaskarray(given), np.array(None), given.data)
     if isinstance(given, pd.Series | pd.DataFrame):
-        given = given if matrix.samples is None else _by_name(what, given, matrix.samples)
+        given = _by_name(what, given, matrix.samples) if matrix.has_sample_names else given
     elif not isinstance(given, np.ndarray | pd.Categorical):
         # Object type keeps a NaN among strings missing.
         given = np.atleast_1d(np.array(given, dtype=object))

@@ -7,28 +7,30 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from jdebench.contracts.method import Method
 from jdebench.contracts.pair import PairMethod
 from jdebench.core.design import Design
 from jdebench.core.errors import JdebenchError
 from jdebench.kernels.cohort import Cohort
 
-from .affected import Affected
+from .affected import Affected, count_affected
 from .candidates import listed_genes, listed_pairs
 from .classes import choose_classes
 from .covariates import regress_out, require_complete, split_covariates, strata_codes
-from .expression import Expression
-from .matrix import as_matrix
-from .missing_values import mend_genes
+from .expression import as_expression
+from .missing_values import fill_or_drop_genes
 from .per_sample import sample_labels, sample_table
 
 
 @dataclass(frozen=True)
 class Prepared:
+    """A cohort, with the names of its genes, samples and classes, and what was done to reach it."""
+
     cohort: Cohort
     #: Names of the cohort's columns.
     genes: pd.Index
-    #: Those, and the candidates that were left out.
-    candidates: pd.Index
+    #: The candidate genes that cannot be scored.
+    left_out: pd.Index
     samples: pd.Index
     #: Which of the given samples take part.
     taking_part: np.ndarray
@@ -37,10 +39,14 @@ class Prepared:
     affected: list[Affected]
     notes: list[str]
 
+    @property
+    def all_notes(self) -> list[str]:
+        return self.notes + count_affected(self.affected)
+
 
 def prepare(
     X: Any,
-    y: Any,
+    y: Any = None,
     *,
     contrast: Sequence[Any] | None = None,
     genes: Any = None,
@@ -48,15 +54,13 @@ def prepare(
     strata: Any = None,
     covariates: Any = None,
 ) -> Prepared:
-    notes: list[str] = []
-    affected: list[Affected] = []
-    if isinstance(X, Expression):
-        notes, affected = list(X.notes), list(X.affected)
-        if y is None:
-            y = X.labels if X.y is None else pd.Categorical.from_codes(X.y, X.class_names)
+    loaded = as_expression(X)
+    notes, affected = list(loaded.notes), list(loaded.affected)
+    if y is None:
+        y = loaded.labels if loaded.y is None else pd.Categorical.from_codes(loaded.y, loaded.class_names)
     if y is None:
         raise JdebenchError("y is missing: give each sample's class.")
-    matrix = given = as_matrix(X, notes)
+    matrix = given = loaded.matrix
     classes = choose_classes(sample_labels(y, given), contrast, notes)
     taking_part = np.zeros(len(given.values), bool)
     taking_part[classes.kept] = True
@@ -64,47 +68,45 @@ def prepare(
         matrix = matrix.with_genes(listed_genes(genes, given.genes, affected))
     if not taking_part.all():
         matrix = matrix.with_samples(classes.kept)
-    samples = pd.RangeIndex(len(taking_part)) if matrix.samples is None else matrix.samples
     candidates = matrix.genes
-    matrix = mend_genes(matrix, affected)
+    matrix = fill_or_drop_genes(matrix, affected)
 
-    residuals = codes = None
-    if strata is not None or covariates is not None:
-        groups, adjusters = (
-            pd.DataFrame(index=classes.kept)
-            if table is None
-            else sample_table(what, table, given)[taking_part]
-            for what, table in (("strata", strata), ("covariates", covariates))
-        )
-        require_complete(groups, matrix)
-        require_complete(adjusters, matrix)
-        if adjusters.shape[1]:
-            design, groups = split_covariates(adjusters, groups, notes)
-            matrix, residuals = regress_out(matrix, design, classes.y, affected)
-        codes = strata_codes(groups, classes.y, notes) if groups.shape[1] else None
+    def complete_table(what: str, values: Any) -> pd.DataFrame:
+        if values is None:
+            return pd.DataFrame(index=classes.kept)
+        table = sample_table(what, values, given)[taking_part]
+        require_complete(table, matrix.samples)
+        return table
+
+    strata, covariates = complete_table("strata", strata), complete_table("covariates", covariates)
+    if covariates.shape[1]:
+        regressors, strata = split_covariates(covariates, strata, notes)
+        matrix = regress_out(matrix, regressors, classes.y, affected)
+    codes = strata_codes(strata, classes.y, notes) if strata.shape[1] else None
     if not len(matrix.genes):
         raise JdebenchError(
             f"No gene is left to scan: {affected[-1].gene}, for one, is {affected[-1].reason}."
         )
 
-    names = None
-    if given.samples is not None:
-        names = samples.to_numpy() if samples.dtype.kind == "i" else np.array(list(map(str, samples)))
-    measured = matrix.values if matrix.measured is None and residuals is not None else matrix.measured
-    cohort = Cohort.of(
-        matrix.values if residuals is None else residuals,
-        Design.of(classes.y, sample_names=names, strata=codes),
-        measured=measured,
-    )
+    samples = matrix.samples
+    names = samples.to_numpy() if samples.dtype.kind == "i" else np.array(list(map(str, samples)))
+    design = Design.of(classes.y, sample_names=names, strata=codes)
+    cohort = Cohort.of(matrix.values, design, measured=matrix.measured)
     listed = None if pairs is None else listed_pairs(pairs, given.genes, matrix.genes, affected, notes)
+    left_out = candidates[~candidates.isin(matrix.genes)]
     return Prepared(
-        cohort, matrix.genes, candidates, samples, taking_part, classes.names, listed, affected, notes
+        cohort, matrix.genes, left_out, samples, taking_part, classes.names, listed, affected, notes
     )
 
 
-def for_samples(method: PairMethod, taking_part: np.ndarray) -> PairMethod:
+def per_sample_setting(method: Method) -> str | None:
+    """The parameter that may hold one id for each sample, such as its fold."""
+    return method.permute_within if isinstance(method, PairMethod) else None
+
+
+def for_samples(method: Method, taking_part: np.ndarray) -> Method:
     """The method for a subset of the samples: a setting with one id per sample is cut to match."""
-    ids: Any = method.settings.get(method.permute_within or "")
-    if method.permute_within and np.shape(ids) == taking_part.shape and not taking_part.all():
-        return method.configure(**{method.permute_within: np.asarray(ids)[taking_part]})
+    key = per_sample_setting(method)
+    if key and np.shape(method.settings[key]) == taking_part.shape and not taking_part.all():
+        return method.configure(**{key: np.asarray(method.settings[key])[taking_part]})
     return method

@@ -1,13 +1,16 @@
 """Putting values on a log scale, and the rule by which `auto` tells their kind (docs/scan-files.md)."""
 
-from collections.abc import Callable
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from jdebench.core.errors import JdebenchError
+from jdebench.core.matrix import Matrix
+from jdebench.core.names import counted
 
-Transform = Literal["auto", "none", "log2", "log10", "log2p1", "logcpm"]
+from . import Transform
 
 #: Logged expression stays within this; 2 to this power is 33 million.
 LOG_RANGE = 25
@@ -91,43 +94,44 @@ def choose_transform(matrix: np.ndarray, floor: float | None) -> tuple[Transform
     return transform, kind
 
 
-def apply_transform(
-    values: np.ndarray, transform: Transform, place: Callable[[int, int], str], samples: list[str]
-) -> np.ndarray:
+def raise_to_floor(matrix: Matrix, floor: float, notes: list[str]) -> Matrix:
+    notes.append(f"Raised {counted(int((matrix.values < floor).sum()), 'value')} to the floor of {floor:g}.")
+    return replace(matrix, values=np.maximum(matrix.values, floor))
+
+
+def apply_transform(matrix: Matrix, transform: Transform, kind: str | None, notes: list[str]) -> np.ndarray:
+    """`kind` is what `auto` took the values for; None if the user chose the transform."""
+    values, done = matrix.values, _DESCRIPTIONS[transform]
+    if kind is None:
+        notes.append(f"Scale: {done.replace('them', 'the values')}, as asked.")
+    else:
+        notes.append(f"Scale: the values look like {kind}; {done}. --transform overrides this.")
     if transform == "none":
         return values
     takes_zero = transform in ("log2p1", "logcpm")
     bad = values < 0 if takes_zero else values <= 0
     if bad.any():
-        row, column = np.unravel_index(np.argmax(bad), bad.shape)
+        row, column = divmod(int(np.argmax(bad)), bad.shape[1])
         zeros = ", or use log2p1 or logcpm, which take zeros" if np.nanmin(values) == 0 else ""
         raise JdebenchError(
-            f"{transform} cannot take the {values[row, column]:g} at {place(int(row), int(column))}, one of "
+            f"{transform} cannot take the {values[row, column]:g} at {matrix.cell(row, column)}, one of "
             f"{bad.sum():,} such values. Raise them with --floor{zeros}; if they are logs, use --transform "
             "none."
         )
     if transform == "logcpm":
         depths = np.nansum(values, axis=1, keepdims=True)
-        for row in np.flatnonzero(depths == 0)[:1]:
-            raise JdebenchError(f"Sample {samples[row]} has no counts. Delete it from the sample sheet.")
+        if len(empty := matrix.samples[depths[:, 0] == 0]):
+            raise JdebenchError(f"Sample {empty[0]} has no counts. Delete it from the sample sheet.")
         values = values * (1e6 / depths)
     # Adding 1 after scaling keeps zero counts equal, whatever the depth.
     return (np.log10 if transform == "log10" else np.log2)(values + 1 if takes_zero else values)
 
 
-def describe_transform(transform: Transform, kind: str | None) -> str:
-    done = _DESCRIPTIONS[transform]
-    if kind is None:
-        return f"Scale: {done.replace('them', 'the values')}, as asked."
-    return f"Scale: the values look like {kind}; {done}. --transform overrides this."
-
-
-def standardize_arrays(values: np.ndarray, samples: list[str]) -> np.ndarray:
-    """Give each sample mean 0 and standard deviation 1 over its genes."""
-    for row in np.flatnonzero(~(np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1)))[:1]:
-        raise JdebenchError(
-            f"Sample {samples[row]} has one value throughout. Delete it from the sample sheet."
-        )
+def standardize_arrays(values: np.ndarray, samples: pd.Index, notes: list[str]) -> np.ndarray:
+    varies = np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1)
+    if len(flat := samples[~varies]):
+        raise JdebenchError(f"Sample {flat[0]} has one value throughout. Delete it from the sample sheet.")
+    notes.append("Standardised each array to mean 0 and standard deviation 1.")
     centred = values - np.nanmean(values, axis=1, keepdims=True)
     centred /= np.nanstd(centred, axis=1, ddof=1, keepdims=True)
     return centred

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from jdebench.core.names import some
+from jdebench.core.names import first_few
 from jdebench.engine.pair_inference import FDR_LEVEL
 
 
@@ -23,6 +23,6 @@ def count_by_gene(hits: pd.DataFrame) -> pd.DataFrame:
     table["drives"] = total(genes.ravel().astype(str) == hits["driver"].to_numpy(str).repeat(2))
     table["effect"] = hits[["effect_a", "effect_b"]].to_numpy().ravel()[by_gene[starts]]
     table["best_rank"] = by_gene[starts] // 2 + 1
-    table["partners"] = [some(part, 3) for part in np.split(genes[:, ::-1].ravel()[by_gene], starts[1:])]
+    table["partners"] = [first_few(part, 3) for part in np.split(genes[:, ::-1].ravel()[by_gene], starts[1:])]
     order = [name for name in ("significant", "pairs") if name in table]
     return table.sort_values(order, ascending=False, kind="stable", ignore_index=True)

@@ -16,11 +16,11 @@ from jdebench.contracts.pair_pattern import PairPattern
 from jdebench.contracts.simulator import Dataset, InputFile, Simulator, check_size
 from jdebench.core.errors import JdebenchError
 from jdebench.core.seeds import generator
-from jdebench.preprocess.scale import Transform
+from jdebench.preprocess import Transform
 
 from . import distortions
 from .decoys import KINDS, decoy_pairs, draw_decoys
-from .real_matrix import RealMatrix, Source
+from .real_matrix import RealMatrix, read_real_matrix
 
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 Size = Annotated[float, Field(ge=0, le=100)]
@@ -102,7 +102,7 @@ class Conditions:
 
     def _real_matrix(self) -> RealMatrix:
         assert self.plant_into
-        return Source("plant", self.plant_into, self.plant_transform, self.plant_floor).read()
+        return read_real_matrix(self.plant_into, "plant", self.plant_transform, self.plant_floor)
 
     def _planted(self, rng: np.random.Generator, data: Dataset, X: np.ndarray) -> np.ndarray:
         noise = np.zeros(X.shape[1], bool)

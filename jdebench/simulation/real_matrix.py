@@ -3,15 +3,13 @@
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
 from jdebench.core.errors import JdebenchError
 from jdebench.io.flags import as_keys, errors_as_keys
-from jdebench.preprocess.scale import Transform
-
-ClassNames = tuple[str | int, str | int]
+from jdebench.preprocess import Transform
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,39 +36,33 @@ class RealMatrix:
         return self.X[np.ix_(rows, columns)]
 
 
-class Source(NamedTuple):
-    #: The first word of the parameters that say how to read it, as in base_transform.
-    prefix: str
-    path: str
-    transform: Transform
-    floor: float | None
-    samples: str | None = None
-    classes: ClassNames | None = None
+def read_real_matrix(
+    path: str,
+    prefix: str,
+    transform: Transform = "auto",
+    floor: float | None = None,
+    samples: str | None = None,
+    classes: tuple[str | int, str | int] | None = None,
+) -> RealMatrix:
+    """Read once for all replicates, and again when a file has changed.
 
-    def read(self) -> RealMatrix:
-        """Read once for all replicates, and again when a file has changed."""
-        stats = [Path(file).stat() for file in (self.path, self.samples) if file]
-        return _read(self, tuple((stat.st_mtime_ns, stat.st_size) for stat in stats))
+    Messages name the simulator's parameters by `prefix`, as in base_transform.
+    """
+    stats = [Path(file).stat() for file in (path, samples) if file]
+    versions = tuple((stat.st_mtime_ns, stat.st_size) for stat in stats)
+    return _read(path, prefix, versions, samples=samples, contrast=classes, transform=transform, floor=floor)
 
 
 @lru_cache(maxsize=2)
-def _read(source: Source, _versions: tuple) -> RealMatrix:
+def _read(path: str, prefix: str, _versions: tuple, **reading: Any) -> RealMatrix:
     from jdebench.preprocess.affected import Affected, count_affected
     from jdebench.preprocess.load import load_expression
-    from jdebench.preprocess.matrix import as_matrix
-    from jdebench.preprocess.missing_values import mend_genes
+    from jdebench.preprocess.missing_values import fill_or_drop_genes
 
-    name, affected = Path(source.path).name, list[Affected]()
-    keys = {flag: f"{source.prefix}_{flag}" for flag in ("transform", "floor", "samples")}
+    name, affected = Path(path).name, list[Affected]()
+    keys = {flag: f"{prefix}_{flag}" for flag in ("transform", "floor", "samples")}
     with errors_as_keys(keys):
-        data = load_expression(
-            source.path,
-            source.samples,
-            contrast=source.classes,
-            transform=source.transform,
-            floor=source.floor,
-            two_classes=False,
-        )
-    matrix = mend_genes(as_matrix(data, []), affected)
-    notes = as_keys(" ".join([*data.notes, *count_affected(affected)]), keys)
+        loaded = load_expression(path, two_classes=False, **reading)
+    matrix = fill_or_drop_genes(loaded.matrix, affected)
+    notes = as_keys(" ".join([*loaded.notes, *count_affected(affected)]), keys)
     return RealMatrix(name, matrix.values, (f"{name}: {notes}",))

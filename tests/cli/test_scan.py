@@ -32,7 +32,7 @@ def study(tmp_path, monkeypatch):
 def unsaved_figures(monkeypatch):
     """Figures are drawn, but not rendered, which takes most of a small scan's time."""
     monkeypatch.setattr(
-        "jdebench.scanning.outputs.write_page", lambda *a, **k: page.write_page(*a, **k, figures=False)
+        "jdebench.report.scan.sections.write_page", lambda *a, **k: page.write_page(*a, **k, figures=False)
     )
 
 

@@ -9,10 +9,10 @@ import pandas as pd
 import pytest
 
 from jdebench.contracts import catalog
+from jdebench.core.csv_files import write_csv
 from jdebench.report import style
 from jdebench.report.formatting import format_estimate
 from jdebench.report.render.page import write_page
-from jdebench.report.render.tables import write_csv
 from jdebench.report.section import Plot, Section, Table
 from jdebench.report.study import analyses
 from jdebench.report.study.estimates import failure_table

@@ -53,6 +53,20 @@ def test_p_values_that_are_blind_to_the_strata_give_way_to_permutations():
     assert "p_normal" not in scan(X, Y, "fisher_z", strata=BATCH).table
 
 
+@pytest.mark.parametrize(
+    ("method", "strata", "withheld"),
+    [
+        ("fisher_z", BATCH, True),
+        (jdebench.gene_score(lambda X: jdebench.GeneScores(X[0], np.full(6, 0.5))), BATCH, True),
+        ("fisher_z", None, False),
+        ("corscor_gap", BATCH, False),
+        ("wilcoxon", BATCH, False),
+    ],
+)
+def test_the_notes_say_when_p_values_are_withheld(method, strata, withheld):
+    assert any("withheld" in note for note in scan(X, Y, method, strata=strata).notes) == withheld
+
+
 def test_a_batch_that_changes_covariances_gives_false_hits_until_adjusted():
     hits = np.zeros(2)
     for seed in range(12):

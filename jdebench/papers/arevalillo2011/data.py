@@ -16,18 +16,17 @@ from jdebench.contracts.pair import PairMethod
 from jdebench.contracts.simulator import InputFile
 from jdebench.core.errors import JdebenchError
 from jdebench.core.estimates import Estimate
-from jdebench.core.names import some
+from jdebench.core.names import first_few
 from jdebench.core.progress import progress_bar
 from jdebench.core.seeds import derive_seed
 from jdebench.engine.pair_run import PairRun
 from jdebench.io.flags import as_keys, errors_as_keys
 from jdebench.papers.running import options_of
 from jdebench.papers.verdict import Verdict, claim, compare, verdict_section
-from jdebench.preprocess.affected import count_affected
+from jdebench.preprocess import Transform
 from jdebench.preprocess.expression import Expression
 from jdebench.preprocess.load import load_expression
 from jdebench.preprocess.prepare import Prepared, prepare
-from jdebench.preprocess.scale import Transform
 from jdebench.report import style
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.record import StudyRecord
@@ -46,25 +45,22 @@ def preprocess(data: str, samples: str | None, outliers: list[str], **reading: A
         loaded = load_expression(data, samples, standardize="arrays", **reading)
     if absent := [name for name in outliers if name not in loaded.X.index]:
         raise JdebenchError(
-            f"The data has no sample named {some(absent)}. For other data, set 'outliers=[]'."
+            f"The data has no sample named {first_few(absent)}. For other data, set 'outliers=[]'."
         )
     assert loaded.y is not None and loaded.labels is not None
     kept = ~loaded.X.index.isin(outliers)
     X = loaded.X[kept]
     copies = X.T.duplicated().to_numpy()
     X = X.loc[:, ~copies]
-    dropped = [f"Dropped the samples {', '.join(outliers)}."] if outliers else []
+    notes = [as_keys(note, _KEYS) for note in loaded.notes]
+    if outliers:
+        notes.append(f"Dropped the samples {', '.join(outliers)}.")
     if copies.any():
-        dropped.append(f"Dropped the copies of earlier genes: {some(loaded.X.columns[copies])}.")
-    return replace(
-        loaded,
-        X=(X - X.mean()) / X.std().replace(0, 1),
-        y=loaded.y[kept],
-        labels=loaded.labels[kept],
-        samples=loaded.samples[kept],
-        measured=None if loaded.measured is None else loaded.measured[kept][:, ~copies],
-        notes=[*(as_keys(note, _KEYS) for note in loaded.notes), *dropped, "Standardised each gene."],
-    )
+        notes.append(f"Dropped the copies of earlier genes: {first_few(loaded.X.columns[copies])}.")
+    notes.append("Standardised each gene.")
+    standardised = (X - X.mean()) / X.std().replace(0, 1)
+    matrix = loaded.matrix.with_samples(kept).with_genes(~copies).adjusted(standardised.to_numpy())
+    return replace(loaded, matrix=matrix, y=loaded.y[kept], labels=loaded.labels[kept], notes=notes)
 
 
 @dataclass(frozen=True)
@@ -83,12 +79,10 @@ class _Run:
     def of(
         cls, loaded: Expression, search: PairMethod, rivals: dict[str, Method], options: engine.Options
     ) -> "_Run":
-        data = left = prepare(loaded, None)
+        data = left = prepare(loaded)
         found = engine.run(search, data.cohort, options)
         if forest := found.details.get("forest"):
-            left = prepare(
-                loaded, None, genes=data.genes[np.sort(forest["gene"][~forest["set_aside"]])].tolist()
-            )
+            left = prepare(loaded, genes=data.genes[np.sort(forest["gene"][~forest["set_aside"]])].tolist())
         runs: dict[str, dict[str, Any]] = {"pair": {}, "gene": {}}
         for name, method in rivals.items():
             runs[method.level][name] = engine.run(method, left.cohort, options)
@@ -160,7 +154,7 @@ def _first_run(run: _Run, search: str, published: dict[str, list[NamedPair]], sh
         forest = pd.DataFrame(details["forest"]).query("set_aside").drop(columns="set_aside")
         forest["gene"] = names[forest["gene"]]
         tables.append(Table("table_1_set_aside", forest, "Table 1. The genes set aside", max_rows=10))
-    text = " ".join([*run.data.notes, *count_affected(run.data.affected)])
+    text = " ".join(run.data.all_notes)
     return Section("Figures 9 to 13 and Table 2", text, tables, figures)
 
 

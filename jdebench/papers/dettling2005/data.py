@@ -11,7 +11,6 @@ from jdebench.contracts.simulator import InputFile
 from jdebench.core.errors import JdebenchError, Unsuitable
 from jdebench.papers.running import options_of
 from jdebench.papers.verdict import HOW_TO_READ, verdict_table
-from jdebench.preprocess.affected import count_affected
 from jdebench.preprocess.prepare import Prepared
 from jdebench.report.scan import figures as scan_figures
 from jdebench.report.section import Plot, Section, Table
@@ -113,11 +112,7 @@ def analyse(
         f"{name} ({size})"
         for name, size in zip(prepared.class_names, prepared.cohort.class_sizes, strict=True)
     ]
-    notes = [
-        *prepared.notes,
-        *count_affected(prepared.affected),
-        "Class 0 is {}, and class 1 is {}.".format(*classes),
-    ]
+    notes = [*prepared.all_notes, "Class 0 is {}, and class 1 is {}.".format(*classes)]
     options, findings, declined = options_of(record, progress=True), [], []
     for name, method in configured_methods(record.config).items():
         try:

@@ -24,7 +24,7 @@ class Source(NamedTuple):
 
 def _recognise(path: str, known: dict[str, dict[str, Any]], samples: str | None) -> str:
     """By shape and mean, which no order or naming of genes and samples changes."""
-    values = load_expression(path, samples, transform="none", two_classes=False).X.to_numpy()
+    values = load_expression(path, samples, transform="none", two_classes=False).matrix.values
     for name, entry in known.items():
         if list(values.shape) == entry["shape"] and np.isclose(values.mean(), entry["mean"], rtol=1e-4):
             return name
@@ -45,7 +45,8 @@ def averaged_by_title(expression: Expression, annotation: Path) -> Expression:
             f"title, and one row for each gene of the matrix: {error!s:.200}"
         ) from None
     note = f"Averaged the rows that share a title in {annotation.name}, which leaves {X.shape[1]:,} genes."
-    return replace(expression, X=X, measured=None, notes=[*expression.notes, note])
+    matrix = replace(expression.matrix, values=X.to_numpy(), genes=X.columns, measured=None)
+    return replace(expression, matrix=matrix, notes=[*expression.notes, note])
 
 
 @errors_as_keys(_KEYS)
@@ -71,7 +72,7 @@ def read_source(
         expression = averaged_by_title(expression, Path(annotation).expanduser() if annotation else beside)
     elif "annotation" in entry:
         notes.append("Without annotation=PATH its repeated genes are not averaged, so its best pairs differ.")
-    data = prepare(expression, None)
+    data = prepare(expression)
     same_contrast = "contrast" not in papers or [*options["contrast"]] == papers["contrast"]
     if entry and not (same_contrast and list(data.cohort.class_sizes) == entry["class_sizes"]):
         entry, notes = {}, [*notes, "Its classes are not the paper's, so no published value is compared."]

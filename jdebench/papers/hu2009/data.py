@@ -15,10 +15,9 @@ from jdebench.engine.gene_run import GeneRun
 from jdebench.io.flags import as_keys, errors_as_keys
 from jdebench.papers.running import options_of
 from jdebench.papers.verdict import claim, verdict_section
-from jdebench.preprocess.affected import count_affected
+from jdebench.preprocess import Transform
 from jdebench.preprocess.load import load_expression
 from jdebench.preprocess.prepare import Prepared, prepare
-from jdebench.preprocess.scale import Transform
 from jdebench.report import style
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.config.settings import PointSettings, typed
@@ -147,7 +146,7 @@ def analyse(
         expression = load_expression(
             data, samples, class_column=class_column, contrast=contrast, transform=transform
         )
-        prepared = prepare(expression, None)
+        prepared = prepare(expression)
     if gene is not None and str(gene) not in prepared.genes:
         raise JdebenchError(f"{data} has no usable gene {gene!r}. Its first is {prepared.genes[0]!r}.")
 
@@ -161,9 +160,7 @@ def analyse(
 
     _, univariate = scan(test)
     de, followed = _significant(univariate)[-1], [] if gene is None else [prepared.genes.get_loc(str(gene))]
-    sections = [
-        Section("Data", as_keys(" ".join([*prepared.notes, *count_affected(prepared.affected)]), _KEYS))
-    ]
+    sections = [Section("Data", as_keys(" ".join(prepared.all_notes), _KEYS))]
     for name, method in cast(dict[str, GeneMethod], methods).items():
         run, found = scan(method)
         sections.append(_counts_section(name, prepared, run, found, univariate, published))

@@ -12,11 +12,12 @@ from typing import TypeVar
 
 import jinja2
 
+from jdebench.core.csv_files import write_csv
 from jdebench.core.files import write_text
 from jdebench.report.section import Plot, Section, Table
 
 from . import latex
-from .tables import holds_numbers, write_csv
+from .tables import holds_numbers
 
 ALL_TABLES = "all_tables"
 #: Screen pixels for each dot of a PNG.

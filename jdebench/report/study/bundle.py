@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from jdebench.core.csv_files import write_csv
 from jdebench.core.files import write_text
 from jdebench.core.names import counted
 from jdebench.report.mlflow.tracking import start_tracking
 from jdebench.report.render.page import write_page
-from jdebench.report.render.tables import write_csv
 from jdebench.report.section import Section
 from jdebench.study.record import StudyRecord
 from jdebench.study.summary import mean_roc, summarise

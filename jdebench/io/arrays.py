@@ -1,41 +1,17 @@
-"""Arrays, DataFrames and AnnData, as one float64 matrix with names."""
+"""Arrays, DataFrames and AnnData, as a labelled matrix."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import keep_apart
-from jdebench.io.limits import require_size
+from jdebench.core.matrix import Matrix
+from jdebench.core.names import make_unique
 
-from .expression import Expression
-
-
-class Matrix(NamedTuple):
-    #: Samples x genes; the caller's own memory where that is float64 already.
-    values: np.ndarray
-    genes: pd.Index
-    #: None where samples have positions only.
-    samples: pd.Index | None
-    #: A sample sheet or an AnnData's `obs`, whose columns can be asked for by name.
-    annotations: pd.DataFrame | None = None
-    #: The values before each sample was scaled, if it was.
-    measured: np.ndarray | None = None
-
-    def with_genes(self, keep: np.ndarray) -> "Matrix":
-        measured = None if self.measured is None else self.measured[:, keep]
-        return self._replace(values=self.values[:, keep], genes=self.genes[keep], measured=measured)
-
-    def with_samples(self, keep: np.ndarray) -> "Matrix":
-        names = pd.Index(keep) if self.samples is None else self.samples[keep]
-        measured = None if self.measured is None else self.measured[keep]
-        return self._replace(values=self.values[keep], samples=names, measured=measured)
-
-    def cell(self, row: int, column: int) -> str:
-        sample = row if self.samples is None else self.samples[row]
-        return f"gene {self.genes[column]}, sample {sample}"
+from .limits import require_size
 
 
 def _numbers(raw: Matrix) -> np.ndarray:
@@ -56,8 +32,6 @@ def _numbers(raw: Matrix) -> np.ndarray:
 
 
 def as_matrix(X: Any, notes: list[str]) -> Matrix:
-    if isinstance(X, Expression):
-        return as_matrix(X.X, notes)._replace(annotations=X.samples, measured=X.measured)
     if isinstance(X, str | Path):
         raise JdebenchError("X must hold the values. To scan a file, pass load_expression(path, sheet).")
     genes = samples = annotations = None
@@ -78,6 +52,7 @@ def as_matrix(X: Any, notes: list[str]) -> Matrix:
             f"X must be a samples x genes array, DataFrame or AnnData, but its shape is {values.shape}."
         )
     require_size(values.shape, "X")
-    genes = pd.RangeIndex(values.shape[1]) if genes is None else keep_apart(genes, notes)
-    raw = Matrix(values, genes, samples, annotations)
-    return raw._replace(values=_numbers(raw))
+    genes = pd.RangeIndex(values.shape[1]) if genes is None else make_unique(genes, notes)
+    rows = pd.RangeIndex(len(values)) if samples is None else samples
+    raw = Matrix(values, genes, rows, samples is not None, annotations)
+    return replace(raw, values=_numbers(raw))

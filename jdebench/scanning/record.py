@@ -1,4 +1,4 @@
-"""The folder that a scan writes."""
+"""A scan's record on disk: hits.csv, genes.csv, scan.json and hits.xlsx."""
 
 import json
 from collections.abc import Iterator
@@ -10,13 +10,12 @@ import numpy as np
 import pandas as pd
 
 from jdebench import __version__
+from jdebench.core.csv_files import write_csv
 from jdebench.core.errors import JdebenchError
+from jdebench.core.files import write_text, written_whole
 from jdebench.core.folders import UNFINISHED, claimed_folder
-from jdebench.report.render.page import write_page
-from jdebench.report.render.tables import write_csv
-from jdebench.report.scan.sections import comparison, scan_sections
 
-from .result import ScanResult
+from .result import Scan
 
 FORMAT_VERSION = 1
 #: Writing a workbook is slow; hits.csv has no limit.
@@ -39,7 +38,7 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
     from xlsxwriter import Workbook
 
     options = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-    with Workbook(path, options) as workbook:
+    with written_whole(path) as draft, Workbook(draft, options) as workbook:
         sheet = workbook.add_worksheet(
             "hits" if len(table) <= WORKBOOK_ROWS else f"best {WORKBOOK_ROWS} hits"
         )
@@ -54,30 +53,27 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
                     sheet.write_string(row, column, str(value))
 
 
-def write_scan(result: ScanResult, folder: Path, command: str = "") -> None:
+def write_record(scan: Scan, folder: Path, command: str = "") -> None:
     # The scan's own numbers go to disk before anything else can fail or be interrupted.
-    write_csv(result.table, folder / "hits.csv")
-    write_csv(result.genes, folder / "genes.csv")
-    write_csv(result.hits, folder / "hits.csv")
+    write_csv(scan.table, folder / "hits.csv")
+    write_csv(scan.genes, folder / "genes.csv")
+    write_csv(scan.hits, folder / "hits.csv")
     record = {
         "format_version": FORMAT_VERSION,
         "jdebench": __version__,
         "created": datetime.now().astimezone().isoformat(timespec="seconds"),
         "command": command,
-        "method": result.method.name,
-        "level": result.method.level,
-        "settings": result.method.settings,
-        "seed": result.seed,
-        "permutations": result.permutations,
-        "classes": result.class_names,
-        "class_sizes": result.data.cohort.class_sizes,
-        "genes": len(result.data.genes),
-        "candidates": result.candidates,
-        "passing": result.passing,
-        "notes": result.notes,
+        "method": scan.method.name,
+        "level": scan.method.level,
+        "settings": scan.method.settings,
+        "seed": scan.run.seed,
+        "permutations": scan.permutations,
+        "classes": scan.data.class_names,
+        "class_sizes": scan.data.cohort.class_sizes,
+        "genes": len(scan.data.genes),
+        "candidates": scan.candidates,
+        "passing": scan.passing,
+        "notes": scan.notes,
     }
-    (folder / "scan.json").write_text(json.dumps(record, indent=2, default=str) + "\n", encoding="utf-8")
-    _write_workbook(result.hits, folder / "hits.xlsx")
-    write_page(
-        folder, f"Scan by {result.method.name}", scan_sections(result, command), subtitle=comparison(result)
-    )
+    write_text(folder / "scan.json", json.dumps(record, indent=2, default=str) + "\n")
+    _write_workbook(scan.hits, folder / "hits.xlsx")
