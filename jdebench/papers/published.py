@@ -25,6 +25,7 @@ import pandas as pd
 from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.core.estimates import Estimate
 from jdebench.report.section import Section
+from jdebench.study.labels import scenario_labels
 from jdebench.study.record import StudyRecord
 
 from .verdict import Verdict, claim, compare, verdict_section
@@ -83,13 +84,11 @@ def _labelled(record: StudyRecord, label: str, cells: Mapping[tuple[str, str], A
     """Where a user's sweep makes several results match one entry, each gets a row that says which it is."""
     if len(cells) < 2:
         return {label: next(iter(cells.values()), Estimate(math.nan))}
-    swept = record.swept_scenarios().loc[list(dict.fromkeys(scenario for scenario, _ in cells))]
-    swept = swept.loc[:, swept.nunique(dropna=False) > 1]
-    several = len({variant for _, variant in cells}) > 1
+    scenarios, several = scenario_labels(record), len({variant for _, variant in cells}) > 1
     rows = {}
     for (scenario, variant), estimate in cells.items():
-        parts = [f"{key}={value}" for key, value in swept.loc[scenario].items()] + [variant] * several
-        rows[f"{label} [{', '.join(parts) or scenario}]"] = estimate
+        which = f"{scenarios[scenario]}, {variant}" if several else scenarios[scenario]
+        rows[f"{label} [{which}]"] = estimate
     return rows
 
 

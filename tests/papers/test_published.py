@@ -10,7 +10,14 @@ def record():
     """Replicates vary widely, but method b is always 0.01 above a, and each effect adds itself."""
     settings = {"s1": (0.1, 20), "s2": (0.2, 20), "s3": (0.2, 40)}
     scenarios = [
-        {"scenario": key, "simulator": "gap", "truth": "pair", "seed": 0, "settings": {"effect": e, "n0": n0}}
+        {
+            "scenario": key,
+            "simulator": "gap",
+            "mode": "listed",
+            "truth": "pair",
+            "seed": 0,
+            "settings": {"effect": e, "n0": n0},
+        }
         for key, (e, n0) in settings.items()
     ]
     results = [
@@ -39,7 +46,10 @@ def test_lists_run_in_step_at_the_level_of_the_truth(record):
 
 def test_each_match_of_a_wider_sweep_gets_its_own_row(record):
     frame = judged(record, values=[{"effect": 0.2, "value": 0.7, "label": "at {effect}"}])
-    assert frame["quantity"].tolist() == ["at 0.2 [simulator.n0=20]", "at 0.2 [simulator.n0=40]"]
+    assert frame["quantity"].tolist() == [
+        "at 0.2 [gap (effect=0.2)]",
+        "at 0.2 [gap (effect=0.2, n0=40)]",
+    ]
 
 
 def test_a_difference_is_paired_only_on_the_same_data(record):

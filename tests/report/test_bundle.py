@@ -58,7 +58,7 @@ def test_a_sweep_gives_the_whole_bundle(tmp_path):
     )
     winners = pd.read_csv(tmp_path / "tables" / "winners.csv")
     assert winners[["scenario", "best", "caution"]].to_numpy().tolist() == [
-        [f"gap effect={effect}", "strong", "failed: weak"] for effect in (0.2, 0.4)
+        [f"gap (effect={effect})", "strong", "failed: weak"] for effect in (0.2, 0.4)
     ]
     drawn = published.figures["power_by_effect_pair_listed"].axes[0].lines[1].get_xydata()
     expected = published.summary.query("metric == 'power' and method == 'strong'")[["effect", "estimate"]]
@@ -115,7 +115,7 @@ def test_a_label_names_only_what_sets_its_scenario_apart():
     changes = [{}, {"outliers": 2}, {"background": 0.3}]
     scenarios = [scenario_row(f"s{i}", **clean | change) for i, change in enumerate(changes)]
     labels = view_of(make_record([*scenarios, scenario_row("x", "xor")])).labels
-    assert list(labels.values()) == ["gap", "gap outliers=2", "gap background=0.3", "xor"]
+    assert list(labels.values()) == ["gap", "gap (outliers=2)", "gap (background=0.3)", "xor"]
 
 
 def test_the_methods_paragraph_follows_the_design():

@@ -67,7 +67,7 @@ def test_a_parent_holds_the_files_and_a_child_each_scenario_and_method(outputs):
         file.path for file in client.list_artifacts(parents[0].info.run_id)
     }
     runs = {run.info.run_name: run for run in children}
-    good, bad = runs[f"gap effect=0.3 | {NAME}"], runs["gap effect=0.3 | broken"]
+    good, bad = runs[f"gap (effect=0.3) | {NAME}"], runs["gap (effect=0.3) | broken"]
     (expected,) = (
         summarise(study()).query("effect == 0.3 and method == @NAME and metric == 'auroc'").itertuples()
     )

@@ -138,12 +138,14 @@ class Leaderboard:
         values = values.reset_index(drop=True)
         rows = pd.DataFrame({"measure": measure.title, "column": columns, "method": keys["method"]})
         rows = rows.join(estimates_by_group(values.stack().groupby(level=0)))
-        if measure.kind in ("power", "time"):
-            interval = share_interval if measure.kind == "power" else mean_interval
-            rows["low"], rows["high"] = np.maximum(
-                interval(rows["estimate"], rows["mcse"], rows["replicates"]), 0
-            )
-            return self._against_best(rows, values) if measure.kind == "power" else rows.assign(marked=False)
+        interval = share_interval if measure.kind in ("power", "error share") else mean_interval
+        rows["low"], rows["high"] = np.maximum(
+            interval(rows["estimate"], rows["mcse"], rows["replicates"]), 0
+        )
+        if measure.kind == "power":
+            return self._against_best(rows, values)
+        if measure.kind == "time":
+            return rows.assign(marked=False)
         is_count, pfer = measure.kind == "error count", self.methods.groupby("method")["pfer"].first()
         rows["nominal"] = rows["method"].map(pfer) if is_count else ALPHA
         scenarios = rows["method"].map(cells["method"].value_counts())

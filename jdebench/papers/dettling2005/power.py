@@ -12,6 +12,7 @@ from jdebench.report import style
 from jdebench.report.scan import figures as scan_figures
 from jdebench.report.section import Plot, Section
 from jdebench.simulation.simulate import simulate
+from jdebench.study.labels import scenario_families
 from jdebench.study.record import StudyRecord
 
 _LINES = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)), (0, (8, 3)))
@@ -35,23 +36,19 @@ def artificial_examples(record: StudyRecord, *, examples: dict[str, dict[str, An
 
 def _mean_curves(record: StudyRecord) -> pd.DataFrame:
     """A row for each scenario and method: its panel, its effect and its mean curve over the replicates."""
-    swept = record.swept_scenarios().drop(columns="simulator.effect", errors="ignore")
+    panels = {
+        scenario: family.label(values | {"effect": None})
+        for family in scenario_families(record)
+        for scenario, values in family.keys.to_dict("index").items()
+    }
     scenarios = record.scenarios.set_index("scenario")
     rows = []
     for (scenario, variant), curves in record.roc.groupby(["scenario", "variant"], sort=False):
         facts = scenarios.loc[scenario]
         level = facts["truth"] if curves["level"].nunique() > 1 else curves["level"].iloc[0]
-        others = [
-            f"{key.removeprefix('simulator.')}={value}" for key, value in swept.loc[scenario].dropna().items()
-        ]
-        rows.append(
-            {
-                "panel": ", ".join([facts["simulator"], *others]),
-                "effect": facts["effect"],
-                "line": variant if level == facts["truth"] else f"{variant} ({level} level)",
-                "tpr": np.mean(list(curves.loc[curves["level"] == level, "tpr"]), axis=0),
-            }
-        )
+        line = variant if level == facts["truth"] else f"{variant} ({level} level)"
+        tpr = np.mean(list(curves.loc[curves["level"] == level, "tpr"]), axis=0)
+        rows.append((panels[scenario], facts["effect"], line, tpr))
     return pd.DataFrame(rows, columns=["panel", "effect", "line", "tpr"])
 
 

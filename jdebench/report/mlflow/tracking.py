@@ -18,6 +18,7 @@ from typing import Any, NamedTuple
 from jdebench.core.files import write_text
 from jdebench.core.processes import child_process, describe_exit
 from jdebench.report.study.view import StudyView, setting_text
+from jdebench.study.labels import scenario_labels
 from jdebench.study.record import TIMINGS, plain
 
 from .runs import CAUSE_TAG, FILES, NOTE_TAG, SCENARIO_TAG
@@ -57,7 +58,7 @@ def _children(view: StudyView) -> list[dict[str, Any]]:
     scenarios = record.scenarios.set_index("scenario").to_dict("index")
     methods = record.methods.set_index("variant").to_dict("index")
     causes = record.failures.groupby(["scenario", "variant"])["cause"].first().to_dict()
-    children = []
+    labels, children = scenario_labels(record), []
     for cell in record.cells.to_dict("records"):
         key = cell["scenario"], cell["variant"]
         scenario, method = scenarios[key[0]], methods[key[1]]
@@ -72,7 +73,7 @@ def _children(view: StudyView) -> list[dict[str, Any]]:
             tags[NOTE_TAG] = tags[CAUSE_TAG] = causes[key][:_LONGEST_VALUE]
         children.append(
             {
-                "name": f"{view.label_with_mode(key[0], scenario['mode'])} | {key[1]}"[:_LONGEST_NAME],
+                "name": f"{labels[key[0]]} | {key[1]}"[:_LONGEST_NAME],
                 "params": params,
                 "metrics": metrics[key],
                 "tags": tags,

@@ -9,10 +9,11 @@ import pandas as pd
 from jdebench.evaluation.metrics import ALPHA
 from jdebench.report import style
 from jdebench.report.section import Plot, Section
+from jdebench.study.labels import Family, scenario_families
 from jdebench.study.summary import CONTEST
 
 from .panels import Curve, Panel, panel_figures
-from .view import Family, StudyView, by_level_and_mode, contest_name, metric_name, settings_text
+from .view import StudyView, by_level_and_mode, contest_name, metric_name, settings_text
 
 #: The most panels of one kind, for one level and mode. The tables hold every value.
 MOST_POWER_PANELS, MOST_ROC_PANELS = 48, 24
@@ -73,7 +74,7 @@ def _curves(rows: pd.DataFrame, line: str) -> list[Curve]:
 def _scenario_sweeps(view: StudyView, rows: pd.DataFrame) -> dict[str, list[Panel]]:
     scenarios = view.record.scenarios.set_index("scenario")
     panels: dict[str, list[Panel]] = {}
-    for family in view.families:
+    for family in scenario_families(view.record):
         for key, x, fixed in _axes_of(family, scenarios["n0"] + scenarios["n1"]):
             titles = {s: family.label({k: family.keys.at[s, k] for k in fixed}) for s in x.index}
             points = rows.assign(x=rows["scenario"].map(x), title=rows["scenario"].map(titles)).dropna(

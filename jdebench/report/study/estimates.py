@@ -6,6 +6,7 @@ import pandas as pd
 from jdebench.core.names import counted
 from jdebench.report.formatting import format_estimate, format_value, spread
 from jdebench.report.section import Section, Table
+from jdebench.study.labels import scenario_labels
 
 from .view import StudyView, by_level_and_mode, contest_name, metric_name
 
@@ -131,7 +132,7 @@ def failure_table(view: StudyView) -> Table:
     failures = view.record.failures.sort_values("status", kind="stable")
     modes = failures["scenario"].map(view.record.scenarios.set_index("scenario")["mode"])
     named = view.named(failures).assign(mode=modes, scenario_id=failures["scenario"])
-    named["scenario"] = list(map(view.label_with_mode, failures["scenario"], modes))
+    named["scenario"] = failures["scenario"].map(scenario_labels(view.record))
 
     def few(labels: pd.Series) -> str:
         names = list(labels.unique())

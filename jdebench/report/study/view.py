@@ -1,6 +1,5 @@
 """A study as its report sees it: the summary, short names for scenarios, and the comparisons that lead."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +10,7 @@ import pandas as pd
 from jdebench.study.calibration import error_rates
 from jdebench.study.comparison import paired_differences, standings
 from jdebench.study.intervals import share_interval
+from jdebench.study.labels import scenario_labels
 from jdebench.study.record import StudyRecord
 from jdebench.study.summary import CONTEST, unit_counts
 
@@ -52,28 +52,6 @@ def contest_name(level: str, mode: str) -> str:
 
 
 @dataclass(frozen=True)
-class Family:
-    """The scenarios of one simulator and mode, and the keys that tell them apart."""
-
-    simulator: str
-    mode: str
-    #: Indexed by scenario, with a column for each key.
-    keys: pd.DataFrame
-
-    @cached_property
-    def usual(self) -> dict[str, Any]:
-        """The value that most scenarios share, for keys such as conditions that are set one at a time."""
-        commonest = {key: Counter(self.keys[key]).most_common(1)[0] for key in self.keys if key != "effect"}
-        return {key: value for key, (value, count) in commonest.items() if 2 * count > len(self.keys)}
-
-    def label(self, values: dict[str, Any]) -> str:
-        telling = {k: v for k, v in values.items() if k not in self.usual or self.usual[k] != v}
-        # Of a long value, such as a path, the end says most.
-        short = {k: f"...{v[-24:]}" if isinstance(v, str) and len(v) > 27 else v for k, v in telling.items()}
-        return f"{self.simulator} {settings_text(short)}".strip()
-
-
-@dataclass(frozen=True)
 class StudyView:
     record: StudyRecord
     summary: pd.DataFrame
@@ -81,31 +59,9 @@ class StudyView:
     drawing: bool = True
 
     @cached_property
-    def families(self) -> list[Family]:
-        swept = self.record.swept_scenarios().astype(object)
-        swept = swept.where(swept.notna(), None).rename(columns=lambda key: key.removeprefix("simulator."))
-        families = []
-        for (simulator, mode), group in self.record.scenarios.groupby(["simulator", "mode"], sort=False):
-            keys = swept.loc[group["scenario"]]
-            families.append(Family(simulator, mode, keys.loc[:, keys.nunique(dropna=False) > 1]))
-        return families
-
-    @cached_property
     def labels(self) -> dict[str, str]:
         """Each scenario's name, unique within its mode."""
-        labels: dict[str, str] = {}
-        for family in self.families:
-            found = {s: family.label(values) for s, values in family.keys.to_dict("index").items()}
-            uses = Counter(found.values())
-            labels |= {s: label if uses[label] == 1 else f"{label} #{s[:6]}" for s, label in found.items()}
-        return labels
-
-    def label_with_mode(self, scenario: str, mode: str) -> str:
-        return self.labels[scenario] + (f", mode={mode}" if self._modes_collide else "")
-
-    @cached_property
-    def _modes_collide(self) -> bool:
-        return len({family.simulator for family in self.families}) < len(self.families)
+        return scenario_labels(self.record, with_mode=False)
 
     @cached_property
     def variants(self) -> list[str]:
