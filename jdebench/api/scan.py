@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -12,13 +12,10 @@ from jdebench.contracts.method import Method
 from jdebench.preprocess.expression import as_expression
 from jdebench.preprocess.per_sample import per_sample
 from jdebench.preprocess.prepare import per_sample_setting, prepare
+from jdebench.report.scan import plots
 from jdebench.scanning.record import new_scan_folder, write_record
 from jdebench.scanning.result import Scan
 from jdebench.scanning.scan import check_options, run_scan
-
-# The report's modules load on first use, so that a scan alone imports no plotting library.
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def publish_scan(result: Scan, folder: Path, command: str = "") -> None:
@@ -32,23 +29,9 @@ def publish_scan(result: Scan, folder: Path, command: str = "") -> None:
 class ScanResult(Scan):
     """A scan that can also be drawn and saved."""
 
-    def plot_pairs(self, rows: int | Sequence[int] = 6) -> "Figure":
-        """Scatter plots of the best pairs, or of the pairs in these rows of `table`."""
-        from jdebench.report.scan.plots import plot_pairs
-
-        return plot_pairs(self, rows)
-
-    def plot_heat_map(self, genes: int = 30) -> "Figure":
-        """The scores of all pairs among the first genes to appear in `table`."""
-        from jdebench.report.scan.plots import plot_heat_map
-
-        return plot_heat_map(self, genes)
-
-    def plot_null(self) -> "Figure":
-        """The observed scores, or a gene method's p-values, against those of no class difference."""
-        from jdebench.report.scan.plots import plot_null
-
-        return plot_null(self)
+    plot_pairs = plots.plot_pairs
+    plot_heat_map = plots.plot_heat_map
+    plot_null = plots.plot_null
 
     def save(self, folder: str | Path | None = None) -> Path:
         """Write hits.csv, genes.csv and the report into a new folder, by default under outputs/."""

@@ -25,11 +25,16 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def positions_of(wanted: str, names: list[str]) -> list[int]:
+    """Where a name stands, in any letter case if no exact one is there."""
+    exact = [i for i, name in enumerate(names) if name == wanted]
+    return exact or [i for i, name in enumerate(names) if folded(name) == folded(wanted)]
+
+
 def find_name(kind: str, wanted: str, names: Iterable[object]) -> int:
-    """The position of a column's name, in any letter case if no exact one is there."""
+    """The position of the one column of this name."""
     texts = list(map(str, names))
-    found = [i for i, name in enumerate(texts) if name == wanted]
-    found = found or [i for i, name in enumerate(texts) if folded(name) == folded(wanted)]
+    found = positions_of(wanted, texts)
     if not found:
         raise unknown_name(kind, wanted, filter(None, texts))
     if len(found) > 1:

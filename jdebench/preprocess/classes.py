@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import counted, first_few, folded
+from jdebench.core.names import counted, first_few, folded, positions_of
 
 REST = "rest"
 
@@ -26,8 +26,7 @@ def _text(label: Any) -> str:
 
 def _position(wanted: Any, levels: list[str], listing: str) -> int:
     text = _text(wanted)
-    found = [i for i, level in enumerate(levels) if level == text]
-    found = found or [i for i, level in enumerate(levels) if folded(level) == folded(text)]
+    found = positions_of(text, levels)
     if len(found) != 1:
         raise JdebenchError(f"The contrast names {text!r}, but the classes are {listing}.")
     return found[0]

@@ -12,8 +12,8 @@ from pydantic import Field
 from jdebench.contracts.component import checked
 from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import Matrix
-from jdebench.io.matrix_file import open_matrix
-from jdebench.io.samples import class_labels
+from jdebench.io.formats import existing_file, read_layouts
+from jdebench.io.matrix_file import CLASS, class_labels, identify_samples
 
 from . import Transform
 from .affected import LEFT_OUT, Affected
@@ -62,22 +62,18 @@ def load_expression(
     standardize = checked("standardize", standardize, Literal["arrays", "none"] | None)
     floor, min_count = checked("floor", floor, float | None), checked("min_count", min_count, float | None)
     min_samples = checked("min_samples", min_samples, Annotated[int, Field(ge=1)] | None)
+    genes_in = checked("genes_in", genes_in, Literal["rows", "columns"] | None)
+    decimal = checked("decimal", decimal, Literal[".", ","] | None)
     if min_samples and min_count is None:
         raise JdebenchError("--min-samples belongs to the low-count filter: give --min-count too.")
 
+    asked = {name.casefold() for name in (class_column or CLASS, *annotations) if name}
+    layouts = read_layouts(existing_file(path), asked, decimal=decimal, worksheet=worksheet, layer=layer)
+    layouts = [layout for layout in layouts if genes_in in (None, layout.genes_in)]
+    if not layouts:
+        raise JdebenchError(f"{path} has no matrix with genes in {genes_in or 'rows or columns'}.")
     notes: list[str] = []
-    file = open_matrix(
-        path,
-        samples,
-        notes,
-        class_column=class_column,
-        sample_column=sample_column,
-        annotations=annotations,
-        genes_in=genes_in,
-        decimal=decimal,
-        worksheet=worksheet,
-        layer=layer,
-    )
+    file = identify_samples(layouts, samples, class_column, sample_column, notes)
     two_classes = two_classes or contrast is not None
     labels = class_labels(file.sheet, class_column, required=two_classes)
     kept, y, class_names = np.arange(len(file.sheet)), None, None
@@ -85,7 +81,7 @@ def load_expression(
         kept, y, class_names = choose_classes(labels, contrast, notes)
         labels = labels.iloc[kept]
     matrix = file.read(kept, notes)
-    del file
+    del file, layouts
     pa.default_memory_pool().release_unused()
 
     transform, kind = choose_transform(matrix.values, floor) if transform == "auto" else (transform, None)
