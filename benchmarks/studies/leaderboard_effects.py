@@ -7,10 +7,10 @@ omnibus_power finds those of the pair patterns by the same rule. The leaderboard
 
 import pandas as pd
 
-import jdebench
 from jdebench.contracts import catalog
 from jdebench.core.seeds import derive_seed
-from jdebench.evaluation.evaluate import evaluate
+from jdebench.evaluation.replicate import Replicate
+from jdebench.simulation.simulate import resolve_scenario
 
 CHANGED = {"simu1": 30, "simu2": 30, "simu3": 60, "hub_loss": 10}
 LARGEST_EFFECT = {"simu1": 0.48, "simu2": 0.48, "simu3": 0.8, "hub_loss": 0.8}
@@ -19,14 +19,15 @@ RIVALS = {name: catalog.load_method(name) for name in catalog.names("method") if
 
 
 def mean_power(simulator: str, effect: float, names: list[str], replicates: int) -> pd.Series:
+    scenario = resolve_scenario(simulator, effect=effect, genes=200, changed=CHANGED[simulator])
     rows = []
     for replicate in range(replicates):
         seed = derive_seed("leaderboard effects", simulator, replicate)
-        data = jdebench.simulate(simulator, seed=seed, effect=effect, genes=200, changed=CHANGED[simulator])
+        drawn = Replicate.draw(scenario, seed)
         row = {}
         for name in names:
             permutations = 99 if RIVALS[name].level == "gene" else 0
-            found = evaluate(RIVALS[name], data, seed=seed, permutations=permutations)
+            found = drawn.evaluate(RIVALS[name], seed=seed, permutations=permutations)
             row[name] = found.metrics["gene"]["power"]
         rows.append(row)
     return pd.DataFrame(rows).mean()

@@ -9,11 +9,11 @@ Neither set was used to choose omnibus's constants.
 import numpy as np
 import pandas as pd
 
-import jdebench
 from jdebench.contracts import catalog
 from jdebench.core.estimates import Estimate
 from jdebench.core.seeds import derive_seed
-from jdebench.evaluation.evaluate import evaluate
+from jdebench.evaluation.replicate import Replicate
+from jdebench.simulation.simulate import resolve_scenario
 
 PATTERNS = ["gap", "substitution", "onoff", "linear", "xor", "circular", "vshape"]
 _LOADED = {name: catalog.load_method(name) for name in catalog.names("method")}
@@ -23,11 +23,12 @@ RIVALS = [name for name in METHODS if name != "omnibus"]
 
 def measure(pattern: str, stage: str, names: list[str], replicates: int, **settings: object) -> pd.DataFrame:
     """One row a replicate; columns are (metric, method)."""
+    scenario = resolve_scenario(pattern, planted=300, nulls=1000, **settings)
     rows = []
     for replicate in range(replicates):
         seed = derive_seed("omnibus report", stage, pattern, replicate)
-        data = jdebench.simulate(pattern, seed=seed, planted=300, nulls=1000, **settings)
-        found = {name: evaluate(METHODS[name], data, seed=seed).metrics["pair"] for name in names}
+        drawn = Replicate.draw(scenario, seed)
+        found = {name: drawn.evaluate(METHODS[name], seed=seed).metrics["pair"] for name in names}
         rows.append({(metric, name): value for name in names for metric, value in found[name].items()})
     table = pd.DataFrame(rows)
     return table.set_axis(pd.MultiIndex.from_tuples(table.columns), axis=1)

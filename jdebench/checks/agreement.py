@@ -3,7 +3,7 @@
 import numpy as np
 
 from .cases import Case
-from .subject import Failed, Scores, Subject, unit_name
+from .subject import Failed, Scores, Subject, candidate_name
 
 #: As a share of the largest score: room for sums in another order, in float32 too.
 ROUNDING = 1e-5
@@ -43,25 +43,26 @@ def require_same(
     change: str,
     *shown_by: Case,
     tolerance: float = ROUNDING,
-    moves_draws: bool = False,
+    changes_random_draws: bool = False,
     remedy: str = "",
 ) -> str:
-    """Fail unless `after` equals `before`. A change that `moves_draws` may do what another seed would."""
+    """Fail unless `after` equals `before`. With `changes_random_draws`, it may differ as by another seed."""
     apart = distances(before.score, after)
     differing = apart > tolerance * largest(subject.reference.score)
     if not differing.any():
         return f"same scores {change}"
-    if moves_draws:
+    if changes_random_draws:
         noise = subject.once("seed noise", lambda: _seed_noise(subject))
         if np.sqrt(np.mean(apart**2)) <= _BEYOND_SEEDS * noise:
             return f"scores move no more {change} than with another seed"
     worst = int(np.argmax(apart))
+    name = candidate_name(before.candidates[worst])
     raise Failed(
-        f"{differing.sum()} of {len(apart)} scores change {change}: {unit_name(before.units[worst])} goes "
+        f"{differing.sum()} of {len(apart)} scores change {change}: {name} goes "
         f"from {before.score[worst]:.10g} to {after[worst]:.10g}. {remedy}".strip(),
         *shown_by,
     )
 
 
 def part(scores: Scores, chosen: np.ndarray | slice) -> Scores:
-    return Scores(scores.units[chosen], scores.score[chosen], None, scores.left_out[chosen])
+    return Scores(scores.candidates[chosen], scores.score[chosen], None, scores.left_out[chosen])

@@ -36,16 +36,18 @@ def _drift(name: str, old: CaseScores, new: CaseScores | None, tolerance: float)
         return Outcome("scores", "FAILED", f"{name}: there are none now. Run the checks to see why.")
     if abs(old.data - new.data) > _SAME_DATA or old.values.keys() != new.values.keys():
         return Outcome("scores", "FAILED", f"{name}: cannot be compared. {_NEW_DATA}")
-    units = list(old.values)
-    was, now = (np.array([scores.values[unit] for unit in units]) for scores in (old, new))
+    candidates = list(old.values)
+    was, now = (np.array([scores.values[candidate] for candidate in candidates]) for scores in (old, new))
     apart = distances(was, now)
     moved = [k for k in np.argsort(-apart, kind="stable") if apart[k] > tolerance * largest(was)]
     if not moved:
-        return Outcome("scores", "ok", f"{name}: all {len(units)} as recorded")
+        return Outcome("scores", "ok", f"{name}: all {len(candidates)} as recorded")
     lines = [
-        f"  {units[k]}: {was[k]:.7g} -> {now[k]:.7g} ({now[k].item() - was[k].item():+.2g})" for k in moved
+        f"  {candidates[k]}: {was[k]:.7g} -> {now[k]:.7g} ({now[k].item() - was[k].item():+.2g})"
+        for k in moved
     ]
-    heading = f"{name}: {len(moved)} of {len(units)} drifted{', these the most' * (len(moved) > _SHOWN)}:"
+    most = ", these the most" if len(moved) > _SHOWN else ""
+    heading = f"{name}: {len(moved)} of {len(candidates)} drifted{most}:"
     return Outcome("scores", "FAILED", "\n".join([heading, *lines[:_SHOWN]]))
 
 
@@ -102,7 +104,7 @@ def _measure(
     subject = Subject(method)
     try:
         new.scores = measure_scores(subject)
-        recipes = recipes or baseline_recipes(method, subject.design)
+        recipes = recipes or baseline_recipes(method, subject.spec)
         measured = [measure_power(subject, recipe, new.replicates, folder) for recipe in recipes]
     except Failed as failure:
         raise UserCodeError(f"On the case {failure.cases[0]}: {failure}") from failure.__cause__
@@ -138,9 +140,9 @@ def check_baseline(
             new.scores[name] = scores  # so that an update on another machine changes no line
         elif power_only:
             outcomes[-1] = outcome._replace(status="note")
-    for k, (power, units) in enumerate(zip(new.scenarios, planted, strict=True)):
+    for k, (power, candidates) in enumerate(zip(new.scenarios, planted, strict=True)):
         if old and old.scenarios and not simulators:
-            outcomes.append(_power_change(old.scenarios[k], power, units, len(planted)))
+            outcomes.append(_power_change(old.scenarios[k], power, candidates, len(planted)))
         else:
             outcomes.append(Outcome("power", "note", f"{_label(power.scenario)}: {np.mean(power.power):.3f}"))
 

@@ -1,6 +1,5 @@
 """The baseline file: YAML with one score a line, so that a change shows as a short diff."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -8,6 +7,7 @@ import yaml
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from jdebench.core.errors import JdebenchError
+from jdebench.core.files import write_text
 
 _HEADER = "# Written by `jdebench check METHOD --baseline FILE --update`.\n"
 _LARGEST_BYTES = 1_000_000
@@ -69,7 +69,7 @@ def read_baseline(path: Path) -> Baseline:
         cause = f"{place}: {problem['msg']}" if place else "it holds something else"
     raise JdebenchError(
         f"{path} is not a baseline that this version can read ({cause}), and was left as it is. "
-        "Mend it, name another file, or delete it and record a new one with --update."
+        "Fix it, name another file, or delete it and record a new one with --update."
     )
 
 
@@ -77,9 +77,4 @@ def write_baseline(path: Path, baseline: Baseline) -> None:
     text = yaml.dump(baseline.model_dump(), Dumper=_Dumper, sort_keys=False, width=1000, allow_unicode=True)
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    unfinished = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        unfinished.write_text(_HEADER + text, encoding="utf-8")
-        unfinished.replace(path)
-    finally:
-        unfinished.unlink(missing_ok=True)
+    write_text(path, _HEADER + text)

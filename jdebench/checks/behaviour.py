@@ -1,5 +1,7 @@
 """Checks of what the engine takes for granted about any method."""
 
+from typing import cast
+
 import numpy as np
 
 from jdebench.contracts.correlation import CorrelationMethod
@@ -7,11 +9,12 @@ from jdebench.contracts.gene import GeneMethod
 from jdebench.contracts.pair import OnePairMethod
 from jdebench.core.seeds import generator
 from jdebench.engine.blocks import BlockScorer, tiles
+from jdebench.engine.pair_run import PairRun
 
 from . import cases
 from .agreement import SAME_ARITHMETIC, distances, part, require_same
 from .difficult_data import require_defined
-from .subject import Failed, NotApplicable, Subject, unit_name
+from .subject import Failed, NotApplicable, Subject
 
 _COPY_FIRST = (
     "The data is shared by all pairs and all methods: write `a = a - 1`, not `a -= 1`, or copy first."
@@ -40,7 +43,7 @@ def input_untouched(subject: Subject) -> str:
 
 def repeatable(subject: Subject) -> str:
     case, reference = subject.ordinary, subject.reference
-    other = cases.null(subject.design, 0)
+    other = cases.null(subject.spec, 0)
     between = subject.scores(other)
     remedy = "Draw only from the `rng` argument (a block or gene score), and keep no state between calls."
     if np.ptp(reference.score) and np.array_equal(between.score, reference.score):
@@ -69,33 +72,33 @@ def relabelling(subject: Subject) -> str:
         "when other labels were scored first",
         case,
         relabelled,
-        remedy="Keep between labellings only what does not depend on the labels, or every p-value is wrong.",
+        remedy="Cache only what does not depend on the labels, or every permutation p-value is wrong.",
     )
 
 
 def subsets(subject: Subject) -> str:
     case, method = subject.ordinary, subject.method
-    some = part(subject.reference, slice(-2, None, -3))
+    subset = part(subject.reference, slice(-2, None, -3))
     change, remedy = "when fewer are asked for", "A score must not depend on which others are listed."
     if isinstance(method, GeneMethod):
         if not method.asks_for("genes"):
             raise NotApplicable("it always scores every gene")
-        some = part(some, slice(None, None, -1))
+        subset = part(subset, slice(None, None, -1))
         with subject.running(case):
             cohort = method.prepared(case.cohort())
             every, few = (
                 method.evaluate(cohort, genes, generator("check", "subsets"))[0]
-                for genes in (np.arange(cohort.n_genes), some.units[:, 0])
+                for genes in (np.arange(cohort.n_genes), subset.candidates[:, 0])
             )
-        before = some._replace(score=every[some.units[:, 0]])
+        before = subset._replace(score=every[subset.candidates[:, 0]])
         return require_same(subject, before, few, change, case, remedy=remedy)
     if method.asks_for("pairs"):
-        few = subject.scores(case, some.units).score
-        return require_same(subject, some, few, change, case, moves_draws=True, remedy=remedy)
+        few = subject.scores(case, subset.candidates).score
+        return require_same(subject, subset, few, change, case, changes_random_draws=True, remedy=remedy)
     with subject.running(case):
-        scan = subject.pair_scan(case.cohort())
-        before = some._replace(score=scan.score(subject.reference.units)[-2::-3])
-        few = scan.score(some.units)
+        run = subject.run(case.cohort())
+        before = subset._replace(score=run.score(subject.reference.candidates)[-2::-3])
+        few = run.score(subset.candidates)
     return require_same(subject, before, few, change, case, remedy=remedy)
 
 
@@ -105,11 +108,11 @@ def tile_scores(subject: Subject) -> str:
         raise NotApplicable("it has no tiles")
     # A formula is cheap to list, and its faults in float32 are rare: give it many pairs.
     is_formula = isinstance(method, CorrelationMethod)
-    genes = max(subject.design.genes, 300 if is_formula else 70)
-    case = cases.strained(subject.design._replace(genes=genes))
-    remedy = "Set precision=float64." if is_formula else "Mend the tile, or state a wider tolerance."
+    genes = max(subject.spec.genes, 300 if is_formula else 70)
+    case = cases.strained(subject.spec._replace(genes=genes))
+    remedy = "Set precision=float64." if is_formula else "Fix the tile, or state a wider tolerance."
     with subject.running(case):
-        scorer = subject.pair_scan(case.cohort()).scorer
+        scorer = cast(PairRun, subject.run(case.cohort())).scorer
         blocks = BlockScorer(method.name, scorer, genes, use_tiles=True)
         for place in tiles(genes, genes // 3) if scorer.tile else ():
             block = blocks.block(place)
@@ -119,7 +122,7 @@ def tile_scores(subject: Subject) -> str:
             if (excess > 0).any():
                 k = int(np.argmax(excess))
                 raise Failed(
-                    f"{unit_name(np.array([found.a[k], found.b[k]])).capitalize()} scores {exact[k]:.9g} "
+                    f"Pair ({found.a[k]}, {found.b[k]}) scores {exact[k]:.9g} "
                     f"when listed, but {found.rough[k]:.9g} in a tile, where the tolerance is "
                     f"{blocks.slack(found.rough[k]):.2g}. A scan could miss such a pair. {remedy}",
                     case,

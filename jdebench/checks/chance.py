@@ -20,7 +20,7 @@ from .subject import Failed, NotApplicable, Scores, Subject
 
 #: The chance that one comparison accuses a sound method.
 FALSE_ALARM = 1e-4
-UNITS = 24
+CANDIDATES = 24
 FEWEST_DATA_SETS, MOST_DATA_SETS = 8, 60
 #: Beyond the fewest, data sets are drawn only for this long.
 SECONDS = 4.0
@@ -41,13 +41,13 @@ def area(scores: np.ndarray, others: np.ndarray) -> float:
     return auroc(Standing.among(np.fmax(scores, -np.inf), np.fmax(others, -np.inf)))
 
 
-def area_error(count: int, others: int) -> float:
+def auroc_error(count: int, others: int) -> float:
     """The standard deviation of the AUROC of independent null scores."""
     return float(np.sqrt((count + others + 1) / (12 * count * others)))
 
 
 def standard_error(values: np.ndarray | list[float], independent: float) -> float:
-    """Of the mean. A few values can agree by luck, so their spread is at least that of independent units."""
+    """Of the mean. A few values can agree by luck, so their spread is at least that of independent scores."""
     return max(Estimate.mean_of(values).error, independent / float(np.sqrt(len(values))))
 
 
@@ -59,16 +59,18 @@ def _bounds(values: list[float], independent: float) -> tuple[float, float, floa
 
 def _null_runs(subject: Subject) -> list[NullRun]:
     width = 2 if subject.scores_pairs else 1
-    design = subject.design._replace(genes=max(UNITS * width, subject.design.genes))
+    spec = subject.spec._replace(genes=max(CANDIDATES * width, subject.spec.genes))
     # Pairs that share no gene have independent scores.
-    units = np.arange(design.genes // width * width).reshape(-1, width)
+    candidates = np.arange(spec.genes // width * width).reshape(-1, width)
     runs: list[NullRun] = []
     deadline = time.monotonic() + SECONDS
     while len(runs) < FEWEST_DATA_SETS or (len(runs) < MOST_DATA_SETS and time.monotonic() < deadline):
         seed = len(runs)
-        case = cases.null(design, seed)
+        case = cases.null(spec, seed)
         shuffled = case.changed("permuted", y=generator("check", "labels", seed).permutation(case.y))
-        runs.append(NullRun(case, *(subject.scores(each, units, seed=seed) for each in (case, shuffled))))
+        runs.append(
+            NullRun(case, *(subject.scores(each, candidates, seed=seed) for each in (case, shuffled)))
+        )
     return runs
 
 
@@ -81,7 +83,7 @@ def null_chance(subject: Subject) -> str:
             "labels that come in two runs outscore shuffled labels",
             "It uses the samples' positions, so its permutation p-values are wrong.",
             [area(run.given.score, run.permuted.score) for run in runs],
-            area_error(count, count),
+            auroc_error(count, count),
         )
     ]
     if "gene_order" not in subject.method.exempt:
@@ -90,7 +92,7 @@ def null_chance(subject: Subject) -> str:
                 f"{level}s in the first columns outscore those in the last",
                 "It has favourites that owe nothing to the data.",
                 [area(run.given.score[:half], run.given.score[half:]) for run in runs],
-                area_error(half, count - half),
+                auroc_error(half, count - half),
             )
         )
     for contrast, meaning, areas, independent in contrasts:

@@ -5,14 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from jdebench.core.seeds import derive_seed, generator
+from jdebench.evaluation.replicate import Replicate
 from jdebench.simulation.simulate import Scenario
 
 from .cases import Case
-from .chance import area, area_error, standard_error
+from .chance import area, auroc_error, standard_error
 from .scenarios import strong_scenarios
 from .subject import Declined, Failed, Subject
 
-UNITS = 16
+CANDIDATES = 16
 SCENARIOS_PURSUED = 3
 FEWEST_DATA_SETS, MOST_DATA_SETS = 3, 12
 #: Standard errors by which AUROC must exceed 0.5, and the AUROC under shuffled labels.
@@ -47,14 +48,14 @@ class Trial(NamedTuple):
 
 
 def _trial(subject: Subject, scenario: Scenario, number: int) -> Trial:
-    """One data set, with a few planted and a few null units."""
-    data = scenario.draw(derive_seed("check", subject.design.seed, scenario.name, number))
+    """One data set, with a few planted and a few null candidates."""
+    data = Replicate.draw(scenario, derive_seed("check", subject.spec.seed, scenario.name, number)).data
     X, planted, null = data.X, data.true_pairs, data.null_pairs
     others = np.setdiff1d(np.arange(X.shape[1]), np.append(data.true_genes, data.decoy_genes))
     if not len(null):
         null = others[: len(others) // 2 * 2].reshape(-1, 2)
     rng = generator("check", "units", number)
-    planted, null = rng.permutation(planted)[:UNITS], rng.permutation(null)[:UNITS]
+    planted, null = rng.permutation(planted)[:CANDIDATES], rng.permutation(null)[:CANDIDATES]
     if data.mode == "listed":
         columns = np.union1d(planted, null)
         X, planted, null = X[:, columns], columns.searchsorted(planted), columns.searchsorted(null)
@@ -76,7 +77,7 @@ def _pursue(subject: Subject, scenario: Scenario) -> tuple[bool, float, float]:
         shuffled.append(trial.area(subject, number, shuffle=True))
         if number < FEWEST_DATA_SETS:
             continue
-        gains, independent = np.subtract(given, shuffled), area_error(len(trial.planted), len(trial.null))
+        gains, independent = np.subtract(given, shuffled), auroc_error(len(trial.planted), len(trial.null))
         above_chance, above_shuffled = np.mean(given) - 0.5, gains.mean()
         clear = above_chance > ABOVE_CHANCE * standard_error(given, independent)
         clear &= above_shuffled > ABOVE_SHUFFLED * standard_error(gains, independent * np.sqrt(2))
@@ -87,7 +88,7 @@ def _pursue(subject: Subject, scenario: Scenario) -> tuple[bool, float, float]:
 
 def signal(subject: Subject) -> str:
     first_looks, refusal = [], None
-    for scenario in subject.scenarios or strong_scenarios(subject.design):
+    for scenario in subject.scenarios or strong_scenarios(subject.spec):
         try:
             trial = _trial(subject, scenario, 0)
             first_looks.append((trial.area(subject, 0), scenario, trial.case))

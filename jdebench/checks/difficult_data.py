@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .cases import Case, Design
-from .subject import Declined, Failed, Scores, Subject, unit_name
+from .cases import Case, CaseSpec
+from .subject import Declined, Failed, Scores, Subject, candidate_name
 
 
 def require_defined(subject: Subject, case: Case, found: Scores, about: str = "") -> None:
@@ -19,13 +19,13 @@ def require_defined(subject: Subject, case: Case, found: Scores, about: str = ""
         if len(places := np.flatnonzero(wrong & ~found.left_out)):
             value = values[places[0]]
             others = f" ({len(places)} of {len(values)} are unusable)" if len(places) > 1 else ""
-            finding = f"The {kind} of {unit_name(found.units[places[0]])} is {value:g}{others}."
+            finding = f"The {kind} of {candidate_name(found.candidates[places[0]])} is {value:g}{others}."
             remedy = f"Where it is undefined, return {fallback}." if np.isnan(value) else "Clip it."
             raise Failed(" ".join(filter(None, [about, finding, remedy])), case)
 
 
-def survives(build: Callable[[Design], Case], about: str, subject: Subject) -> str:
-    case = build(subject.design)
+def survives(build: Callable[[CaseSpec], Case], about: str, subject: Subject) -> str:
+    case = build(subject.spec)
     try:
         found = subject.scores(case)
     except Declined as declined:

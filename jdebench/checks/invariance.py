@@ -15,15 +15,17 @@ from .subject import NotApplicable, Subject
 def _moved_genes(subject: Subject, case: Case, order: np.ndarray, change: str, *, flipped: bool) -> str:
     """Compare the pairs whose two genes have changed sides, or those whose genes have not."""
     reference = subject.reference
-    places = np.argsort(order)[reference.units]
+    places = np.argsort(order)[reference.candidates]
     chosen = (places[:, 0] > places[:, -1]) == flipped
     moved = case.changed("flipped" if flipped else "genes-moved", X=case.X[:, order])
     after = subject.scores(moved, places[chosen]).score
-    return require_same(subject, part(reference, chosen), after, change, case, moved, moves_draws=True)
+    return require_same(
+        subject, part(reference, chosen), after, change, case, moved, changes_random_draws=True
+    )
 
 
 def gene_order(subject: Subject) -> str:
-    genes = np.arange(subject.design.genes)
+    genes = np.arange(subject.spec.genes)
     # Every gene moves and gets new neighbours, yet many pairs keep their own order.
     order = np.concatenate([genes[1::2], genes[::2]])
     return _moved_genes(subject, subject.ordinary, order, "when the genes are reordered", flipped=False)
@@ -32,7 +34,7 @@ def gene_order(subject: Subject) -> str:
 def symmetric(subject: Subject) -> str:
     if not subject.scores_pairs:
         raise NotApplicable("it scores single genes")
-    genes = np.arange(subject.design.genes)
+    genes = np.arange(subject.spec.genes)
     if subject.is_search and "gene_order" in subject.method.exempt:
         raise NotApplicable("a pair cannot be flipped without reordering the genes")
     change = "when a pair's genes change places"
@@ -45,7 +47,13 @@ def sample_order(subject: Subject) -> str:
     moved = case.changed("samples-moved", X=case.X[order], y=case.y[order], sample_names=order)
     change = "when the samples are reordered"
     return require_same(
-        subject, subject.reference, subject.scores(moved).score, change, case, moved, moves_draws=True
+        subject,
+        subject.reference,
+        subject.scores(moved).score,
+        change,
+        case,
+        moved,
+        changes_random_draws=True,
     )
 
 
@@ -74,6 +82,6 @@ def declared(name: str, subject: Subject) -> str:
         f"after {INVARIANCES[name]}",
         case,
         changed,
-        moves_draws=swap,
-        remedy=f"Mend the score, or take {name!r} out of its invariances.",
+        changes_random_draws=swap,
+        remedy=f"Fix the score, or take {name!r} out of its invariances.",
     )

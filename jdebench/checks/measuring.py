@@ -6,15 +6,15 @@ import numpy as np
 
 from jdebench.core.errors import JdebenchError
 from jdebench.core.seeds import derive_seed, generator
-from jdebench.evaluation.evaluate import evaluate
+from jdebench.evaluation.replicate import Replicate
 
 from . import cases
 from .baseline_file import CaseScores, Power
 from .cases import Case
 from .scenarios import Recipe, scenario_of
-from .subject import Failed, Hung, Subject, unit_name
+from .subject import Failed, Hung, Subject, candidate_name
 
-_MOST_UNITS = 28
+_MOST_CANDIDATES = 28
 
 
 def _checksum(X: np.ndarray) -> float:
@@ -23,10 +23,10 @@ def _checksum(X: np.ndarray) -> float:
 
 
 def measure_scores(subject: Subject) -> dict[str, CaseScores]:
-    units = subject.reference.units
-    kept = np.sort(generator("baseline", "units").permutation(len(units))[:_MOST_UNITS])
+    candidates = subject.reference.candidates
+    kept = np.sort(generator("baseline", "units").permutation(len(candidates))[:_MOST_CANDIDATES])
     found = {}
-    for case in (subject.ordinary, cases.ties(subject.design), cases.separation(subject.design)):
+    for case in (subject.ordinary, cases.ties(subject.spec), cases.separation(subject.spec)):
         try:
             scores = subject.reference if case is subject.ordinary else subject.scores(case)
         except Hung:
@@ -35,24 +35,25 @@ def measure_scores(subject: Subject) -> dict[str, CaseScores]:
             continue  # A finding for the checks. Here it matters only if the case once had scores.
         for name, values in ((case.name, scores.score), (f"{case.name}, p-values", scores.p_value)):
             if values is not None:
-                named = {unit_name(units[k]): float(f"{values[k]:.8g}") for k in kept}
+                named = {candidate_name(candidates[k]): float(f"{values[k]:.8g}") for k in kept}
                 found[name] = CaseScores(data=_checksum(case.X), values=named)
     return found
 
 
 def measure_power(subject: Subject, recipe: Recipe, replicates: int, folder: Path) -> tuple[Power, int]:
-    """Power by replicate, and the planted units in each. A simulator's file is named from `folder`."""
+    """Power by replicate, and the planted candidates in each. A simulator's file is named from `folder`."""
     if not isinstance(name := recipe.get("simulator"), str):
         raise JdebenchError(f"The baseline's scenario {recipe} names no simulator. Add `simulator: NAME`.")
     in_a_file = name.rpartition(":")[0].endswith(".py")
     scenario = scenario_of(recipe | {"simulator": str(folder / name) if in_a_file else name})
     level, power = subject.method.level, []
-    for replicate in range(replicates):
-        data = scenario.draw(derive_seed("baseline", scenario.name, replicate))
-        if not replicate:
+    for number in range(replicates):
+        replicate = Replicate.draw(scenario, derive_seed("baseline", scenario.name, number))
+        data = replicate.data
+        if number == 0:
             checksum = _checksum(data.X)
-        with subject.running(Case(f"{scenario.name}{replicate}", data.X, data.y), limited=False):
-            metrics = evaluate(subject.method, data, seed=replicate).metrics[level]
+        with subject.running(Case(f"{scenario.name}{number}", data.X, data.y), limited=False):
+            metrics = replicate.evaluate(subject.method, seed=number).metrics[level]
         if "power" not in metrics:
             raise JdebenchError(
                 f"{scenario.name} gives no power for {level}s: that takes planted {level}s and at least "

@@ -6,7 +6,7 @@ from jdebench.contracts.method import Method
 from jdebench.contracts.pair import PairMethod
 from jdebench.simulation.simulate import Scenario, resolve_scenario
 
-from .cases import SMALL_CLASS, Design
+from .cases import SMALL_CLASS, CaseSpec
 
 Recipe = dict[str, Any]
 
@@ -43,14 +43,14 @@ def scenario_of(recipe: Recipe) -> Scenario:
     return resolve_scenario(settings.pop("simulator"), **settings)
 
 
-def strong_scenarios(design: Design) -> list[Scenario]:
+def strong_scenarios(spec: CaseSpec) -> list[Scenario]:
     """One of each kind of signal, strong enough for any method that is meant for it."""
-    return [scenario_of(recipe | {"n0": max(40, design.n0), "n1": max(40, design.n1)}) for recipe in _STRONG]
+    return [scenario_of(recipe | {"n0": max(40, spec.n0), "n1": max(40, spec.n1)}) for recipe in _STRONG]
 
 
-def baseline_recipes(method: Method, design: Design) -> list[Recipe]:
+def baseline_recipes(method: Method, spec: CaseSpec) -> list[Recipe]:
     recipes = _FOR_GENES
     if isinstance(method, PairMethod):
         recipes = _FOR_SEARCHES if method.search else _FOR_PAIRS
-    sizes = {"n0": design.n0, "n1": design.n1} if design.n0 > SMALL_CLASS else {}
+    sizes = {"n0": spec.n0, "n1": spec.n1} if spec.n0 > SMALL_CLASS else {}
     return [recipe | sizes for recipe in recipes]

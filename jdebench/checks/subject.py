@@ -13,19 +13,17 @@ from jdebench import engine
 from jdebench.contracts.method import Method
 from jdebench.contracts.pair import PairMethod
 from jdebench.core.errors import Unsuitable, describe_failure
-from jdebench.engine.pair_run import PairRun
-from jdebench.engine.resources import Resources
 from jdebench.kernels.cohort import Cohort
 from jdebench.simulation.simulate import Scenario
 
 from . import cases
-from .cases import Case, Design
-from .time_limit import OutOfPatience, patience
+from .cases import Case, CaseSpec
+from .time_limit import TimeLimitExceeded, time_limit
 
 T = TypeVar("T")
 
 #: The least CPU time that one case may take before it counts as a hang. It leaves room for compilation.
-PATIENCE_SECONDS = 15.0
+TIME_LIMIT_SECONDS = 15.0
 _FIRST_CALL_SECONDS = 120.0
 
 
@@ -51,15 +49,15 @@ class NotApplicable(Exception):
 
 class Scores(NamedTuple):
     #: Column indices: (m, 2) for pairs, (m, 1) for genes.
-    units: np.ndarray
+    candidates: np.ndarray
     score: np.ndarray
     p_value: np.ndarray | None
-    #: Units that the method itself leaves out, for holding a tied gene.
+    #: Candidates that the method itself leaves out, for holding a tied gene.
     left_out: np.ndarray
 
 
-def unit_name(unit: np.ndarray) -> str:
-    return f"gene {unit[0]}" if len(unit) == 1 else f"pair ({unit[0]}, {unit[1]})"
+def candidate_name(candidate: np.ndarray) -> str:
+    return f"gene {candidate[0]}" if len(candidate) == 1 else f"pair ({candidate[0]}, {candidate[1]})"
 
 
 class Subject:
@@ -67,9 +65,9 @@ class Subject:
         self.method, self._seed = method, seed
         #: Where its author expects it to find something.
         self.scenarios = scenarios
-        self.scores_pairs = isinstance(method, PairMethod)
+        self.scores_pairs = method.level == "pair"
         self.is_search = isinstance(method, PairMethod) and method.search
-        self._patience = _FIRST_CALL_SECONDS
+        self._time_limit = _FIRST_CALL_SECONDS
         self._kept: dict[Any, Any] = {}
 
     def once(self, key: Any, compute: Callable[[], T]) -> T:
@@ -79,23 +77,23 @@ class Subject:
         return self._kept[key]
 
     @cached_property
-    def _first_run(self) -> tuple[Design, Case, Scores]:
+    def _first_run(self) -> tuple[CaseSpec, Case, Scores]:
         n0 = max(cases.SMALL_CLASS, self.method.min_class_size)
-        # Six genes keep a slow pair score quick; a search or a gene method needs a crowd.
-        small = Design(n0, n0 + 4, 6 if self.scores_pairs and not self.is_search else 28, self._seed)
+        # Six genes keep a slow pair score quick; a search or a gene method needs many genes.
+        small = CaseSpec(n0, n0 + 4, 6 if self.scores_pairs and not self.is_search else 28, self._seed)
         try:
             return self._first_run_at(small)
         except Declined:
-            return self._first_run_at(Design(3 * small.n0, 3 * small.n1, 5 * small.genes, self._seed))
+            return self._first_run_at(CaseSpec(3 * small.n0, 3 * small.n1, 5 * small.genes, self._seed))
 
-    def _first_run_at(self, design: Design) -> tuple[Design, Case, Scores]:
-        case, start = cases.ordinary(design), time.perf_counter()
+    def _first_run_at(self, spec: CaseSpec) -> tuple[CaseSpec, Case, Scores]:
+        case, start = cases.ordinary(spec), time.perf_counter()
         scores = self.scores(case)
-        self._patience = max(PATIENCE_SECONDS, 20 * (time.perf_counter() - start))
-        return design, case, scores
+        self._time_limit = max(TIME_LIMIT_SECONDS, 20 * (time.perf_counter() - start))
+        return spec, case, scores
 
     @property
-    def design(self) -> Design:
+    def spec(self) -> CaseSpec:
         return self._first_run[0]
 
     @property
@@ -111,11 +109,16 @@ class Subject:
     def running(self, case: Case, *, limited: bool = True) -> Iterator[None]:
         """Turn whatever goes wrong in the method into a finding on `case`."""
         try:
-            with patience(self._patience if limited else np.inf), warnings.catch_warnings(action="ignore"):
+            with (
+                time_limit(self._time_limit if limited else np.inf),
+                warnings.catch_warnings(action="ignore"),
+            ):
                 yield
-        except OutOfPatience as error:
+        except TimeLimitExceeded as error:
             places = describe_failure(error).partition("\n")[2]
-            message = f"It had not returned after {self._patience:.0f} s. Give every loop a limit.\n{places}"
+            message = (
+                f"It had not returned after {self._time_limit:.0f} s. Give every loop a limit.\n{places}"
+            )
             raise Hung(message.strip(), case) from None
         except Failed:
             raise
@@ -124,31 +127,26 @@ class Subject:
         except (Exception, SystemExit) as error:
             raise Failed(describe_failure(error), case) from error
 
-    def pair_scan(
-        self, cohort: Cohort, seed: int = 0, pairs: np.ndarray | None = None, threads: int = 1
-    ) -> PairRun:
-        assert isinstance(self.method, PairMethod)
-        return engine.run(
-            self.method, cohort, engine.Options(seed, None if self.is_search else pairs, Resources(threads))
-        )
-
-    def all_units(self, genes: int) -> np.ndarray:
-        return np.column_stack(np.triu_indices(genes, 1)) if self.scores_pairs else np.arange(genes)[:, None]
+    def run(
+        self, cohort: Cohort, seed: int = 0, listed: np.ndarray | None = None, threads: int = 1
+    ) -> engine.Run:
+        """Only a pair method that is no search can be held to the `listed` candidates."""
+        pairs = listed if self.scores_pairs and not self.is_search else None
+        return engine.run(self.method, cohort, engine.Options(seed, pairs, engine.Resources(threads)))
 
     def scores(
         self,
         case: Case,
-        units: np.ndarray | None = None,
+        candidates: np.ndarray | None = None,
         *,
         seed: int = 0,
         threads: int = 1,
         cohort: Cohort | None = None,
     ) -> Scores:
-        """Score `units` (by default all) through the engine, on `cohort` or on a new one of the case."""
-        cohort, wanted = cohort or case.cohort(), units
-        units = self.all_units(cohort.n_genes) if wanted is None else np.sort(wanted, axis=1)
+        """Score `candidates` (by default all) through the engine, on `cohort` or on a new one of the case."""
+        cohort = cohort or case.cohort()
         with self.running(case):
-            pairs = wanted if self.scores_pairs and not self.is_search else None
-            run = engine.run(self.method, cohort, engine.Options(seed, pairs, Resources(threads)))
-            score, p_value, tied = run.score(units), run.own_p_values(units), run.tied_genes
-        return Scores(units, score, p_value, np.isin(units, tied).max(axis=1))
+            run = self.run(cohort, seed, candidates, threads)
+            candidates = run.all_candidates() if candidates is None else np.sort(candidates, axis=1)
+            score, p_value, tied = run.score(candidates), run.own_p_values(candidates), run.tied_genes
+        return Scores(candidates, score, p_value, np.isin(candidates, tied).max(axis=1))

@@ -20,7 +20,7 @@ from .subject import Failed, Hung, NotApplicable, Subject
 
 Check = Callable[[Subject], str]
 
-_AWKWARD = {
+_DIFFICULT_DATA = {
     "ties": (cases.ties, "The values are small counts, and gene 0 is mostly zeros."),
     "constants": (cases.constants, "Genes 1 and 2 are constant, and gene 4 is constant in class 0."),
     "duplicates": (cases.duplicates, "Gene 1 equals gene 0, and gene 3 is 1 - 2 * gene 2."),
@@ -37,7 +37,7 @@ CHECKS: dict[str, Check] = {
     "symmetric": invariance.symmetric,
     "sample_order": invariance.sample_order,
     **{name: partial(invariance.declared, name) for name in INVARIANCES},
-    **{name: partial(survives, *case) for name, case in _AWKWARD.items()},
+    **{name: partial(survives, *case) for name, case in _DIFFICULT_DATA.items()},
     "null_chance": chance.null_chance,
     "calibration": chance.calibration,
     "signal": signal,
@@ -54,9 +54,8 @@ def report_of(method: Method, outcomes: Iterable[Outcome]) -> CheckReport:
         return CheckReport(outcomes, f"{method.name} fails {', '.join(failed)}.")
     counts = Counter(outcome.status for outcome in outcomes)
     exempt = f", and is exempt from {counts['exempt']}" if counts["exempt"] else ""
-    return CheckReport(
-        outcomes, f"{method.name} passes {counts['ok']} check{'s' * (counts['ok'] != 1)}{exempt}."
-    )
+    checks = "check" if counts["ok"] == 1 else "checks"
+    return CheckReport(outcomes, f"{method.name} passes {counts['ok']} {checks}{exempt}.")
 
 
 def _chosen(method: Method, only: Sequence[str]) -> list[str]:
@@ -96,9 +95,9 @@ def run_checks(
             yield Outcome(name, "FAILED", str(failure), failure.cases)
             if isinstance(failure, Hung) or name in ("runs", "input_untouched"):
                 later = set(names) - ({"input_untouched"} if not isinstance(failure, Hung) else set())
-                blocked = dict.fromkeys(later, f"mend {name} first") | blocked
+                blocked = dict.fromkeys(later, f"fix {name} first") | blocked
             elif name == "repeatable":
-                blocked = dict.fromkeys(_NEED_REPEATABLE, "mend repeatable first")
+                blocked = dict.fromkeys(_NEED_REPEATABLE, "fix repeatable first")
 
 
 def as_list(value: Any) -> list[Any]:

@@ -12,7 +12,7 @@ import psutil
 _WALL_FACTOR = 6
 
 
-class OutOfPatience(BaseException):
+class TimeLimitExceeded(BaseException):
     """Not an Exception, so that a method's own `except Exception` cannot swallow it."""
 
 
@@ -26,8 +26,8 @@ def _cpu_seconds() -> float:
 
 
 @contextmanager
-def patience(seconds: float) -> Iterator[None]:
-    """Raise OutOfPatience in the block after `seconds`, where the alarm signal is ours to use."""
+def time_limit(seconds: float) -> Iterator[None]:
+    """Raise TimeLimitExceeded in the block after `seconds`, where the alarm signal is ours to use."""
     in_main_thread = threading.current_thread() is threading.main_thread()
     if not (in_main_thread and hasattr(signal, "setitimer")) or signal.getitimer(signal.ITIMER_REAL)[0]:
         yield
@@ -39,7 +39,7 @@ def patience(seconds: float) -> Iterator[None]:
         cpu = _cpu_seconds()
         cpu_at_first_tick = cpu_at_first_tick or cpu
         if cpu - cpu_at_first_tick > seconds or time.monotonic() - started > _WALL_FACTOR * seconds:
-            raise OutOfPatience
+            raise TimeLimitExceeded
 
     previous = signal.signal(signal.SIGALRM, tick)
     signal.setitimer(signal.ITIMER_REAL, 0.5, 0.5)

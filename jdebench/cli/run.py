@@ -56,7 +56,8 @@ def main(arguments: list[str]) -> int:
     from jdebench.api.study import run_plan
 
     # The command that repeats a study leaves out its folder, which is now taken.
-    repeat = ["-m"] * options.multirun + ["--config-dir", str(options.config_dir)] * bool(options.config_dir)
+    repeat = ["-m"] if options.multirun else []
+    repeat += ["--config-dir", str(options.config_dir)] if options.config_dir else []
     repeat += [text for text in options.overrides if not text.lstrip("+").startswith("out=")]
     try:
         result = run_plan(plan, shlex.join(["jdebench", "run", *repeat]))

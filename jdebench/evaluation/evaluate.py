@@ -9,12 +9,11 @@ from jdebench.contracts.method import Method
 from jdebench.contracts.simulator import Dataset
 from jdebench.core.design import Design
 from jdebench.engine.pair_run import PairRun
-from jdebench.engine.resources import Resources
 from jdebench.kernels.cohort import Cohort
 
-from .genes import evaluate_genes, matched_haystack, set_against_null
+from .genes import evaluate_genes, score_null_genes
 from .metrics import LevelResult
-from .pairs import evaluate_pairs
+from .pairs import evaluate_all_pairs, evaluate_listed_pairs
 from .stopwatch import Stopwatch
 
 Permutations = int | Literal["auto"]
@@ -33,23 +32,9 @@ class Evaluation(NamedTuple):
     def metrics(self) -> dict[str, dict[str, float]]:
         return {level: result.metrics for level, result in self.levels.items()}
 
-    @property
-    def roc(self) -> dict[str, np.ndarray]:
-        return {level: result.roc for level, result in self.levels.items() if result.roc is not None}
 
-
-def cohort_of(data: Dataset, strata: bool) -> Cohort:
-    """A new one each time, so that no method's time gains from what another has cached."""
-    return Cohort.of(data.X, Design.of(data.y, strata=data.batch if strata else None))
-
-
-def score_null_genes(
-    result: LevelResult, method: Method, data: Dataset, *, seed: int, strata: bool, threads: int
-) -> None:
-    """Complete a pair method's gene level that awaits its null. That takes a scan of a second data set."""
-    cohort, columns = matched_haystack(data, cohort_of(data, strata))
-    run = engine.run(method, cohort, engine.Options(seed, resources=Resources(threads)))
-    set_against_null(result, run.gene_best()[columns], data)
+def design_of(data: Dataset, strata: bool) -> Design:
+    return Design.of(data.y, strata=data.batch if strata else None)
 
 
 def evaluate(
@@ -66,18 +51,23 @@ def evaluate(
 
     `genes=False` lets a pair method leave its gene level awaiting the null, where pairs were planted.
     """
-    cohort, resources, clock = cohort_of(data, strata), Resources(threads=threads), Stopwatch()
+    design, clock = design_of(data, strata), Stopwatch()
+    # A new cohort each time, so that no method's time gains from what another has cached.
+    cohort = Cohort.of(data.X, design)
     count = None if permutations == "auto" else permutations
-    notes: tuple[str, ...] = ()
     listed = [data.true_pairs, data.null_pairs, *data.decoys.values()]
     pairs = np.concatenate(listed) if data.mode == "listed" and method.level == "pair" else None
+    options = engine.Options(seed, pairs, engine.Resources(threads))
     with clock:
-        run = engine.run(method, cohort, engine.Options(seed, pairs, resources))
+        run = engine.run(method, cohort, options)
+    notes: tuple[str, ...] = ()
     if not isinstance(run, PairRun):
         result, notes = evaluate_genes(run, data, count, clock)
         levels = {"gene": result}
+    elif pairs is not None:
+        levels = evaluate_listed_pairs(run, data, pairs, count, clock)
     else:
-        levels = evaluate_pairs(run, data, pairs, count, clock)
+        levels = evaluate_all_pairs(run, data, count, clock)
         if levels["gene"].awaiting_null and (genes or data.level == "gene"):
-            score_null_genes(levels["gene"], method, data, seed=seed, strata=strata, threads=threads)
+            score_null_genes(levels["gene"], method, data, design, options)
     return Evaluation(levels, clock.seconds, clock.startup_seconds, clock.cold, notes)

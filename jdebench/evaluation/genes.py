@@ -1,9 +1,13 @@
 """Scores of genes against the truth. They come from a gene method, or from each gene's best pair."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from jdebench import engine
+from jdebench.contracts.method import Method
 from jdebench.contracts.simulator import Dataset
+from jdebench.core.design import Design
 from jdebench.core.errors import JdebenchError
 from jdebench.kernels.cohort import Cohort
 
@@ -23,8 +27,23 @@ def null_genes(data: Dataset) -> np.ndarray:
     return np.flatnonzero(null)
 
 
-def matched_haystack(data: Dataset, cohort: Cohort) -> tuple[Cohort, np.ndarray]:
-    """The data with matched null pairs in place of planted and then other genes, and their columns.
+def _set_against_null(result: LevelResult, null: np.ndarray, data: Dataset) -> None:
+    """Complete a result that awaits its null genes' scores."""
+    assert result.awaiting_null is not None
+    planted, *decoys = (Standing.among(np.array(one), np.fmax(null, -np.inf)) for one in result.awaiting_null)
+    result.add_separation(planted, dict(zip(data.decoys, decoys, strict=True)))
+    result.awaiting_null = None
+
+
+def score_null_genes(
+    result: LevelResult,
+    method: Method,
+    data: Dataset,
+    design: Design,
+    options: engine.Options,
+    gene_scores: Callable[[engine.Run], np.ndarray] = lambda run: run.gene_best(),
+) -> None:
+    """Complete a result by a second run, with matched null pairs in place of planted and then other genes.
 
     A gene's score depends on how many others there are, so its null needs a data set of the same size. The
     other genes themselves will not do: a planted gene has a correlated partner even at effect 0.
@@ -36,15 +55,7 @@ def matched_haystack(data: Dataset, cohort: Cohort) -> tuple[Cohort, np.ndarray]
     columns = columns[: len(members)]
     X = data.X.copy()
     X[:, columns] = data.matched_null.X[:, members]
-    return Cohort.of(X, cohort.design), columns
-
-
-def set_against_null(result: LevelResult, null: np.ndarray, data: Dataset) -> None:
-    """Complete a result that awaits its null genes' scores."""
-    assert result.awaiting_null is not None
-    planted, *decoys = (Standing.among(np.array(one), np.fmax(null, -np.inf)) for one in result.awaiting_null)
-    result.add_separation(planted, dict(zip(data.decoys, decoys, strict=True)))
-    result.awaiting_null = None
+    _set_against_null(result, gene_scores(engine.run(method, Cohort.of(X, design), options))[columns], data)
 
 
 def rank_genes(scores: np.ndarray, data: Dataset) -> LevelResult:
@@ -54,7 +65,7 @@ def rank_genes(scores: np.ndarray, data: Dataset) -> LevelResult:
     decoys = [scores[np.unique(pairs)].tolist() for pairs in data.decoys.values()]
     result = LevelResult(awaiting_null=[planted.tolist(), *decoys])
     if data.mode == "listed" or data.matched_null is None:
-        set_against_null(result, null, data)
+        _set_against_null(result, null, data)
     everything = scores if data.mode == "all" else np.concatenate([planted, null])
     result.add_ranking(planted, Standing.among(planted, everything), ranks=data.mode == "all")
     return result
@@ -80,9 +91,10 @@ def evaluate_genes(
         ranking, tested = _scored(run, permutations)
     result = rank_genes(ranking, data)
     if result.awaiting_null:
-        haystack, columns = matched_haystack(data, run.cohort)
-        null = engine.run(run.method, haystack, engine.Options(run.seed, resources=run.resources))
-        set_against_null(result, _scored(null, permutations)[0][columns], data)
+        design, options = run.cohort.design, engine.Options(run.seed, resources=run.resources)
+        score_null_genes(
+            result, run.method, data, design, options, lambda null: _scored(null, permutations)[0]
+        )
     if tested is None:
         return result, ()
     result.add_type_i_error(tested.p_value[null_genes(data)])

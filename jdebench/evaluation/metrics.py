@@ -1,4 +1,4 @@
-"""How well scores tell planted units (pairs or genes) from the others.
+"""How well scores tell planted pairs or genes ("units" below) from the others.
 
 Every metric follows from two counts for each planted unit: how many other units score above it, and
 how many tie with it. The pair engine supplies those counts without holding all the scores.

@@ -9,12 +9,14 @@ from typing import Any, Self
 
 import numpy as np
 
+from jdebench import engine
 from jdebench.contracts.method import Method
 from jdebench.contracts.simulator import Dataset
 from jdebench.core.seeds import derive_seed
 from jdebench.simulation.simulate import Scenario
 
-from .evaluate import Evaluation, evaluate, score_null_genes
+from .evaluate import Evaluation, design_of, evaluate
+from .genes import score_null_genes
 from .metrics import LevelResult
 
 
@@ -60,6 +62,6 @@ class Replicate:
 
     def score_null_genes(self, method: Method, genes: LevelResult, *, strata: bool, threads: int) -> None:
         """Complete the gene level of an evaluation that was made with `genes=False`."""
-        seed = self._seed_of(method)
-        with _global_generators_seeded(seed):
-            score_null_genes(genes, method, self.data, seed=seed, strata=strata, threads=threads)
+        options = engine.Options(self._seed_of(method), resources=engine.Resources(threads))
+        with _global_generators_seeded(options.seed):
+            score_null_genes(genes, method, self.data, design_of(self.data, strata), options)

@@ -1,7 +1,7 @@
 """Conditions of real studies, as options on any simulator.
 
 They apply in the order of the fields below. Each has its own random stream, so at one seed the data under a
-condition is the clean data, distorted. The null pairs that set the bar for power go through the same
+condition is the clean data, distorted. The null pairs that set the threshold for power go through the same
 distortion, with the same outlying arrays, batches and factors.
 """
 

@@ -4,10 +4,10 @@ import math
 from collections import Counter, defaultdict
 from typing import Any
 
-from .execution.replicate import Cell, PlannedMethod, PlannedScenario
+from .execution.replicate import Cell, PlannedScenario
 from .execution.store import Outcome, Store, unpack
 from .execution.tasks import Stored
-from .labels import scenario_labels, variant_labels
+from .labels import scenario_labels, with_variants
 from .machine import timing_label
 from .plan import Plan
 from .record import TIMINGS, StudyRecord, table
@@ -17,21 +17,16 @@ def _source(source: Any) -> str:
     return source if isinstance(source, str) else ""
 
 
-def _variants(plan: Plan) -> dict[Cell, tuple[str, PlannedMethod]]:
-    """Permutations enter a method's label only if one scenario runs it with more than one count."""
-    repeats = Counter((cell.scenario, cell.method) for cell in plan.cells)
-    repeated = {method for (_, method), count in repeats.items() if count > 1}
+def _variants(plan: Plan) -> dict[Cell, dict[str, Any]]:
+    """Each cell's row of the methods table. The variants of one method stand together."""
     places = {name: place for place, name in enumerate(dict.fromkeys(m.name for m in plan.methods))}
-
-    keys, methods = {}, {}
-    for cell in sorted(plan.cells, key=lambda cell: (places[plan.methods[cell.method].name], cell.method)):
+    cells = sorted(plan.cells, key=lambda cell: (places[plan.methods[cell.method].name], cell.method))
+    rows = []
+    for cell in cells:
         method = plan.methods[cell.method]
-        test = {"permutations": cell.permutations, "strata": cell.strata} if cell.method in repeated else {}
-        keys[cell] = (cell.method, *test.values())
-        methods[keys[cell]] = method._replace(settings=method.settings | test)
-    texts = variant_labels([m.name for m in methods.values()], [m.settings for m in methods.values()])
-    labelled = dict(zip(methods, zip(texts, methods.values(), strict=True), strict=True))
-    return {cell: labelled[key] for cell, key in keys.items()}
+        names = {"id": cell.method, "method": method.name, "source": _source(method.source)}
+        rows.append(cell._asdict() | method._asdict() | names)
+    return dict(zip(cells, with_variants(rows), strict=True))
 
 
 def _scenario_row(planned: PlannedScenario, outcomes: list[Outcome]) -> dict[str, Any]:
@@ -93,7 +88,7 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
     variants = _variants(plan)
     cells, results, curves, failures = [], [], [], []
     for cell, found in outcomes.items():
-        (variant, method), scenario = variants[cell], scenarios[cell.scenario]
+        variant, scenario = variants[cell]["variant"], scenarios[cell.scenario]
         both_levels = cell.genes or scenario["truth"] == "gene"
         cells.append((scenario["scenario"], variant, cell.replicates, cell.permutations, cell.strata))
         for outcome in found:
@@ -101,20 +96,16 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
             if outcome.status != "ok":
                 failures.append((*where, outcome.status, outcome.cause))
             for level, metrics in (outcome.metrics or {}).items():
-                if level == method.level or both_levels:
+                if level == plan.methods[cell.method].level or both_levels:
                     here, timed = (*where, level, scenario["mode"]), outcome.machine == machine
                     results += [
                         (*here, *metric) for metric in metrics.items() if timed or metric[0] not in TIMINGS
                     ]
                     if curve := (outcome.roc or {}).get(level):
                         curves.append((*here, unpack(curve[0]), *curve[1:]))
-    methods = {
-        text: (text, method.name, method.level, _source(method.source), method.settings, method.code)
-        for text, method in variants.values()
-    }
     return StudyRecord(
         scenarios=table("scenarios", scenarios),
-        methods=table("methods", list(methods.values())),
+        methods=table("methods", list(variants.values())).drop_duplicates("variant", ignore_index=True),
         cells=table("cells", cells),
         results=table("results", results),
         roc=table("roc", curves),
@@ -133,8 +124,8 @@ def describe_plan(plan: Plan) -> str:
     labels = scenario_labels(StudyRecord(scenarios=table("scenarios", rows)))
     names = [labels[planned.id] for planned in plan.scenarios]
     methods = defaultdict(list)
-    for cell, (variant, _) in _variants(plan).items():
-        methods[cell.scenario].append(f"{variant} x {cell.replicates}")
+    for cell, row in _variants(plan).items():
+        methods[cell.scenario].append(f"{row['variant']} x {cell.replicates}")
     lines = [f"{name}: {', '.join(methods[place])}" for place, name in enumerate(names)]
     lines += [f"analysis {analysis.name}" for analysis in plan.analyses]
     total = sum(cell.replicates for cell in plan.cells)

@@ -36,6 +36,24 @@ def variant_labels(names: Sequence[str], settings: Sequence[dict[str, Any]]) -> 
     return list(found)
 
 
+def with_variants(cells: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Give each cell its `variant`. A cell comes with its method's columns, and an `id` for that method.
+
+    Permutations enter a method's settings and label only if one scenario runs it with more than one count.
+    """
+    tests = {(cell["id"], cell["scenario"], cell["permutations"], cell["strata"]) for cell in cells}
+    tested_twice = {key for (key, _), count in Counter(test[:2] for test in tests).items() if count > 1}
+    rows = []
+    for cell in cells:
+        test = {key: cell[key] for key in ("permutations", "strata") if cell["id"] in tested_twice}
+        rows.append(cell | {"id": (cell["id"], *test.values()), "settings": cell["settings"] | test})
+    distinct = {row["id"]: row for row in rows}
+    settings = [row["settings"] | {"code": row["code"][:6]} for row in distinct.values()]
+    labels = variant_labels([row["method"] for row in distinct.values()], settings)
+    variants = dict(zip(distinct, labels, strict=True))
+    return [row | {"variant": variants[row["id"]]} for row in rows]
+
+
 @dataclass(frozen=True)
 class Family:
     """The scenarios of one simulator and mode, and the keys that tell them apart."""

@@ -26,7 +26,8 @@ def processor() -> str:
 def timing_label(threads: int) -> str:
     """Timings are comparable where this is equal. It names no host, so a cluster's like nodes agree."""
     cores = os.cpu_count() or 1
-    return f"{processor()} ({cores} cores, {platform.system()}), {threads} thread{'s' * (threads > 1)}"
+    noun = "thread" if threads == 1 else "threads"
+    return f"{processor()} ({cores} cores, {platform.system()}), {threads} {noun}"
 
 
 def environment() -> dict[str, Any]:

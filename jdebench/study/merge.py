@@ -9,10 +9,10 @@ import pandas as pd
 
 from jdebench.core.errors import JdebenchError
 
-from .labels import variant_labels
+from .labels import with_variants
 from .record import TIMINGS, StudyRecord, plain, table
 
-_UNIT = ["scenario", "variant", "replicate"]
+_EVALUATION = ["scenario", "variant", "replicate"]
 
 
 def _joined(name: str, frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
@@ -37,19 +37,9 @@ def _relabelled(records: Sequence[StudyRecord]) -> tuple[pd.DataFrame, list[pd.D
     rows = _joined("cells", cells).to_dict("records")
     for row in rows:
         row["id"] = json.dumps([row["method"], row["settings"], row["code"]], default=plain, sort_keys=True)
-    tests = {(row["id"], row["scenario"], row["permutations"], row["strata"]) for row in rows}
-    tested_twice = {found[0] for found, count in Counter(test[:2] for test in tests).items() if count > 1}
-    variants = {}
-    for row in rows:
-        if row["id"] in tested_twice:
-            row["settings"] = row["settings"] | {key: row[key] for key in ("permutations", "strata")}
-            row["id"] += f"{row['permutations']} {row['strata']}"
-        variants[row["id"]] = row
-    settings = [row["settings"] | {"code": row["code"][:6]} for row in variants.values()]
-    names = [row["method"] for row in variants.values()]
-    texts = dict(zip(variants, variant_labels(names, settings), strict=True))
-    new = iter(texts[row["id"]] for row in rows)
-    methods = table("methods", [row | {"variant": texts[key]} for key, row in variants.items()])
+    rows = with_variants(rows)
+    methods = table("methods", rows).drop_duplicates("variant", ignore_index=True)
+    new = (row["variant"] for row in rows)
     return methods, [part.assign(label=[next(new) for _ in range(len(part))]) for part in cells]
 
 
@@ -73,12 +63,14 @@ def merge_records(records: Sequence[StudyRecord]) -> StudyRecord:
             frames.append(frame.assign(variant=frame["label"]).drop(columns="label"))
         return _joined(name, frames)
 
-    results = pooled("results").drop_duplicates([*_UNIT, "level", "metric"], ignore_index=True)
-    failures = pooled("failures").drop_duplicates(_UNIT, keep="last")
+    results = pooled("results").drop_duplicates([*_EVALUATION, "level", "metric"], ignore_index=True)
+    failures = pooled("failures").drop_duplicates(_EVALUATION, keep="last")
     # A failure in one study that another made good is no longer one.
-    made_good = pd.MultiIndex.from_frame(failures[_UNIT]).isin(pd.MultiIndex.from_frame(results[_UNIT]))
+    made_good = pd.MultiIndex.from_frame(failures[_EVALUATION]).isin(
+        pd.MultiIndex.from_frame(results[_EVALUATION])
+    )
     asked = pooled("cells")
-    asked["replicates"] = asked.groupby(_UNIT[:2])["replicates"].transform("max")
+    asked["replicates"] = asked.groupby(_EVALUATION[:2])["replicates"].transform("max")
     notes = [note for record in records for note in record.notes]
     if others := [machine for machine, count in machines.items() if count and machine != timed_on]:
         notes.append(f"Timings from {' and from '.join(others)} are left out.")
@@ -88,9 +80,9 @@ def merge_records(records: Sequence[StudyRecord]) -> StudyRecord:
         records[0],
         scenarios=scenarios,
         methods=methods,
-        cells=asked.drop_duplicates(_UNIT[:2], ignore_index=True),
+        cells=asked.drop_duplicates(_EVALUATION[:2], ignore_index=True),
         results=results,
-        roc=pooled("roc").drop_duplicates([*_UNIT, "level"], ignore_index=True),
+        roc=pooled("roc").drop_duplicates([*_EVALUATION, "level"], ignore_index=True),
         failures=failures[~made_good].reset_index(drop=True),
         name="+".join(dict.fromkeys(record.name for record in records)),
         command="\n".join(dict.fromkeys(record.command for record in records)),

@@ -19,9 +19,6 @@ class Choice(NamedTuple):
     source: Any
     settings: dict[str, Any]
 
-    def load(self) -> Method:
-        return load_method(self.source, **self.settings)
-
 
 def listed_methods(config: Mapping[str, Any]) -> list[Any]:
     found: list[Any] = []
@@ -58,4 +55,4 @@ def choices(config: Mapping[str, Any]) -> list[Choice]:
 
 def configured_methods(config: Mapping[str, Any]) -> dict[str, Method]:
     """`methods` and `add_methods` by name, each with its `params`."""
-    return {choice.name: choice.load() for choice in choices(config)}
+    return {choice.name: load_method(choice.source, **choice.settings) for choice in choices(config)}

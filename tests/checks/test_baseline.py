@@ -43,7 +43,7 @@ def test_the_file_is_small_and_holds_the_true_values(baseline):
     content = yaml.safe_load(baseline.read_text())
     assert content["format"] == 1
     assert baseline.stat().st_size < 4000
-    case = cases.ordinary(cases.Design(22, 26, 6, 0))
+    case = cases.ordinary(cases.CaseSpec(22, 26, 6, 0))
     expected = broken.change(case.X, case.y)[1, 4]
     assert content["scores"]["ordinary"]["values"]["pair (1, 4)"] == pytest.approx(expected, rel=1e-7)
     onoff = content["scenarios"][1]
@@ -64,9 +64,9 @@ def test_rounding_is_no_drift_and_changes_no_line(baseline, recorded):
 def test_a_small_drift_fails_and_says_where_and_how_much(baseline):
     report = jdebench.check_baseline(tunable, baseline, factor=1.0001)
     assert {failure.check for failure in report.failures} == {"scores"}
-    unit, old, new = re.search(r"(pair \(\d, \d\)): (\S+) -> (\S+)", report.failures[0].message).groups()
+    candidate, old, new = re.search(r"(pair \(\d, \d\)): (\S+) -> (\S+)", report.failures[0].message).groups()
     values = yaml.safe_load(baseline.read_text())["scores"]["ordinary"]["values"]
-    assert unit == max(values, key=values.get)
+    assert candidate == max(values, key=values.get)
     assert float(new) / float(old) == pytest.approx(1.0001, abs=1e-6)
     assert "factor: 1.0 -> 1.0001" in repr(report)
     assert jdebench.check_baseline(tunable, baseline, factor=1.0001, power_only=True)

@@ -120,7 +120,7 @@ def test_one_fault_is_not_reported_as_many():
 
 
 def test_a_hang_is_stopped_at_its_line(monkeypatch):
-    monkeypatch.setattr(subject, "PATIENCE_SECONDS", 0.2)
+    monkeypatch.setattr(subject, "TIME_LIMIT_SECONDS", 0.2)
     handler = signal.getsignal(signal.SIGALRM)
     report = jdebench.check(broken.loops_until_the_classes_overlap)
     assert [failure.check for failure in report.failures] == ["separation"]

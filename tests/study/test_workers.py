@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import numpy as np
 import psutil
@@ -110,13 +109,13 @@ def test_a_users_swept_method_gives_the_same_numbers_under_any_launcher(how):
 
 
 def test_work_that_a_launcher_loses_is_launched_again_or_reported(monkeypatch):
-    def one_job_then_an_error(job, count, settings):
-        job(SimpleNamespace(share=0))
+    def one_job_then_an_error(job, *_):
+        job(0)
         raise RuntimeError("node lost")
 
-    monkeypatch.setattr("jdebench.study.execution.launchers._call_hydra", one_job_then_an_error)
+    monkeypatch.setattr("jdebench.study.execution.launchers.launch_jobs", one_job_then_an_error)
     assert study("hydra/launcher=joblib", "methods=[wilcoxon]", jobs=2, replicates=2).ok
-    monkeypatch.setattr("jdebench.study.execution.launchers._call_hydra", lambda *_: 1 / 0)
+    monkeypatch.setattr("jdebench.study.execution.launchers.launch_jobs", lambda *_: 1 / 0)
     failures = study("hydra/launcher=joblib", "methods=[wilcoxon]", replicates=3).failures
     assert list(failures["replicate"]) == [2]
     assert failures["cause"][0].startswith("Not finished. The launcher reported: ZeroDivisionError")

@@ -4,7 +4,6 @@ Hydra parses the overrides and composes the experiment. The overrides are kept a
 they must win over each of its grids, and since `simulator.KEY` and `params.NAME.KEY` are open-ended.
 """
 
-import itertools
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -54,20 +53,12 @@ def _parse(text: str) -> Axis:
     if key in _PATH_KEYS and value not in ("", "null") and value[0] not in "'\"":
         return key, [value]
 
-    from hydra.core.override_parser.overrides_parser import OverridesParser
-    from hydra.core.override_parser.types import Transformer
     from hydra.errors import HydraException
 
+    from .hydra_internals import override_values
+
     try:
-        override = OverridesParser.create().parse_override(text)
-        if not override.is_sweep_override():
-            return key, [override.value()]
-        swept = itertools.islice(override.sweep_iterator(Transformer.identity), MAX_POINTS + 1)
-        if not (values := [override._convert_value(element) for element in swept]):
-            raise JdebenchError(
-                f"{text} sweeps over nothing. Write range(START,STOP,STEP), STOP being left out."
-            )
-        return key, values
+        values = override_values(text, MAX_POINTS + 1)
     except HydraException as error:
         advice = (
             "A method's parameter is params.NAME.KEY, where NAME is the function's name without its file."
@@ -76,6 +67,9 @@ def _parse(text: str) -> Axis:
             "quote a value with spaces or brackets as \"KEY='a b'\"."
         )
         raise JdebenchError(f"Cannot read {text!r}: {str(error).splitlines()[0]}. {advice}") from None
+    if not values:
+        raise JdebenchError(f"{text} sweeps over nothing. Write range(START,STOP,STEP), STOP being left out.")
+    return key, values
 
 
 def _experiment_file(experiment: str, config_dir: Path | None) -> Path:
@@ -96,33 +90,16 @@ def _experiment_file(experiment: str, config_dir: Path | None) -> Path:
     return CONF / "experiment" / f"{experiment}.yaml"
 
 
-def hydra_loader(*folders: Path) -> Any:
-    """A loader of its own: Hydra's global one may belong to the program that calls us."""
-    from hydra import version
-    from hydra._internal.config_loader_impl import ConfigLoaderImpl
-    from hydra._internal.utils import create_config_search_path
-    from hydra.core.utils import JobRuntime, setup_globals
-
-    if type(version.getbase()) is object:  # Unset.
-        version.setbase("1.3")
-    setup_globals()
-    JobRuntime().set("name", "jdebench")
-    search_path = create_config_search_path(None)
-    for folder in reversed(folders):
-        search_path.prepend("main", f"file://{folder}")
-    return ConfigLoaderImpl(search_path)
-
-
 def _compose(path: Path | None, launcher_overrides: list[str]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The experiment's own keys, and its `hydra` node."""
     from hydra.errors import HydraException
-    from hydra.types import RunMode
-    from omegaconf import OmegaConf
     from omegaconf.errors import OmegaConfBaseException
 
-    loader = hydra_loader(*([path.parent, CONF / "experiment"] if path else []))
+    from .hydra_internals import compose
+
+    name, folders = (path.name, [path.parent, CONF / "experiment"]) if path else (None, [])
     try:
-        composed = loader.load_configuration(path and path.name, launcher_overrides, RunMode.RUN)
+        content = compose(name, folders, launcher_overrides)
     except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, OSError) as error:
         cause = str(error) or str(error.__cause__ or error.__context__)
         if "key type 'NoneType'" in cause:
@@ -133,7 +110,6 @@ def _compose(path: Path | None, launcher_overrides: list[str]) -> tuple[dict[str
             cause = "the Slurm launcher is an extra: pip install hydra-submitit-launcher"
         cause = cause.split("Config search path:")[0].strip()
         raise JdebenchError(f"Cannot read {path or 'the launcher settings'}: {cause}") from None
-    content: Any = OmegaConf.to_container(composed)
     return content, content.pop("hydra")
 
 

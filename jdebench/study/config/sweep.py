@@ -91,9 +91,12 @@ def resolved(config: Config, keys: tuple[str, ...]) -> Config:
     from omegaconf import OmegaConf
     from omegaconf.errors import OmegaConfBaseException
 
+    from .hydra_internals import own_hydra_state
+
     try:
         whole = OmegaConf.create({**config, "_chosen_": chosen}, flags={"allow_objects": True})
-        return OmegaConf.to_container(whole["_chosen_"], resolve=True, throw_on_missing=True)  # type: ignore[return-value]
+        with own_hydra_state():  # It provides ${now:...}.
+            return OmegaConf.to_container(whole["_chosen_"], resolve=True, throw_on_missing=True)  # type: ignore[return-value]
     except OmegaConfBaseException as error:
         key = str(error.full_key).removeprefix("_chosen_.")
         if missing := re.search(r"Missing mandatory value: (?:_chosen_\.)?(\S+)", str(error)):

@@ -18,7 +18,7 @@ from typing import Any
 
 from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.core.progress import progress_bar
-from jdebench.study.config.request import hydra_loader
+from jdebench.study.config.hydra_internals import launch_jobs
 from jdebench.study.plan import Plan
 
 from .replicate import Task
@@ -34,7 +34,7 @@ _PROGRESS_SECONDS = 2.0
 
 @dataclass(frozen=True)
 class _Job:
-    """Hydra's task function. Its shares are files, so that no job is sent the whole study."""
+    """One job of a launcher. Its shares are files, so that no job is sent the whole study."""
 
     folder: Path
     store: Path
@@ -42,9 +42,9 @@ class _Job:
     reuse: bool
     workers: int
 
-    def __call__(self, config: Any) -> None:
+    def __call__(self, number: int) -> None:
         brief = pickle.loads((self.folder / "brief.pickle").read_bytes())
-        share = self.folder / f"share{config.share}.pickle"
+        share = self.folder / f"share{number}.pickle"
         os.chdir(brief.folder)
         store = Store(self.store, self.run, reuse=self.reuse)
         finished, reported = itertools.count(1), time.monotonic()
@@ -88,27 +88,6 @@ def _job_count(tasks: list[Task], plan: Plan, launcher: dict[str, Any]) -> int:
     return launcher["n_jobs"] if launcher.get("n_jobs", -1) > 0 else max(1, default_workers(plan))
 
 
-def _call_hydra(job: _Job, count: int, settings: dict[str, Any]) -> None:
-    from hydra._internal.callbacks import Callbacks
-    from hydra.core.plugins import Plugins
-    from hydra.types import HydraContext, RunMode
-    from omegaconf import OmegaConf
-
-    quoted = str(job.folder).replace("'", "\\'")
-    overrides = ["hydra/job_logging=none", "hydra/hydra_logging=none", "hydra.output_subdir=null"]
-    overrides += ["hydra.job.chdir=false", f"hydra.sweep.dir='{quoted}'", "hydra.sweep.subdir=."]
-    loader = hydra_loader()
-    config = loader.load_configuration(None, overrides, RunMode.MULTIRUN)
-    OmegaConf.set_struct(config, False)
-    config.hydra.launcher = settings
-    launcher = Plugins.instance().instantiate_launcher(
-        hydra_context=HydraContext(loader, Callbacks(config)), task_function=job, config=config
-    )
-    for finished in launcher.launch([[f"+share={number}"] for number in range(count)], 0):
-        if isinstance(error := finished._return_value, BaseException):
-            raise error
-
-
 def _launch_once(tasks: list[Task], plan: Plan, store: Store, place: Path, quiet: bool) -> None:
     settings = dict(plan.launcher or {})
     if "cpus_per_task" in settings:
@@ -123,7 +102,7 @@ def _launch_once(tasks: list[Task], plan: Plan, store: Store, place: Path, quiet
     if not quiet:
         print(f"Jobs for {settings['_target_'].rpartition('.')[2]}: {count}.", file=sys.stderr, flush=True)
     with _progress(place, count_evaluations(tasks), quiet=quiet):
-        _call_hydra(_Job(place, store.folder.parent, store.run, store.reuse, workers), count, settings)
+        launch_jobs(_Job(place, store.folder.parent, store.run, store.reuse, workers), count, place, settings)
     # Only now: after an error or Ctrl-C, jobs may still be queued.
     for file in [*place.glob("*.pickle"), *place.glob("*.progress")]:
         file.unlink()
