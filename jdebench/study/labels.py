@@ -43,7 +43,7 @@ def with_variants(cells: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     """
     tests = {(cell["id"], cell["scenario"], cell["permutations"], cell["strata"]) for cell in cells}
     tested_twice = {key for (key, _), count in Counter(test[:2] for test in tests).items() if count > 1}
-    rows = []
+    rows: list[dict[str, Any]] = []
     for cell in cells:
         test = {key: cell[key] for key in ("permutations", "strata") if cell["id"] in tested_twice}
         rows.append(cell | {"id": (cell["id"], *test.values()), "settings": cell["settings"] | test})
@@ -87,8 +87,9 @@ def scenario_families(record: StudyRecord) -> list[Family]:
 
 def scenario_labels(record: StudyRecord, *, with_mode: bool = True) -> dict[str, str]:
     """By scenario id, a label such as `gap (effect=0.2)`. Without the mode, it is unique within its mode."""
-    families, labels = scenario_families(record), {}
+    families = scenario_families(record)
     modes = Counter(family.simulator for family in families)
+    labels: dict[str, str] = {}
     for family in families:
         mode = {"mode": family.mode} if with_mode and modes[family.simulator] > 1 else {}
         found = {s: family.label(values | mode) for s, values in family.keys.to_dict("index").items()}

@@ -1,8 +1,8 @@
 """What a study leaves in its folder: tidy tables from which every summary and report is rebuilt."""
 
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -45,10 +45,6 @@ def table(name: str, rows: Any = ()) -> pd.DataFrame:
     return pd.DataFrame(rows if len(rows) else None, columns=COLUMNS[name])
 
 
-def _empty(name: str) -> Callable[[], pd.DataFrame]:
-    return lambda: table(name)
-
-
 def plain(value: Any) -> Any:
     """The JSON form of a value that has none of its own."""
     if isinstance(value, np.ndarray | np.generic):
@@ -71,12 +67,12 @@ def _migrate_format_1(manifest: dict[str, Any]) -> None:
 
 @dataclass(frozen=True, eq=False)
 class StudyRecord:
-    scenarios: pd.DataFrame = field(default_factory=_empty("scenarios"))
-    methods: pd.DataFrame = field(default_factory=_empty("methods"))
-    cells: pd.DataFrame = field(default_factory=_empty("cells"))
-    results: pd.DataFrame = field(default_factory=_empty("results"))
-    roc: pd.DataFrame = field(default_factory=_empty("roc"))
-    failures: pd.DataFrame = field(default_factory=_empty("failures"))
+    scenarios: pd.DataFrame = field(default_factory=partial(table, "scenarios"))
+    methods: pd.DataFrame = field(default_factory=partial(table, "methods"))
+    cells: pd.DataFrame = field(default_factory=partial(table, "cells"))
+    results: pd.DataFrame = field(default_factory=partial(table, "results"))
+    roc: pd.DataFrame = field(default_factory=partial(table, "roc"))
+    failures: pd.DataFrame = field(default_factory=partial(table, "failures"))
     #: The experiment's name, or "study".
     name: str = "study"
     command: str = ""

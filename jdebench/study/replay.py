@@ -49,12 +49,11 @@ class Replay(NamedTuple):
     def method(self) -> Method:
         method = self._load("method", "source_of_method")
         recorded = self.cell["settings_of_method"]
-        # A default that JSON cannot hold is recorded as its text.
-        changed = {
-            key: recorded[key]
-            for key, parameter in method.parameters.items()
-            if key in recorded and not (recorded[key] == repr(parameter.default) != parameter.default)
-        }
+        changed = {}
+        for key, parameter in method.parameters.items():
+            # A default that JSON cannot hold, such as a function, is recorded as its text.
+            if key in recorded and recorded[key] != repr(parameter.default):
+                changed[key] = recorded[key]
         return method.configure(**changed)
 
     def evaluate(self, replicate: Replicate) -> Evaluation:

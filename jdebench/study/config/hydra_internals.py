@@ -27,7 +27,7 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.basecontainer import BaseContainer
 
 #: The singletons that describe one program. The others list the installed plugins, and are shared.
-_PROGRAM_STATE = (GlobalHydra, HydraConfig, JobRuntime, version.VersionBase)
+_PROGRAM_STATE: tuple[type, ...] = (GlobalHydra, HydraConfig, JobRuntime, version.VersionBase)
 
 
 @contextmanager
