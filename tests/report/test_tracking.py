@@ -3,10 +3,11 @@ import logging
 import os
 import shutil
 import socket
+import sqlite3
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from urllib.parse import quote
@@ -133,6 +134,13 @@ def test_a_rebuild_keeps_the_users_runs_and_notes_and_drops_an_interrupted_copy(
         assert users <= {run.info.run_id for run in parents + children}
 
 
+def test_the_store_is_left_as_one_file_that_any_file_system_can_hold(tmp_path):
+    assert log(study(), tmp_path, "a").ok
+    assert [path.name for path in tmp_path.glob("mlflow.db*")] == ["mlflow.db"]
+    with closing(sqlite3.connect(tmp_path / "mlflow.db")) as connection:
+        assert connection.execute("PRAGMA journal_mode").fetchone() == ("delete",)
+
+
 def test_a_deleted_experiment_neither_blocks_nor_returns(outputs, tmp_path):
     copy = shutil.copytree(outputs, tmp_path / "copy")
     client, parents, _ = read(copy)
@@ -157,7 +165,7 @@ def test_an_unreachable_server_fails_fast_and_loses_nothing(tmp_path, monkeypatc
 @contextmanager
 def mock_server(monkeypatch, folder, status_of):
     """`status_of(n)` is the status of request n, or None for no answer. Yields the paths requested."""
-    paths, closing = [], threading.Event()
+    paths, ending = [], threading.Event()
     run = {
         "info": {"run_id": "a" * 32, "experiment_id": "1", "start_time": 1, "artifact_uri": folder.as_uri()}
     }
@@ -170,7 +178,7 @@ def mock_server(monkeypatch, folder, status_of):
             self.rfile.read(int(self.headers.get("Content-Length", 0)))
             paths.append(self.path)
             if (status := status_of(len(paths))) is None:
-                closing.wait()
+                ending.wait()
                 return
             self.send_response(status)
             self.send_header("Content-Length", str(len(body)))
@@ -186,7 +194,7 @@ def mock_server(monkeypatch, folder, status_of):
         try:
             yield paths
         finally:
-            closing.set()
+            ending.set()
             server.shutdown()
 
 

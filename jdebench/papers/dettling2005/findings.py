@@ -41,7 +41,7 @@ class Finding:
     exceeding: list[Estimate]
 
     def correlations(self, pairs: np.ndarray) -> dict[str, np.ndarray]:
-        kind: Any = "spearman" if self.scan.method.settings.get("correlation") == "spearman" else "pearson"
+        kind = self.scan.method.correlation
         return dict(zip(("r", "r0", "r1"), pair_correlations(self.scan.cohort, pairs, kind), strict=True))
 
 

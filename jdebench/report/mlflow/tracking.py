@@ -21,6 +21,7 @@ from jdebench.report.study.view import StudyView, setting_text
 from jdebench.study.labels import scenario_labels
 from jdebench.study.record import TIMINGS, plain
 
+from .journal import end_write_ahead
 from .runs import CAUSE_TAG, FILES, NOTE_TAG, SCENARIO_TAG
 from .store import Store, without_passwords
 
@@ -146,3 +147,5 @@ def start_tracking(view: StudyView, folder: Path, outputs: Path) -> Iterator[Tra
             yield Tracking(store, folder, writer)
     finally:
         runs.unlink(missing_ok=True)
+        if store.database:
+            end_write_ahead(store.database)

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from .connection import artifact_folder, connect, experiment_named, local_experiments
+from .journal import start_write_ahead
 from .runs import PARENT_TAG, STUDY_TAG, WRITER_TAG, all_runs, is_abandoned, retire, writer_name
 from .store import Store
 
@@ -59,6 +60,8 @@ def _logged_already(client: Any, experiment: str, study: dict[str, Any]) -> str 
 
 def write(store: Store, study: dict[str, Any]) -> None:
     client, name = connect(store), os.environ.get("MLFLOW_EXPERIMENT_NAME") or "jdebench"
+    if store.database:
+        start_write_ahead(store.database)
     experiment = experiment_named(client, name, artifact_folder(store))
     # A server's cost is the wait for each answer. SQLite takes one writer at a time.
     threads = 1 if store.database else 4
