@@ -17,7 +17,7 @@ from .difficult_data import require_defined
 from .subject import Failed, NotApplicable, Subject
 
 _COPY_FIRST = (
-    "The data is shared by all pairs and all methods: write `a = a - 1`, not `a -= 1`, or copy first."
+    "The data is read-only: write `a = a - 1`, not `a -= 1`, or copy first."
 )
 
 
@@ -28,17 +28,12 @@ def runs(subject: Subject) -> str:
 
 def input_untouched(subject: Subject) -> str:
     try:
-        case = subject.ordinary
+        _ = subject.ordinary
     except Failed as failure:
         if "readonly" in str(failure).replace("-", ""):
             raise Failed(f"It writes to its input. {_COPY_FIRST}", *failure.cases) from None
         raise NotApplicable("it does not run") from None
-    cohort = case.cohort()
-    subject.scores(case, cohort=cohort)
-    for name, now, was in (("X", cohort.X, case.X), ("X", cohort.by_gene.T, case.X), ("y", cohort.y, case.y)):
-        if not np.array_equal(now, was):
-            raise Failed(f"It changed {np.count_nonzero(now != was)} values of {name}. {_COPY_FIRST}", case)
-    return "X and y are as they were"
+    return "it runs with X and y read-only"
 
 
 def repeatable(subject: Subject) -> str:

@@ -17,6 +17,9 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from jdebench.core.errors import JdebenchError, UserCodeError, describe_failure, unknown_name, user_frames
 
+from .imports import restored_search_path
+from .isolation import private_copy
+
 REQUIRED: Any = inspect.Parameter.empty
 
 
@@ -122,6 +125,10 @@ class Component:
             chosen[key] = checked(f"{self.name}: {key}", value, parameters[key].annotation)
         return replace(self, chosen=chosen)
 
+    @cached_property
+    def is_built_in(self) -> bool:
+        return (inspect.unwrap(self.function).__module__ or "").startswith("jdebench.")
+
     def asks_for(self, name: str) -> bool:
         return name in arguments_of(self.function)
 
@@ -129,20 +136,25 @@ class Component:
         """Call the function (or a companion of it) with the inputs and settings that it names."""
         function, settings = function or self.function, self.settings
         wanted = {name: inputs[name] if name in inputs else settings[name] for name in arguments_of(function)}
+        # The calls that offer these come once for each permutation or draw. A tile's inputs are its own.
+        if not self.is_built_in and ("cohort" in inputs or "rng" in inputs):
+            wanted = {name: private_copy(value, self.function) for name, value in wanted.items()}
         return self.guarded(function, **wanted)
 
     def guarded(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Call plugin code; if the user's own lines raise, report those and not our stack."""
         try:
-            return function(*args, **kwargs)
+            if self.is_built_in:
+                return function(*args, **kwargs)
+            with restored_search_path(), np.errstate():
+                return function(*args, **kwargs)
         except (JdebenchError, MemoryError):
             raise
         except (Exception, SystemExit) as error:
-            own = inspect.unwrap(self.function)
-            built_in = (own.__module__ or "").startswith("jdebench.")
-            if built_in and not user_frames(error):
+            if self.is_built_in and not user_frames(error):
                 raise
-            failure = describe_failure(error, None if built_in else own.__code__.co_filename)
+            own_file = None if self.is_built_in else inspect.unwrap(self.function).__code__.co_filename
+            failure = describe_failure(error, own_file)
             raise UserCodeError(f"{self.name} failed: {failure}") from error
 
 

@@ -12,6 +12,7 @@ from jdebench.core.errors import JdebenchError
 from jdebench.kernels.cohort import Cohort
 
 from .component import arguments_of, decorator
+from .isolation import pair_copies, private_copy
 from .method import Method
 
 #: Takes two equally long arrays of column indices, with a < b, and returns one value for each pair.
@@ -106,11 +107,12 @@ class OnePairMethod(PairMethod):
 
     def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
         genes, y = cohort.by_gene, cohort.y
-        score = partial(self.function, **{k: v for k, v in self.settings.items() if self.asks_for(k)})
+        settings = {key: value for key, value in self.settings.items() if self.asks_for(key)}
+        score = partial(self.function, **private_copy(settings, self.function))
 
         def listed(a: np.ndarray, b: np.ndarray) -> np.ndarray:
             with np.errstate(all="ignore"):
-                values = [score(genes[i], genes[j], y) for i, j in zip(a.tolist(), b.tolist(), strict=True)]
+                values = [score(*arguments) for arguments in pair_copies(genes, a, b, y)]
             for value in values:
                 if not (isinstance(value, float) or _is_one_number(value)):
                     raise JdebenchError(f"{self.name} returned {value!r:.60}; it must return one number.")

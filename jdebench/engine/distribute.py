@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from jdebench import __version__
+from jdebench.contracts.plugins import pickled
 from jdebench.core.errors import JdebenchError
 from jdebench.kernels.threads import fold_in_threads, single_threaded_blas
 
@@ -79,7 +80,7 @@ def _on_cluster(
             print(f"Waiting for a worker to join {address} (start one with `dask worker`).", file=sys.stderr)
         # Submitted, not scattered: the scheduler keeps the recipe, so the data outlives any worker.
         warnings.filterwarnings("ignore", "Sending large graph")
-        shared = client.submit(_unpack, cloudpickle.dumps(task), __version__, pure=False)
+        shared = client.submit(_unpack, pickled(task), __version__, pure=False)
         remaining, running, finished = iter(items), {}, as_completed(loop=client.loop)
 
         def submit(count: int) -> None:

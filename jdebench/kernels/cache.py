@@ -50,4 +50,5 @@ def _compiled_in(value: Any, names: list[str], seen: set[int]) -> Iterator[bytes
 class HelperAwareCache(FunctionCache):
     def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
         helpers = hashlib.sha256(b"\0".join(_compiled_in(self._py_func, [], set())))
-        return (*super()._index_key(signature, codegen), helpers.hexdigest())
+        # Loading cached code imports its module by name, and two plugins name a shared helper differently.
+        return (*super()._index_key(signature, codegen), helpers.hexdigest(), self._py_func.__module__)

@@ -48,14 +48,6 @@ def centres_in_place(a, b, y):
     return pair_change(a, b, y)
 
 
-@jdebench.gene_score
-def forces_a_write(X, y):
-    score = z_scores(X, y)
-    X.flags.writeable = True
-    X[0, 0] = 0
-    return score
-
-
 @jdebench.pair_score
 def unseeded(a, b, y):
     return pair_change(a, b, y) + 1e-6 * np.random.default_rng().random()
@@ -232,7 +224,7 @@ def claiming(invariance):
 
 CAUGHT_BY = {
     "runs": [misspelt, one_short],
-    "input_untouched": [centres_in_place, forces_a_write],
+    "input_untouched": [centres_in_place],
     "repeatable": [unseeded, counts_its_calls, caches_by_shape, depends_on_threads],
     "relabelling": [shares_labelled_work],
     "subsets": [scaled_by_its_batch, forgets_unlisted_genes],
