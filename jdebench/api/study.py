@@ -38,6 +38,8 @@ class StudyResult:
     #: Evaluations (one method on one replicate) computed by this run, and taken from the store.
     computed: int
     reused: int
+    #: Those of the reused ones that were also computed again, and came out the same.
+    rechecked: int
     #: The table that the command line prints.
     text: str
     #: Analyses that failed, and reports that could not be written.
@@ -100,7 +102,8 @@ def _publish(plan: Plan, record: StudyRecord, sections: list[Section], folder: P
 
 def run_plan(plan: Plan, command: str, *, quiet: bool = False) -> StudyResult:
     with claimed_folder(plan.run.out, plan.run.outputs, plan.name) as folder:
-        record, computed, reused = compute_study(plan, folder, command, quiet=quiet)
+        study = compute_study(plan, folder, command, quiet=quiet)
+        record = study.record
         try:
             record.save(folder)
             sections = _run_analyses(plan.analyses, record)
@@ -110,9 +113,7 @@ def run_plan(plan: Plan, command: str, *, quiet: bool = False) -> StudyResult:
                 f"Cannot write the results to {folder}: {error}. The finished work is stored; "
                 "fix that and repeat the command."
             ) from error
-    return StudyResult(
-        record=record, sections=sections, folder=folder, computed=computed, reused=reused, **published
-    )
+    return StudyResult(sections=sections, folder=folder, **study._asdict(), **published)
 
 
 def _python_text(value: Any) -> str:

@@ -16,9 +16,7 @@ from .agreement import SAME_ARITHMETIC, distances, part, require_same
 from .difficult_data import require_defined
 from .subject import Failed, NotApplicable, Subject
 
-_COPY_FIRST = (
-    "The data is read-only: write `a = a - 1`, not `a -= 1`, or copy first."
-)
+_COPY_FIRST = "The data is read-only: write `a = a - 1`, not `a -= 1`, or copy first."
 
 
 def runs(subject: Subject) -> str:

@@ -63,7 +63,7 @@ def rank_genes(scores: np.ndarray, data: Dataset) -> LevelResult:
     scores = np.fmax(scores, -np.inf)
     planted, null = scores[data.true_genes], scores[null_genes(data)]
     decoys = [scores[np.unique(pairs)].tolist() for pairs in data.decoys.values()]
-    result = LevelResult(awaiting_null=[planted.tolist(), *decoys])
+    result = LevelResult(awaiting_null=[planted.tolist(), *decoys], raw=[scores])
     if data.mode == "listed" or data.matched_null is None:
         _set_against_null(result, null, data)
     everything = scores if data.mode == "all" else np.concatenate([planted, null])
@@ -97,6 +97,7 @@ def evaluate_genes(
         )
     if tested is None:
         return result, ()
+    result.raw += [tested.score, tested.p_value]
     result.add_type_i_error(tested.p_value[null_genes(data)])
     true = int(tested.selected[data.true_genes].sum())
     result.metrics |= selection_metrics(true=true, false=tested.passing - true, planted=len(data.true_genes))

@@ -102,6 +102,8 @@ class LevelResult:
     n_null: int = 0
     #: Until the null units are scored: the scores of the planted units, and of each kind of decoy.
     awaiting_null: list[list[float]] | None = None
+    #: Scores behind the metrics, permuted ones too. They show a change in the method that no metric does.
+    raw: list[np.ndarray] = field(default_factory=list)
 
     def add_separation(self, planted: Standing, decoys: Mapping[str, Standing]) -> None:
         """Add what follows from the units' standing among the null units."""

@@ -108,13 +108,14 @@ def evaluate_listed_pairs(
     scores = _ranked_scores(run, pairs, raw)
     ends = np.cumsum([len(data.true_pairs), len(data.null_pairs), *map(len, data.decoys.values())])
     planted, null, *decoys = np.split(scores, ends[:-1])
-    result = LevelResult()
+    result = LevelResult(raw=[scores])
     standings = {kind: Standing.among(part, null) for kind, part in zip(data.decoys, decoys, strict=True)}
     result.add_separation(Standing.among(planted, null), standings)
     result.add_ranking(planted, Standing.among(planted, scores[: ends[1]]), ranks=False)
     with clock:
         inference = run.test(pairs, permutations)
     if inference:
+        result.raw += [inference.expected, inference.maxima]
         passed = inference.selected
         true, false = int(passed[: ends[0]].sum()), int(passed[ends[0] :].sum())
         result.metrics |= selection_metrics(true=true, false=false, planted=len(planted))
@@ -131,6 +132,7 @@ def evaluate_all_pairs(
     groups = [all_pairs.scores(pairs) for pairs in (data.true_pairs, *data.decoys.values())]
     planted, scores = groups[0], np.concatenate(groups)
     among_all = all_pairs.standing(scores)
+    result.raw.append(scores)
     if (matched := data.matched_null) is not None:
         # A search must be run to say how it scores these pairs.
         candidates = None if run.method.search else matched.null_pairs
@@ -157,6 +159,7 @@ def evaluate_all_pairs(
     with clock:
         inference = run.test(data.true_pairs[:0], permutations)
     if inference:
+        result.raw += [inference.expected, inference.maxima]
         true = involved = 0
         if inference.passing:
             true = int((planted >= inference.cutoff).sum())

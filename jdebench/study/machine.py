@@ -12,7 +12,8 @@ from typing import Any
 from jdebench import __version__
 from jdebench.core.cores import available_threads
 
-from .execution.sources import NUMERICAL_LIBRARIES
+#: Every result may depend on their versions.
+NUMERICAL_LIBRARIES = ("llvmlite", "numba", "numpy", "pandas", "scikit-learn", "scipy")
 
 
 @cache

@@ -43,6 +43,17 @@ def _relabelled(records: Sequence[StudyRecord]) -> tuple[pd.DataFrame, list[pd.D
     return methods, [part.assign(label=[next(new) for _ in range(len(part))]) for part in cells]
 
 
+def _require_agreement(results: pd.DataFrame) -> None:
+    """The same source may still have run differently, as after an edit to a data file that it reads."""
+    values = results[~results["metric"].isin(TIMINGS)].groupby([*_EVALUATION, "level", "metric"])["value"]
+    low, high = values.min(), values.max()
+    if (differs := high - low > 1e-9 * (1 + high.abs())).any():
+        raise JdebenchError(
+            f"These studies give {differs.idxmax()[1]} different results on the same replicate, so its code "
+            "or an input differed. Repeat the older one's command, then join the new folders."
+        )
+
+
 def merge_records(records: Sequence[StudyRecord]) -> StudyRecord:
     if len(records) == 1:
         return records[0]
@@ -63,7 +74,8 @@ def merge_records(records: Sequence[StudyRecord]) -> StudyRecord:
             frames.append(frame.assign(variant=frame["label"]).drop(columns="label"))
         return _joined(name, frames)
 
-    results = pooled("results").drop_duplicates([*_EVALUATION, "level", "metric"], ignore_index=True)
+    _require_agreement(results := pooled("results"))
+    results = results.drop_duplicates([*_EVALUATION, "level", "metric"], ignore_index=True)
     failures = pooled("failures").drop_duplicates(_EVALUATION, keep="last")
     # A failure in one study that another made good is no longer one.
     made_good = pd.MultiIndex.from_frame(failures[_EVALUATION]).isin(

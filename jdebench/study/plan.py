@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from jdebench.contracts import catalog
 from jdebench.contracts.component import Component
+from jdebench.contracts.plugins import forget_plugins
 from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.simulation.conditions import CONDITION_NAMES
 from jdebench.simulation.simulate import resolve_scenario
@@ -14,15 +15,13 @@ from .analyses import Analysis, checked_analyses
 from .config.request import Request
 from .config.settings import PointSettings, ReportSettings, RunSettings, report_settings, typed
 from .config.sweep import Config, points, whole_config
-from .execution.fingerprint import Fingerprint, digest, fingerprint, value_digest
-from .execution.inputs import setting_values
-from .execution.reloading import load_fresh
+from .execution.digests import digest, value_digest
+from .execution.fingerprint import Fingerprint, fingerprint
 from .execution.replicate import Cell, PlannedMethod, PlannedScenario
 from .variants import ALIAS, Choice, choices, listed_methods, short_name
 
 #: Methods times replicates, over all scenarios.
 MAX_EVALUATIONS = 5_000_000
-_RUNNERS = {"method": "jdebench.study.execution.replicate", "simulator": "jdebench.simulation.simulate"}
 
 
 class Code(NamedTuple):
@@ -63,8 +62,8 @@ class _Planner:
             )
         key = (kind, source if isinstance(source, str) else id(source))
         if key not in self._code:
-            component = load_fresh(kind, source)
-            found = fingerprint(component, source, _RUNNERS[kind], in_this_process=self.plan.run.workers == 0)
+            component = catalog.load_method(source) if kind == "method" else catalog.load_simulator(source)
+            found = fingerprint(component, source, kind)
             self._code[key] = Code(component, found)
             self.plan.fingerprints.append(found)
         return self._code[key]
@@ -98,7 +97,7 @@ class _Planner:
             seed,
             grid,
             version,
-            code.owners or frozenset({scenario.name}),
+            code.paths,
         )
         return self._place(identity, planned, self.plan.scenarios)
 
@@ -118,7 +117,7 @@ class _Planner:
                 method.settings,
                 method.level,
                 code.digest,
-                code.owners or frozenset({method.name}),
+                code.paths,
             )
             self._asked[asked] = self._place(choice.name + identity, planned, self.plan.methods)
         return self._asked[asked]
@@ -172,7 +171,7 @@ def _check_params(request: Request, config: Config, every: list[Config]) -> None
         wanted = [
             method for one in configs for method in listed_methods({"methods": [], "add_methods": []} | one)
         ]
-        return {short_name(method) for method in wanted} | set(setting_values(wanted))
+        return {short_name(method) for method in wanted} | {one for one in wanted if isinstance(one, str)}
 
     used = names([config, *every] if config["analyses"] or not every else every)
     parts = [request.experiment, *(request.experiment.get("grids") or [])]
@@ -207,6 +206,7 @@ def _check_all_used(request: Request, plan: Plan, has_scenarios: bool) -> None:
 
 
 def make_plan(request: Request) -> Plan:
+    forget_plugins()
     every, config = points(request), whole_config(request)
     run, report = typed(RunSettings, config), report_settings(config)
     if run.workers == 0 and run.timeout is not None:

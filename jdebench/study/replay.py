@@ -4,14 +4,13 @@ from typing import Any, Literal, NamedTuple
 
 import pandas as pd
 
+from jdebench.contracts.catalog import load_method, load_simulator
 from jdebench.contracts.method import Method
 from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.evaluation.evaluate import Evaluation
 from jdebench.evaluation.replicate import Replicate, replicate_seed
 from jdebench.simulation.simulate import resolve_scenario
 
-from .execution.reloading import load_fresh
-from .execution.user_kernels import compiled_afresh
 from .labels import scenario_labels
 from .record import StudyRecord
 
@@ -33,7 +32,7 @@ class Replay(NamedTuple):
                 f"{self.cell[kind]} was a Python object, which the folder does not hold. In Python, "
                 f"{self.recipe} gives this replicate's data."
             )
-        return load_fresh(kind, self.cell[column])
+        return (load_method if kind == "method" else load_simulator)(self.cell[column])
 
     @property
     def recipe(self) -> str:
@@ -43,8 +42,7 @@ class Replay(NamedTuple):
 
     def draw(self) -> Replicate:
         source = self._load("simulator", "source")
-        with compiled_afresh():
-            return Replicate.draw(resolve_scenario(source, **self.cell["settings"]), self.seed)
+        return Replicate.draw(resolve_scenario(source, **self.cell["settings"]), self.seed)
 
     def method(self) -> Method:
         method = self._load("method", "source_of_method")
@@ -58,8 +56,7 @@ class Replay(NamedTuple):
 
     def evaluate(self, replicate: Replicate) -> Evaluation:
         method, options = self.method(), {key: self.cell[key] for key in ("permutations", "strata")}
-        with compiled_afresh():
-            return replicate.evaluate(method, **options)
+        return replicate.evaluate(method, **options)
 
 
 def _narrowed(cells: pd.DataFrame, kind: str, wanted: str | None, columns: list[str]) -> pd.DataFrame:

@@ -5,8 +5,16 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from .execution.replicate import Task
 from .execution.store import Store, new_run_id
-from .execution.tasks import count_evaluations, execute, missing_tasks, read_cells
+from .execution.tasks import (
+    count_evaluations,
+    distrust_changed_methods,
+    execute,
+    missing_tasks,
+    read_cells,
+    recheck_tasks,
+)
 from .gather import gather
 from .machine import environment
 from .plan import Plan
@@ -18,6 +26,12 @@ class ComputedStudy(NamedTuple):
     #: Evaluations (one method on one replicate) computed by this run, and taken from the store.
     computed: int
     reused: int
+    #: Those of the reused ones that were also computed again, and came out the same.
+    rechecked: int
+
+
+def _evaluations(tasks: list[Task]) -> set[tuple[str, int]]:
+    return {(cell.key, task.replicate) for task in tasks for cell in task.cells}
 
 
 def compute_study(plan: Plan, folder: Path, command: str, *, quiet: bool) -> ComputedStudy:
@@ -27,20 +41,23 @@ def compute_study(plan: Plan, folder: Path, command: str, *, quiet: bool) -> Com
 
     created = time.strftime("%Y-%m-%d %H:%M:%S %Z")
     store = Store(plan.run.outputs / "store", new_run_id(), reuse=plan.run.reuse)
-    stored = read_cells(store, plan.cells)
-    tasks = missing_tasks(plan.cells, stored)
-    computed = count_evaluations(tasks)
-    # Two names for one method share a key, and their work counts once.
-    wanted = {(cell.key, replicate) for cell in plan.cells for replicate in range(cell.replicates)}
-    reused = len(wanted) - computed
     for note in plan.notes:
         tell(note)
+    if rechecks := recheck_tasks(plan.cells, store):
+        tell(f"Rechecking {count_evaluations(rechecks):,} stored evaluations of your code or files.")
+        execute(rechecks, plan, store, folder, quiet=quiet)
+        distrust_changed_methods(plan, store)
+    stored = read_cells(store, plan.cells)
+    tasks = missing_tasks(plan.cells, stored)
+    # Two names for one method share a key, and their work counts once.
+    wanted = {(cell.key, replicate) for cell in plan.cells for replicate in range(cell.replicates)}
+    served = wanted - _evaluations(tasks)
+    reused = {(key, replicate) for key, replicate in served if stored[key][replicate].run != store.run}
     if plan.cells:
-        tell(f"Evaluations: {computed:,} to compute, {reused:,} already stored.")
+        tell(f"Evaluations: {len(wanted - reused):,} to compute, {len(reused):,} already stored.")
     excuse = ""
     if tasks:
         excuse = execute(tasks, plan, store, folder, quiet=quiet)
-        store = Store(plan.run.outputs / "store", store.run, reuse=plan.run.reuse)
         stored = read_cells(store, plan.cells)
     record = gather(plan, stored, store, excuse, command=command, created=created, environment=environment())
-    return ComputedStudy(record, computed, reused)
+    return ComputedStudy(record, len(wanted - reused), len(reused), len(reused & _evaluations(rechecks)))

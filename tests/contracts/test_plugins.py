@@ -25,7 +25,8 @@ WAYS = {
     "importlib": ("helper.py", "import importlib\nN = importlib.import_module('helper').N\nf = lambda: N"),
     "own search path": (
         "lib/helper.py",
-        "import sys\nsys.path.insert(0, __file__[:-5] + 'lib')\ndef f():\n    import helper\n    return helper.N",
+        "import sys\nsys.path.insert(0, __file__[:-5] + 'lib')\n"
+        "def f():\n    import helper\n    return helper.N",
     ),
     "numba's cache": (
         "helper.py",

@@ -1,12 +1,9 @@
 """Small studies that really run, in the test's own folder."""
 
-import itertools
 import textwrap
 from pathlib import Path
 
 import jdebench
-
-_numbers = itertools.count()
 
 
 def study(*overrides, **keys):
@@ -24,8 +21,3 @@ def numbers(result):
 
 def write(name, source):
     Path(name).write_text("import numpy as np\nimport jdebench\n" + textwrap.dedent(source))
-
-
-def helper_name():
-    """Tests share one process, so their helper modules need different names."""
-    return f"study_helper_{next(_numbers)}"

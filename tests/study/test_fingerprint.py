@@ -5,13 +5,13 @@ import sys
 import numpy as np
 import pytest
 
-from jdebench.study.execution.fingerprint import value_digest
+from jdebench.study.execution.digests import value_digest
 
 CAPTURED = """
 import collections, functools, logging, random, re
 import numba, numpy as np
 from scipy.special import expit
-from jdebench.study.execution.fingerprint import value_digest
+from jdebench.study.execution.digests import value_digest
 
 class Weights:
     def __init__(self): self.values = {"a", "b", "c"}

@@ -15,7 +15,8 @@ from pandas.testing import assert_series_equal
 import jdebench
 from jdebench.contracts.catalog import load_method
 from jdebench.study.execution import fingerprint as fingerprints
-from tests.study.running import helper_name, numbers, study, write
+from jdebench.study.merge import merge_records
+from tests.study.running import numbers, study, write
 
 
 @pytest.fixture(autouse=True)
@@ -70,40 +71,86 @@ def test_any_setting_is_part_of_the_key(change):
 
 SIGN_FROM = {
     "own file": ("SIGN = {sign:2}", "SIGN"),
-    "imported value": ("from {helper} import SIGN", "SIGN"),
-    "helper's helper": ("import {helper}_outer", "{helper}_outer.sign()"),
-    "import at call": ("def sign():\n    import {helper}\n    return {helper}.SIGN", "sign()"),
+    "imported value": ("from helper import SIGN", "SIGN"),
+    "helper's helper": ("import helper_outer", "helper_outer.sign()"),
+    "import at call": ("def sign():\n    import helper\n    return helper.SIGN", "sign()"),
     "file read at import": ("SIGN = np.loadtxt('sign.txt')", "SIGN"),
     "file read at call": ("", "np.loadtxt('sign.txt')"),
     "file in a setting": ("", "np.loadtxt(path)"),
+    "environment": ("import os", "int(os.environ['SIGN'])"),
+    "a path that is built": ("", "np.loadtxt('.'.join(['sign', 'txt']))"),
+    "a file that appears": ("import glob", "(-1 if glob.glob('*.flag') else 1)"),
+    "another process": ("import subprocess", "int(subprocess.check_output('cat sign.*', shell=True))"),
     "file kept in memory": ("import functools\nread = functools.cache(np.loadtxt)", "read('sign.txt')"),
 }
 
 
 @pytest.mark.parametrize("way", SIGN_FROM)
-def test_an_edit_recomputes_what_depends_on_it_and_nothing_else(way):
-    helper = helper_name()
-
+def test_an_edit_recomputes_what_depends_on_it_and_nothing_else(way, monkeypatch):
     def run(sign):
-        head, value = (part.format(helper=helper, sign=sign) for part in SIGN_FROM[way])
+        head, value = (part.format(sign=sign) for part in SIGN_FROM[way])
         setting = ", path='sign.txt'" if "setting" in way else ""
         write(
             "my.py",
             f"{head}\n@jdebench.gene_score\ndef mine(X, y{setting}):\n    return {value} * abs(y @ X)",
         )
-        write(f"{helper}.py", f"SIGN = {sign:2}")
-        write(f"{helper}_outer.py", f"import {helper}\ndef sign(): return {helper}.SIGN")
+        write("helper.py", f"SIGN = {sign:2}")
+        write("helper_outer.py", "import helper\ndef sign(): return helper.SIGN")
         Path("sign.txt").write_text(f"{sign:2}")
+        monkeypatch.setenv("SIGN", str(sign))
+        if sign < 0:
+            Path("negative.flag").touch()
         for file in Path().glob("*.*"):
             os.utime(file, (1e9, 1e9))  # Neither size nor time tells of the edit.
         return study("methods=[my.py:mine,synergy]")
 
     first = run(1)
-    assert run(1).computed == 0
+    again = run(1)
+    assert (again.computed, again.reused, again.rechecked) == (0, 6, 1)
+    assert again.summary.equals(first.summary)
     edited = run(-1)
     assert (edited.computed, edited.reused) == (3, 3)
     assert auroc(edited, "mine") == pytest.approx(1 - auroc(first, "mine"))
     assert auroc(first, "mine") > 0.6
+
+
+def write_method(body):
+    head = "import os\n@jdebench.gene_score\ndef mine(X, y, permutation):\n    score = abs(y @ X)\n"
+    write("my.py", f"{head}    k = int(os.environ.get('K', 1))\n    {body}")
+
+
+@pytest.mark.parametrize("body", ["return k * score", "return score * (k if permutation else 1)"])
+def test_a_change_that_leaves_the_ranking_as_it_was_is_seen(body, monkeypatch):
+    write_method(body)
+    study("methods=[my.py:mine]", permutations=19)
+    monkeypatch.setenv("K", "2")
+    assert study("methods=[my.py:mine]", permutations=19).computed == 3
+
+
+def test_a_stale_result_does_not_return_once_a_shorter_study_has_replaced_the_first(monkeypatch):
+    write_method("return k * score")
+    first = study("methods=[my.py:mine]", replicates=4)
+    monkeypatch.setenv("K", "-1")
+    second = study("methods=[my.py:mine]", replicates=2)
+    assert (second.computed, study("methods=[my.py:mine]", replicates=4).computed) == (2, 2)
+    with pytest.raises(jdebench.JdebenchError, match="different results on the same replicate"):
+        merge_records([first.record, second.record])
+
+
+def test_a_change_that_shows_in_one_scenario_recomputes_the_others(monkeypatch):
+    write_method("return score * (k if len(y) > 70 else 1)")
+    sweep = "methods=[my.py:mine,synergy]", "simulator.n0=20,50"
+    study(*sweep)
+    monkeypatch.setenv("K", "2")
+    assert [study(*sweep).computed for _ in range(2)] == [6, 0]
+
+
+@pytest.mark.parametrize("file", ["helper.py", "rare.txt"])
+def test_an_edit_behind_a_branch_that_the_rechecked_replicate_does_not_take_is_seen(file):
+    write_method("if len(y) == 1:\n        import helper\n        open('rare.txt')\n    return score")
+    for value in (1, 2):
+        Path(file).write_text(f"N = {value}")
+        assert study("methods=[my.py:mine]").computed == 3
 
 
 def test_a_simulators_input_file_counts_too():
@@ -171,9 +218,9 @@ def test_a_notebook_functions_code_and_captured_values_are_its_key():
     assert auroc(cell([1, 1], "-abs(y @ X) * scale()"), "mine") == pytest.approx(1 - auroc(first, "mine"))
 
 
-def test_the_key_covers_engine_evaluation_and_libraries_but_no_report_code(monkeypatch):
+def test_the_key_covers_engine_evaluation_and_libraries_but_no_report_or_reader(monkeypatch):
     def of(name):
-        return fingerprints.fingerprint(load_method(name), name, "jdebench.study.execution.replicate")
+        return fingerprints.fingerprint(load_method(name), name, "method")
 
     before = of("nstat")
     files = {"/".join(Path(file).parts[-2:]) for file in before.files}
@@ -183,9 +230,7 @@ def test_the_key_covers_engine_evaluation_and_libraries_but_no_report_code(monke
         "engine/gene_run.py",
         "evaluation/metrics.py",
     } <= files
-    assert not [
-        file for file in files if file.startswith(("report/", "cli/", "methods/tsp", "study/summary"))
-    ]
+    assert not [file for file in files if file.startswith(("report/", "cli/", "io/", "study/summary"))]
     monkeypatch.setattr(fingerprints, "library_version", lambda name: "another")
     assert of("nstat").digest != before.digest
 
@@ -241,7 +286,7 @@ def test_a_file_that_a_c_library_opens_is_an_input(path):
 def test_a_damaged_store_file_is_computed_again():
     clean = study("methods=[synergy]")
     for file in Path("outputs/store").rglob("*.json"):
-        file.write_bytes(file.read_bytes()[:100])
+        file.write_bytes(file.read_bytes().replace(b'"auroc": 0.', b'"auroc": 0.0'))
     again = study("methods=[synergy]")
     assert again.computed == 3
     assert_series_equal(numbers(again), numbers(clean))

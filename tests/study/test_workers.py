@@ -12,13 +12,15 @@ import pytest
 from pandas.testing import assert_series_equal
 
 import jdebench
-from tests.study.running import helper_name, numbers, study, write
+from tests.study.running import numbers, study, write
 
 COMMAND = [sys.executable, "-m", "jdebench", "run", "report=false", "workers=1"]
 SCALED = """
 @jdebench.gene_score
 def scaled(X, y, power=1.0):
-    return abs(y @ X) ** power + np.random.rand(X.shape[1])
+    import helper
+    print('a line that must not disturb the worker')
+    return abs(y @ X) ** power + helper.NOISE * np.random.rand(X.shape[1])
 """
 
 
@@ -101,11 +103,15 @@ def test_a_failing_simulator_fails_every_method_and_is_never_redrawn():
 @pytest.mark.parametrize("how", ["workers=2", "hydra/launcher=joblib", "hydra/launcher=submitit_local"])
 def test_a_users_swept_method_gives_the_same_numbers_under_any_launcher(how):
     write("my.py", SCALED)
+    write("helper.py", "NOISE = 1")
     overrides = "methods=[my.py:scaled,synergy]", "params.scaled.power=1,0.5", "simulator=gap,onoff"
     extra = ["hydra.launcher.n_jobs=2"] if "joblib" in how else ["jobs=1"]
     there = study(*overrides, how, *extra, outputs="there", workers=None)
     assert there.ok and there.computed == 18
     assert_series_equal(numbers(there), numbers(study(*overrides)), check_exact=True)
+    if "submitit" in how:
+        again = study(*overrides, how, *extra, outputs="there", workers=None, replicates=4)
+        assert (again.computed, again.reused, again.rechecked, again.ok) == (6, 18, 4, True)
 
 
 def test_work_that_a_launcher_loses_is_launched_again_or_reported(monkeypatch):
@@ -133,12 +139,11 @@ def test_functions_defined_on_the_spot_run_in_workers():
 
 
 def test_a_users_numba_cache_hides_no_edit_and_compilation_is_not_timed():
-    helper = helper_name()
     write(
         "my.py",
-        f"""
+        """
         import numba
-        from {helper} import SIGN
+        from helper import SIGN
 
         @numba.njit(cache=True)
         def sign():
@@ -151,7 +156,7 @@ def test_a_users_numba_cache_hides_no_edit_and_compilation_is_not_timed():
     )
     found = []
     for sign in (1, -1):
-        write(f"{helper}.py", f"SIGN = {sign}")
+        write("helper.py", f"SIGN = {sign}")
         found.append(
             study("methods=[my.py:mine]", workers=int(sign < 0), replicates=1).summary.set_index("metric")[
                 "estimate"

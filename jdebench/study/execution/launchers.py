@@ -10,6 +10,7 @@ import pickle
 import sys
 import threading
 import time
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -23,7 +24,7 @@ from jdebench.study.plan import Plan
 
 from .replicate import Task
 from .store import Store
-from .tasks import count_evaluations, default_workers, make_brief, on_workers, still_missing
+from .tasks import count_evaluations, default_workers, on_workers, still_missing, worker_setup
 
 #: Slurm refuses longer arrays by default.
 _MOST_JOBS = 1000
@@ -43,9 +44,9 @@ class _Job:
     workers: int
 
     def __call__(self, number: int) -> None:
-        brief = pickle.loads((self.folder / "brief.pickle").read_bytes())
+        setup = pickle.loads((self.folder / "setup.pickle").read_bytes())
         share = self.folder / f"share{number}.pickle"
-        os.chdir(brief.folder)
+        os.chdir(setup.folder)
         store = Store(self.store, self.run, reuse=self.reuse)
         finished, reported = itertools.count(1), time.monotonic()
 
@@ -58,7 +59,7 @@ class _Job:
                     share.with_suffix(".progress").write_text(str(count))
 
         # A job that was requeued has done some of its share.
-        on_workers(still_missing(pickle.loads(share.read_bytes()), store), brief, self.workers, store, done)
+        on_workers(still_missing(pickle.loads(share.read_bytes()), store), setup, self.workers, store, done)
 
 
 @contextmanager
@@ -95,7 +96,7 @@ def _launch_once(tasks: list[Task], plan: Plan, store: Store, place: Path, quiet
     workers = max(1, settings.get("cpus_per_task", 1) // plan.run.threads)
     count = min(_job_count(tasks, plan, settings), len(tasks))
     place.mkdir(parents=True)
-    (place / "brief.pickle").write_bytes(pickle.dumps(make_brief(plan)))
+    (place / "setup.pickle").write_bytes(pickle.dumps(worker_setup(plan)))
     for number in range(count):
         # Every job gets some of each scenario, so that they take about equally long.
         (place / f"share{number}.pickle").write_bytes(pickle.dumps(tasks[number::count]))
@@ -115,7 +116,7 @@ def launch(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet: 
     """Returns the launcher's complaint, if work is still missing."""
     for attempt in range(1, _MOST_LAUNCHES + 1):
         try:
-            _launch_once(tasks, plan, store, folder / "launcher" / f"{store.run[-8:]}_{attempt}", quiet)
+            _launch_once(tasks, plan, store, folder / "launcher" / f"{uuid.uuid4().hex[:8]}_{attempt}", quiet)
             return ""
         except JdebenchError:
             raise

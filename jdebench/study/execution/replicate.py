@@ -1,10 +1,14 @@
 """One replicate: draw its data once, then run each method on it. Whatever goes wrong becomes an outcome."""
 
+import json
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from jdebench.contracts.catalog import load_method, load_simulator
 from jdebench.contracts.method import Method
 from jdebench.contracts.simulator import Dataset
 from jdebench.core.errors import Unsuitable, describe_failure
@@ -14,10 +18,9 @@ from jdebench.evaluation.replicate import Replicate, replicate_seed
 from jdebench.simulation.simulate import Scenario, resolve_scenario
 from jdebench.study.machine import timing_label
 
-from .inputs import Inputs
-from .reloading import load_fresh
+from .digests import ValueDigest, file_digest, value_digest
+from .fingerprint import existing_paths
 from .store import Outcome, pack
-from .user_kernels import compiled_afresh
 
 #: A first call that compiled or imported something is timed again, if it is shorter than this.
 _RETIME_SECONDS = 2.0
@@ -34,8 +37,8 @@ class PlannedScenario(NamedTuple):
     seed: int
     grid: str
     code: str
-    #: The modules or files of its own code.
-    owners: frozenset[str]
+    #: Paths that its code spells out.
+    paths: frozenset[str]
 
 
 class PlannedMethod(NamedTuple):
@@ -46,7 +49,7 @@ class PlannedMethod(NamedTuple):
     settings: dict[str, Any]
     level: str
     code: str
-    owners: frozenset[str]
+    paths: frozenset[str]
 
 
 class Cell(NamedTuple):
@@ -60,6 +63,8 @@ class Cell(NamedTuple):
     strata: bool
     #: Whether the study compares methods at the gene level.
     genes: bool = False
+    #: Whether it is computed only to be compared with a stored outcome.
+    recheck: bool = False
 
     def is_served_by(self, outcome: Outcome | None) -> bool:
         return outcome is not None and not (self.genes and outcome.awaiting_null)
@@ -105,78 +110,91 @@ def _outcome(replicate: int, method: Method, found: Evaluation, facts: dict[str,
     return Outcome(replicate, "ok", "", metrics, _packed_curves(found.levels), facts, awaiting_null=awaiting)
 
 
+def _input_files(planned: PlannedScenario | PlannedMethod) -> dict[str, str | None]:
+    """The files that its settings or code name. Relative where possible, so that a folder may be moved."""
+    paths = planned.paths | existing_paths(ValueDigest(planned.settings).texts)
+    return {path.removeprefix(str(Path.cwd()) + os.sep): file_digest(path) for path in paths}
+
+
+def _is_built_in(planned: PlannedScenario | PlannedMethod) -> bool:
+    return isinstance(planned.source, str) and ":" not in planned.source
+
+
 class Replicator:
     """Loads a plan's simulators and methods, and runs its tasks in this process."""
 
     def __init__(self, scenarios: list[PlannedScenario], methods: list[PlannedMethod], threads: int) -> None:
-        self.planned, self.threads, self.machine = scenarios, threads, timing_label(threads)
-        sources = {one.name: one.source for one in scenarios}
-        self.simulators = {name: load_fresh("simulator", source) for name, source in sources.items()}
-        sources = {one.name: one.source for one in methods}
-        loaded = {name: load_fresh("method", source) for name, source in sources.items()}
-        self.methods = [
-            (loaded[one.name] if isinstance(one.source, str) else one.source).configure(**one.parameters)
-            for one in methods
-        ]
-        self._method_inputs = [Inputs(one.owners, one.settings) for one in methods]
-        self._scenarios: dict[int, tuple[Scenario, Inputs]] = {}
+        self.threads, self.machine = threads, timing_label(threads)
+        self.planned_scenarios, self.planned_methods = scenarios, methods
+        self.simulators = {one.name: load_simulator(one.source) for one in scenarios}
+        self.methods = [load_method(one.source, **one.parameters) for one in methods]
+        self._scenarios: dict[int, Scenario] = {}
+        #: By key, the input files as they were when this process first used them.
+        self._inputs: dict[str, dict[str, str | None]] = {}
 
-    def _scenario(self, place: int) -> tuple[Scenario, Inputs]:
+    def _draw(self, place: int, number: int) -> Replicate:
+        planned = self.planned_scenarios[place]
         if place not in self._scenarios:
-            planned = self.planned[place]
-            scenario = resolve_scenario(self.simulators[planned.name], **planned.parameters)
-            self._scenarios[place] = scenario, Inputs(planned.owners, planned.settings)
-        return self._scenarios[place]
+            self._scenarios[place] = resolve_scenario(self.simulators[planned.name], **planned.parameters)
+        seed = replicate_seed(planned.seed, planned.name, planned.seed_coordinates, number)
+        return Replicate.draw(self._scenarios[place], seed)
 
     def _with_null_genes(self, begun: Outcome, cell: Cell, replicate: Replicate) -> Outcome:
         assert begun.metrics
         genes = LevelResult(dict(begun.metrics["gene"]), awaiting_null=begun.awaiting_null)
-        with self._method_inputs[cell.method].watching(), compiled_afresh():
-            replicate.score_null_genes(
-                self.methods[cell.method], genes, strata=cell.strata, threads=self.threads
-            )
+        replicate.score_null_genes(self.methods[cell.method], genes, strata=cell.strata, threads=self.threads)
         roc = (begun.roc or {}) | _packed_curves({"gene": genes})
         return begun._replace(metrics=begun.metrics | {"gene": genes.metrics}, roc=roc, awaiting_null=None)
 
     def _evaluate(self, cell: Cell, replicate: Replicate) -> Evaluation:
-        options: dict[str, Any] = {
-            "permutations": cell.permutations,
-            "strata": cell.strata,
-            "threads": self.threads,
-        }
-        with self._method_inputs[cell.method].watching(), compiled_afresh():
-            return replicate.evaluate(self.methods[cell.method], genes=False, **options)
+        options: dict[str, Any] = {"permutations": cell.permutations, "strata": cell.strata}
+        return replicate.evaluate(self.methods[cell.method], genes=False, threads=self.threads, **options)
+
+    def _stamped(self, outcome: Outcome, cell: Cell, before: dict[str, str | None], evidence: Any) -> Outcome:
+        """Add what decides whether a later run may reuse it. `evidence` is the data and the raw scores."""
+        if cell.key not in self._inputs:
+            # A file that the first call changed is an output, such as a log.
+            self._inputs[cell.key] = {path: was for path, was in before.items() if file_digest(path) == was}
+        parts = self.planned_scenarios[cell.scenario], self.planned_methods[cell.method]
+        inputs, checksum = self._inputs[cell.key], outcome.checksum
+        if not checksum and (inputs or not all(map(_is_built_in, parts))):
+            checksum = value_digest((outcome.cause, evidence))
+        machine = outcome.machine or self.machine
+        return outcome._replace(inputs=inputs, checksum=checksum, recheck=cell.recheck, machine=machine)
 
     def run(self, task: Task) -> Iterator[Outcome | None]:
         """Yields each cell's outcome in turn, and None when the data is drawn or a warm-up is over."""
         place = task.cells[0].scenario
-        planned = self.planned[place]
-        seed = replicate_seed(planned.seed, planned.name, planned.seed_coordinates, task.replicate)
-        scenario, drawn_from = self._scenario(place)
+        before = {
+            cell.key: _input_files(self.planned_scenarios[place])
+            | _input_files(self.planned_methods[cell.method])
+            for cell in task.cells
+            if cell.key not in self._inputs
+        }
         try:
-            with drawn_from.watching(), compiled_afresh():
-                replicate = Replicate.draw(scenario, seed)
+            replicate = self._draw(place, task.replicate)
         except (Exception, SystemExit) as error:
             status, cause = _status(error)
             yield None
-            for _ in task.cells:
-                yield Outcome(task.replicate, status, f"Simulating: {cause}", inputs=drawn_from.digests())
+            outcome = Outcome(task.replicate, status, f"Simulating: {cause}")
+            yield from (self._stamped(outcome, cell, before.get(cell.key, {}), None) for cell in task.cells)
             return
         facts = _facts(replicate.data)
         yield None
         for cell in task.cells:
+            raw = []
             try:
-                if not (outcome := task.begun.get(cell.key)):
+                if cell.key in task.begun:
+                    outcome = task.begun[cell.key]
+                else:
                     found = self._evaluate(cell, replicate)
                     if found.cold and found.seconds + found.startup_seconds < _RETIME_SECONDS:
                         yield None
                         found = self._evaluate(cell, replicate)
+                    raw = [(result.raw, json.dumps(result.metrics)) for result in found.levels.values()]
                     outcome = _outcome(task.replicate, self.methods[cell.method], found, facts)
                 if not cell.is_served_by(outcome):
                     outcome = self._with_null_genes(outcome, cell, replicate)
             except (Exception, SystemExit) as error:
                 outcome = Outcome(task.replicate, *_status(error), facts=facts)
-            inputs = (
-                (outcome.inputs or {}) | drawn_from.digests() | self._method_inputs[cell.method].digests()
-            )
-            yield outcome._replace(inputs=inputs, machine=outcome.machine or self.machine)
+            yield self._stamped(outcome, cell, before.get(cell.key, {}), (replicate.data, raw))

@@ -1,7 +1,10 @@
 """Finished work, kept so that nothing is computed twice.
 
-A key (scenario, seed, method, settings, code) is a folder of small files, each renamed into place whole and
-never changed. So a kill leaves no half-written result, and any number of studies may share one store.
+A key (scenario, seed, method, settings, code) is a folder of small files, each named by its checksum and
+never changed. So a kill or a bad disk leaves no wrong result, and any number of studies may share one store.
+
+No key can hold all that a user's code depends on. So what an earlier run stored of such code is reused only
+after this run has computed one of those replicates again, and found the same data and scores.
 """
 
 import base64
@@ -13,17 +16,17 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from jdebench.core.errors import JdebenchError
+from jdebench.core.files import write_text
 
-from .sources import file_digest
+from .digests import digest, file_digest
 
-FORMAT = 1
+FORMAT = 2
 #: The most finished work that a kill can cost.
 FLUSH_SECONDS = 0.5
 
@@ -40,13 +43,17 @@ class Outcome(NamedTuple):
     roc: dict[str, tuple[str, int, int]] | None = None
     #: The data set's mode, sizes and notes.
     facts: dict[str, Any] | None = None
-    #: Files read, with their digests.
+    #: The files that its settings or its code name, with their digests.
     inputs: dict[str, str | None] | None = None
     machine: str = ""
     #: The invocation that computed it. Later ones sort later.
     run: str = ""
     #: What a pair method's gene-level power needs, should a later study ask for it.
     awaiting_null: list[list[float]] | None = None
+    #: Of the data and the raw scores. Empty where only built-in code and no input file is involved.
+    checksum: str = ""
+    #: Whether it was computed to be compared with a stored one.
+    recheck: bool = False
 
 
 def pack(curve: np.ndarray) -> str:
@@ -61,34 +68,76 @@ def new_run_id() -> str:
     return f"{time.time_ns():020d}-{uuid.uuid4().hex[:8]}"
 
 
+def _read_files(folder: Path) -> Iterable[Outcome]:
+    """The work in a damaged file is simply done again."""
+    for file in folder.glob("*.json"):
+        with suppress(ValueError, TypeError, OSError):
+            if digest(text := file.read_text(encoding="utf-8")) == file.stem:
+                yield from [Outcome(*fields) for fields in json.loads(text)]
+
+
+def _sample(outcomes: list[Outcome]) -> Outcome:
+    """The one that stands for a run's outcomes: the first with scores."""
+    return min(outcomes, key=lambda one: (not one.checksum, one.status != "ok", one.replicate))
+
+
 class Store:
     """The store as one invocation sees it: its own outcomes, and earlier ones that are still valid."""
 
     def __init__(self, folder: Path, run: str, *, reuse: bool = True) -> None:
         self.folder, self.run, self.reuse = folder / f"v{FORMAT}", run, reuse
-        self._digest = cache(file_digest)
         self._waiting: dict[str, list[Outcome]] = defaultdict(list)
         self._flushed = time.monotonic()
 
     def changed_inputs(self, outcome: Outcome) -> list[str]:
-        return [path for path, digest in (outcome.inputs or {}).items() if self._digest(path) != digest]
+        return [path for path, known in (outcome.inputs or {}).items() if file_digest(path) != known]
 
-    def _outcomes(self, key: str) -> Iterable[Outcome]:
-        for file in (self.folder / key[:2] / key).glob("*.json"):
-            # A power cut can leave an empty file. Its work is simply done again.
-            with suppress(ValueError, TypeError, OSError):
-                yield from [Outcome(*fields) for fields in json.loads(file.read_bytes())]
+    def _folder(self, key: str) -> Path:
+        return self.folder / key[:2] / key
+
+    def _by_run(self, key: str) -> tuple[list[Outcome], dict[str, list[Outcome]]]:
+        """This run's outcomes, and those of earlier runs. Their failures are left out, to be tried again."""
+        own, earlier = [], defaultdict(list)
+        distrusted = {file.stem for file in self._folder(key).glob("*.distrusted")}
+        for outcome in _read_files(self._folder(key)):
+            if outcome.run == self.run:
+                own.append(outcome)
+            elif not self.reuse or outcome.status == "failed" or outcome.run in distrusted:
+                continue
+            elif not self.changed_inputs(outcome):
+                earlier[outcome.run].append(outcome)
+        return own, earlier
+
+    def to_recheck(self, key: str) -> list[Outcome]:
+        """One outcome of each earlier run that needs a recheck."""
+        return [sample for sample in map(_sample, self._by_run(key)[1].values()) if sample.checksum]
+
+    def refuted_runs(self, key: str) -> set[str]:
+        """The earlier runs whose rechecked replicate came out differently."""
+        now = {one.replicate: one.checksum for one in self._by_run(key)[0] if one.checksum}
+        return {was.run for was in self.to_recheck(key) if now.get(was.replicate) not in (None, was.checksum)}
+
+    def distrust(self, key: str, runs: set[str]) -> None:
+        """Never again reuse what these runs stored under the key."""
+        for run in runs and runs & self._by_run(key)[1].keys():
+            write_text(self._folder(key) / f"{run}.distrusted", "")
 
     def read(self, key: str) -> dict[int, Outcome]:
-        """By replicate. A failure counts only for the run that met it: the next one tries again."""
-        usable = [
-            outcome
-            for outcome in self._outcomes(key)
-            if outcome.run == self.run
-            or (self.reuse and outcome.status != "failed" and not self.changed_inputs(outcome))
-        ]
-        usable.sort(key=lambda outcome: (outcome.run == self.run, outcome.status != "failed", outcome.run))
-        return {outcome.replicate: outcome for outcome in usable}
+        """The outcomes that this run may use, by replicate."""
+        usable, earlier = self._by_run(key)
+        confirmed = {(outcome.replicate, outcome.checksum) for outcome in usable}
+        for outcomes in earlier.values():
+            sample = _sample(outcomes)
+            if not sample.checksum or (sample.replicate, sample.checksum) in confirmed:
+                usable += outcomes
+
+        def preference(outcome: Outcome) -> tuple[Any, ...]:
+            is_own = outcome.run == self.run
+            if outcome.recheck:
+                return False, not is_own
+            return True, is_own, outcome.status != "failed", outcome.run
+
+        return {outcome.replicate: outcome for outcome in sorted(usable, key=preference)}
 
     def add(self, key: str, outcome: Outcome) -> None:
         self._waiting[key].append(outcome._replace(run=self.run))
@@ -99,11 +148,10 @@ class Store:
 
     def _write(self, folder: Path) -> None:
         for key in list(self._waiting):
-            file = folder / key[:2] / key / f"{uuid.uuid4().hex}.json"
-            draft = file.with_suffix(".part")
+            text = json.dumps(self._waiting[key])
+            file = folder / key[:2] / key / f"{digest(text)}.json"
             file.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(json.dumps(self._waiting[key]), encoding="utf-8")
-            draft.replace(file)
+            write_text(file, text)
             del self._waiting[key]
 
     def flush(self) -> None:

@@ -4,53 +4,61 @@ A worker reports after every step, so the supervisor always knows what it was do
 """
 
 import os
-import signal
+import pickle
 import subprocess
 import sys
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from multiprocessing.connection import Pipe, wait
+from contextlib import ExitStack, suppress
 
 from jdebench.core.errors import JdebenchError
+from jdebench.core.processes import child_process, describe_exit, thread_limits
 
 from .replicate import Cell, Task
 from .store import Outcome
-from .worker import READY, Brief
+from .worker import FIRST_LINE, READY, WorkerSetup
 
 Collect = Callable[[Cell, Outcome], None]
 
 _TICK_SECONDS = 0.1
 _MOST_TASKS_AT_ONCE = 20
-_START = "import sys; sys.path[:] = sys.argv[3:]; from jdebench.study.execution.worker import main; main()"
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+_START = "import sys; sys.path[:] = sys.argv[1:]; from jdebench.study.execution.worker import main; main()"
 
 
 class _Worker:
-    def __init__(self, brief: Brief) -> None:
-        self.connection, theirs = Pipe()
-        watched, self._lifeline = os.pipe()
-        descriptors = theirs.fileno(), watched
-        self.process = subprocess.Popen(
-            [sys.executable, "-u", "-c", _START, *map(str, descriptors), *brief.search_path],
-            pass_fds=descriptors,
-            stdin=subprocess.DEVNULL,
-            cwd=brief.folder,
-            env=os.environ | dict.fromkeys(_THREAD_LIMITS, str(brief.threads)),
-            # Its own group: Ctrl-C reaches only us, and stopping it stops the programs that it started.
-            process_group=0,
+    def __init__(self, setup: WorkerSetup, news: threading.Event) -> None:
+        """`news` is set whenever a message arrives."""
+        self._running, (ours, theirs) = ExitStack(), os.pipe()
+        command = [sys.executable, "-u", "-c", _START, *setup.search_path]
+        limits = thread_limits(setup.threads)
+        self.process = self._running.enter_context(
+            child_process(command, environment=limits, cwd=setup.folder, stdin=subprocess.PIPE, stdout=theirs)
         )
-        theirs.close()
-        os.close(watched)
+        os.close(theirs)
+        self.messages: deque[object] = deque()
+        # Windows cannot wait on several pipes at once, so each has a thread.
+        self.reader = threading.Thread(target=self._read, args=(ours, news), daemon=True)
+        self.reader.start()
         #: The first task is under way; its cells are dropped as they finish.
         self.tasks: deque[Task] = deque()
         self.ready = self.drawn = False
         self.since, self.compiling_since = time.monotonic(), 0.0
 
+    def _read(self, descriptor: int, news: threading.Event) -> None:
+        with os.fdopen(descriptor, "rb") as pipe, suppress(EOFError, pickle.UnpicklingError):
+            while (line := pipe.readline()) and not line.endswith(FIRST_LINE):
+                pass
+            while True:
+                self.messages.append(pickle.load(pipe))
+                news.set()
+
     def send(self, message: object) -> None:
-        with suppress(ConnectionError):  # Reading tells us that it died.
-            self.connection.send(message)
+        assert self.process.stdin
+        with suppress(OSError):  # Its exit status tells us that it died.
+            self.process.stdin.write(pickle.dumps(message))
+            self.process.stdin.flush()
 
     def give(self, tasks: list[Task]) -> None:
         self.tasks.extend(tasks)
@@ -93,74 +101,59 @@ class _Worker:
             for _ in range(count):
                 self.finish_cell(Outcome(replicate, "failed", cause), collect)
 
-    def ending(self) -> str:
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(5)
-        status = self.process.returncode
-        if status is None or status >= 0:
-            return f"The worker process crashed with exit status {status}."
-        hint = " The system may have run out of memory." if -status == signal.SIGKILL else ""
-        return f"The worker process crashed: {signal.strsignal(-status)} (signal {-status}).{hint}"
+    def dismiss(self) -> None:
+        assert self.process.stdin
+        with suppress(OSError):
+            self.process.stdin.close()
 
     def stop(self) -> None:
-        import psutil
-
-        # An outside program may have left the worker's group.
-        with suppress(psutil.Error):
-            if self.tasks and self.process.poll() is None:
-                for child in psutil.Process(self.process.pid).children(recursive=True):
-                    child.kill()
-        self.connection.close()
         if self.ready and not self.tasks:
             with suppress(subprocess.TimeoutExpired):  # Lets it close the files that a method left open.
                 self.process.wait(5)
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
-        self.process.wait()
-        os.close(self._lifeline)
+        self._running.close()
 
 
 def _listen(worker: _Worker, timeout: float | None, collect: Collect) -> str | None:
     """Take in the worker's messages. Returns the cause if it must be replaced."""
-    try:
-        exited = worker.process.poll() is not None
-        while worker.connection.poll():
-            worker.handle(worker.connection.recv(), collect)
-    except (EOFError, ConnectionError):
-        exited = True
-    if exited:
-        if not worker.ready:
-            raise JdebenchError(f"A method or simulator could not be loaded. {worker.ending()}")
-        return worker.ending()
-    return f"Timed out after {timeout:g} s." if worker.overdue(timeout) else None
+    if (status := worker.process.poll()) is not None:
+        worker.stop()
+        worker.reader.join(5)
+    while worker.messages:
+        worker.handle(worker.messages.popleft(), collect)
+    if status is None:
+        return f"Timed out after {timeout:g} s." if worker.overdue(timeout) else None
+    cause = f"The worker process crashed: it {describe_exit(status)}"
+    if not worker.ready:
+        raise JdebenchError(f"A method or simulator could not be loaded. {cause}")
+    return cause
 
 
 def supervise(
-    tasks: Iterable[Task], brief: Brief, count: int, collect: Collect, tick: Callable[[], None]
+    tasks: Iterable[Task], setup: WorkerSetup, count: int, collect: Collect, tick: Callable[[], None]
 ) -> None:
     """Run the tasks on `count` workers. `tick` is called several times a second."""
     waiting = deque(tasks)
     workers: list[_Worker] = []
-    began = time.monotonic()
+    began, news = time.monotonic(), threading.Event()
     try:
         while waiting or any(worker.tasks for worker in workers):
             fresh = len(workers)
             # A worker takes a second to start, so a short study does not fill a large machine.
             worthwhile = min(count, 4 << min(int(time.monotonic() - began), 10))
-            while len(workers) < min(
-                worthwhile, len(waiting) + sum(bool(worker.tasks) for worker in workers)
-            ):
-                workers.append(_Worker(brief))
+            needed = len(waiting) + sum(bool(worker.tasks) for worker in workers)
+            while len(workers) < min(worthwhile, needed):
+                workers.append(_Worker(setup, news))
             for worker in workers[fresh:]:
-                worker.send(brief)
+                worker.send(setup)
             for worker in workers:
                 if worker.ready and not worker.tasks and waiting:
                     # Shares shrink toward the end, so that the workers finish together.
                     share = max(1, min(len(waiting) // (8 * count), _MOST_TASKS_AT_ONCE))
                     worker.give([waiting.popleft() for _ in range(share)])
-            wait([worker.connection for worker in workers], _TICK_SECONDS)
+            news.wait(_TICK_SECONDS)
+            news.clear()
             for worker in workers[:]:
-                if cause := _listen(worker, brief.timeout, collect):
+                if cause := _listen(worker, setup.timeout, collect):
                     workers.remove(worker)
                     worker.stop()
                     worker.fail_current(cause, collect)
@@ -168,6 +161,6 @@ def supervise(
             tick()
     finally:
         for worker in workers:
-            worker.connection.close()
+            worker.dismiss()
         for worker in workers:
             worker.stop()

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from jdebench.contracts.plugins import pickled
 from jdebench.core.cores import available_threads
 from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.core.progress import progress_bar
@@ -14,7 +15,7 @@ from jdebench.study.plan import Plan
 from .replicate import Cell, Replicator, Task
 from .store import Outcome, Store
 from .supervisor import supervise
-from .worker import Brief
+from .worker import WorkerSetup
 
 Stored = Mapping[str, Mapping[int, Outcome]]
 
@@ -42,6 +43,25 @@ def missing_tasks(cells: Iterable[Cell], stored: Stored) -> list[Task]:
     )
 
 
+def recheck_tasks(cells: Iterable[Cell], store: Store) -> list[Task]:
+    """The replicates to compute again before earlier results of a user's code or file are reused."""
+    wanted: dict[tuple[int, int], dict[str, Cell]] = defaultdict(dict)
+    for cell in cells:
+        for outcome in store.to_recheck(cell.key):
+            if outcome.replicate < cell.replicates:
+                wanted[cell.scenario, outcome.replicate][cell.key] = cell._replace(genes=False, recheck=True)
+    return [Task(replicate, tuple(found.values()), {}) for (_, replicate), found in sorted(wanted.items())]
+
+
+def distrust_changed_methods(plan: Plan, store: Store) -> None:
+    """A change that shows in one scenario may hide in the other replicates of every scenario."""
+    refuted, by_method = {cell.key: store.refuted_runs(cell.key) for cell in plan.cells}, defaultdict(set)
+    for cell in plan.cells:
+        by_method[plan.methods[cell.method].name] |= refuted[cell.key]
+    for cell in plan.cells:
+        store.distrust(cell.key, by_method[plan.methods[cell.method].name] - refuted[cell.key])
+
+
 def still_missing(tasks: list[Task], store: Store) -> list[Task]:
     stored = read_cells(store, (cell for task in tasks for cell in task.cells))
     return _unfinished(((task.replicate, task.cells) for task in tasks), stored)
@@ -55,7 +75,7 @@ def default_workers(plan: Plan) -> int:
     return max(1, available_threads() // plan.run.threads) if plan.run.workers is None else plan.run.workers
 
 
-def make_brief(plan: Plan) -> Brief:
+def worker_setup(plan: Plan) -> WorkerSetup:
     import cloudpickle
 
     # An object runs as it is in this session, with the user's modules that it draws on.
@@ -64,7 +84,7 @@ def make_brief(plan: Plan) -> Brief:
     for module in by_value:
         cloudpickle.register_pickle_by_value(module)
     try:
-        components = cloudpickle.dumps((plan.scenarios, plan.methods))
+        components = pickled((plan.scenarios, plan.methods))
     except (pickle.PicklingError, TypeError, AttributeError, RecursionError) as error:
         raise JdebenchError(
             f"A method or simulator cannot be sent to a worker process: {describe_failure(error)}\n"
@@ -74,18 +94,22 @@ def make_brief(plan: Plan) -> Brief:
         for module in by_value:
             cloudpickle.unregister_pickle_by_value(module)
     files = {file: digest for code in plan.fingerprints for file, digest in code.files.items()}
-    return Brief(components, files, sys.path[:], str(Path.cwd()), plan.run.threads, plan.run.timeout)
+    return WorkerSetup(components, files, sys.path[:], str(Path.cwd()), plan.run.threads, plan.run.timeout)
 
 
 def on_workers(
-    tasks: list[Task], brief: Brief, workers: int, store: Store, done: Callable[[], object] = lambda: None
+    tasks: list[Task],
+    setup: WorkerSetup,
+    workers: int,
+    store: Store,
+    done: Callable[[], object] = lambda: None,
 ) -> None:
     def collect(cell: Cell, outcome: Outcome) -> None:
         store.add(cell.key, outcome)
         done()
 
     try:
-        supervise(tasks, brief, workers, collect, store.flush_if_due)
+        supervise(tasks, setup, workers, collect, store.flush_if_due)
     finally:
         store.flush()
 
@@ -110,7 +134,7 @@ def execute(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet:
         return launch(tasks, plan, store, folder, quiet=quiet)
     with progress_bar(count_evaluations(tasks), "Scoring", unit=" evaluations", show=not quiet) as bar:
         if workers := default_workers(plan):
-            on_workers(tasks, make_brief(plan), workers, store, bar.update)
+            on_workers(tasks, worker_setup(plan), workers, store, bar.update)
         else:
             _in_this_process(tasks, plan, store, bar.update)
     return ""

@@ -6,21 +6,23 @@ for each cell; True and False around compilation; or the JdebenchError that stop
 
 import os
 import pickle
-import signal
 import sys
 import threading
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from multiprocessing.connection import Connection
-from typing import Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from jdebench.core.errors import JdebenchError, describe_failure
 
-from .sources import file_digest
+from .digests import file_digest
 
 READY = "ready"
+#: Messages follow this line. What comes before it was printed while Python started.
+FIRST_LINE = b"jdebench worker\n"
 
 
-class Brief(NamedTuple):
+class WorkerSetup(NamedTuple):
     """All that another process needs to run a plan's tasks."""
 
     #: The planned scenarios and methods, pickled apart since loading them runs the user's code.
@@ -33,11 +35,11 @@ class Brief(NamedTuple):
     timeout: float | None
 
 
-def _load(brief: Brief) -> Any:
+def _load(setup: WorkerSetup) -> Any:
     from .replicate import Replicator
 
     try:
-        replicator = Replicator(*pickle.loads(brief.components), brief.threads)  # type: ignore[call-arg]
+        replicator = Replicator(*pickle.loads(setup.components), setup.threads)  # type: ignore[call-arg]
     except JdebenchError:
         raise
     except Exception as error:
@@ -45,51 +47,44 @@ def _load(brief: Brief) -> Any:
             f"A worker process cannot load a method or simulator: {describe_failure(error)}\n"
             "Put it in a file and name it path/file.py:name, or run with workers=0."
         ) from error
-    for file, digest in brief.files.items():
+    for file, digest in setup.files.items():
         if file_digest(file) != digest:
-            raise JdebenchError(f"{file} was edited while the study ran. Repeat the command to resume.")
+            raise JdebenchError(f"{file} was edited meanwhile. Repeat the command in a new Python process.")
     return replicator
 
 
-def _serve(connection: Connection) -> None:
+def _serve(incoming: BinaryIO, send: Callable[[object], None]) -> None:
     from jdebench.evaluation.stopwatch import compilation
 
-    brief = connection.recv()
+    setup = pickle.load(incoming)
     try:
-        replicator = _load(brief)
+        replicator = _load(setup)
     except JdebenchError as error:
-        connection.send(JdebenchError(str(error)))
+        send(JdebenchError(str(error)))
         return
-    lock = threading.RLock()
-
-    def send(message: object) -> None:
-        with lock:
-            connection.send(message)
-
-    if brief.timeout is not None:
+    if setup.timeout is not None:
         compilation().observer = send
         # A library's first import is no more the method's time than compilation is.
         once = cache(lambda module: send(READY))
         sys.addaudithook(lambda event, arguments: event == "import" and once(arguments[0]))
     send(READY)
     while True:
-        for task in connection.recv():
+        for task in pickle.load(incoming):
             for step in replicator.run(task):
                 send(step)
 
 
-def _die_with_supervisor(lifeline: int) -> None:
-    os.read(lifeline, 1)
-    os.killpg(0, signal.SIGKILL)
-
-
 def main() -> None:
-    channel, lifeline = map(int, sys.argv[1:3])
-    for descriptor in (channel, lifeline):
-        # A program that a method starts must not keep these open after a crash.
-        os.set_inheritable(descriptor, False)
-    threading.Thread(target=_die_with_supervisor, args=(lifeline,), daemon=True).start()
-    try:
-        _serve(Connection(channel))
-    except (EOFError, ConnectionError):
-        return
+    # Standard input and output carry the messages, so a method reads nothing and prints to standard error.
+    incoming, outgoing, lock = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), threading.RLock()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+
+    def send(message: object) -> None:
+        with lock:
+            outgoing.write(pickle.dumps(message))
+            outgoing.flush()
+
+    outgoing.write(FIRST_LINE)
+    with suppress(EOFError, ConnectionError):
+        _serve(incoming, send)
