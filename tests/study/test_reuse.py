@@ -49,7 +49,9 @@ def test_in_mode_all_a_gene_method_adds_only_the_scan_of_the_null_genes(monkeypa
     haystack = "methods=[synergy]", "mode=all", "simulator.genes=110", "simulator.decoys=2"
     first = study(*haystack)
     with monkeypatch.context() as patch:
-        patch.setattr("jdebench.evaluation.evaluate.evaluate_pairs", lambda *_: pytest.fail("scored again"))
+        patch.setattr(
+            "jdebench.evaluation.evaluate.evaluate_all_pairs", lambda *_: pytest.fail("scored again")
+        )
         joined = study(*haystack, "add_methods=[wilcoxon]")
     assert {"power", "decoy_shift", "rank"} <= set(
         numbers(joined)[:, "synergy", 0, "gene"].index.unique("metric")
