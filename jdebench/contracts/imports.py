@@ -173,6 +173,9 @@ class PluginImports:
     def _import_statement(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> ModuleType:
+        if fromlist == [] and globals is locals is not None:
+            # Compiled code, such as pickle's, calls so, and then looks the name up in `sys.modules`.
+            return builtins.__import__(name)
         module = self.import_module("." * level + name, globals["__package__"] if level else None)
         if not fromlist:
             return self.import_module(name.partition(".")[0])

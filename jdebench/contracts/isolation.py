@@ -44,7 +44,8 @@ def private_copy(value: Any, owner: Hashable) -> Any:
         parts = {key: private_copy(part, owner) for key, part in vars(value).items() if key[0] != "_"}
         if isinstance(value, Design):
             return replace(value, **{key: parts[key] for key in value.__dataclass_fields__ if key in parts})
-        return _CohortCopy(**parts | {"original": value, "owner": owner})
+        parts.update(original=value, owner=owner)
+        return _CohortCopy(**parts)
     return value
 
 

@@ -73,7 +73,7 @@ class _Pickler(cloudpickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         reduced = super().reducer_override(value)
-        imports = isinstance(value, FunctionType) and value.__builtins__.get("__plugin__")
+        imports = isinstance(value, FunctionType) and getattr(value, "__builtins__", {}).get("__plugin__")
         if imports and reduced is not NotImplemented:
             return _plugin_function, (imports, *reduced[1]), *reduced[2:]
         return reduced

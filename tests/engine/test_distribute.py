@@ -14,6 +14,15 @@ from tests.engine.helpers import noise
 
 distributed = pytest.importorskip("distributed")
 
+PLUGIN = """
+import jdebench
+
+@jdebench.correlation_score
+def mine(r0, r1):
+    import helper
+    return helper.score(r0, r1)
+"""
+
 
 def test_a_cluster_gives_identical_results_even_when_a_worker_is_killed(tmp_path):
     X, y = noise(210)
@@ -35,6 +44,11 @@ def test_a_cluster_gives_identical_results_even_when_a_worker_is_killed(tmp_path
         {"method": "synergy", "permutations": 0, "tile": 12},
         {"method": "nstat", "permutations": 250},
     ]
+    for folder, correlation in (("old", "r0"), ("new", "r1")):
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "helper.py").write_text(f"def score(r0, r1): return {correlation}")
+        (tmp_path / folder / "my.py").write_text(PLUGIN)
+        jobs.append({"method": f"{tmp_path / folder}/my.py:mine", "permutations": 0, "tile": 64})
     options = {"host": "127.0.0.1", "scheduler_port": 0, "processes": True, "dashboard_address": None}
     with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
         armed.touch()

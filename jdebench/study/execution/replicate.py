@@ -155,9 +155,9 @@ class Replicator:
         if cell.key not in self._inputs:
             # A file that the first call changed is an output, such as a log.
             self._inputs[cell.key] = {path: was for path, was in before.items() if file_digest(path) == was}
-        parts = self.planned_scenarios[cell.scenario], self.planned_methods[cell.method]
+        scenario, method = self.planned_scenarios[cell.scenario], self.planned_methods[cell.method]
         inputs, checksum = self._inputs[cell.key], outcome.checksum
-        if not checksum and (inputs or not all(map(_is_built_in, parts))):
+        if not checksum and (inputs or not _is_built_in(scenario) or not _is_built_in(method)):
             checksum = value_digest((outcome.cause, evidence))
         machine = outcome.machine or self.machine
         return outcome._replace(inputs=inputs, checksum=checksum, recheck=cell.recheck, machine=machine)

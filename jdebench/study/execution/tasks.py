@@ -55,7 +55,8 @@ def recheck_tasks(cells: Iterable[Cell], store: Store) -> list[Task]:
 
 def distrust_changed_methods(plan: Plan, store: Store) -> None:
     """A change that shows in one scenario may hide in the other replicates of every scenario."""
-    refuted, by_method = {cell.key: store.refuted_runs(cell.key) for cell in plan.cells}, defaultdict(set)
+    refuted = {cell.key: store.refuted_runs(cell.key) for cell in plan.cells}
+    by_method: dict[str, set[str]] = defaultdict(set)
     for cell in plan.cells:
         by_method[plan.methods[cell.method].name] |= refuted[cell.key]
     for cell in plan.cells:
