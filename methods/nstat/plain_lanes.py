@@ -6,9 +6,11 @@ LANES = 16
 
 
 def _vectors(array: np.ndarray, index: tuple[int, ...], count: int) -> np.ndarray:
-    first, *rest = index
-    lanes = slice(rest.pop(), None) if len(index) == array.ndim else slice(None)
-    return array[first : first + count, *rest, lanes][:, :LANES]
+    rows = array[index[0] : index[0] + count]
+    for position in index[1 : array.ndim - 1]:
+        rows = rows[:, position]
+    first_lane = index[-1] if len(index) == array.ndim else 0
+    return rows[:, first_lane : first_lane + LANES]
 
 
 def zeros(like: np.ndarray, count: int) -> np.ndarray:
