@@ -1,2 +1,8 @@
 _target_: jdebench.methods.rewiring.score.rewiring
 _about_: A change in how a gene follows the main axes of co-expression (our own).
+_label_: Rewiring
+_description_: >-
+  {label} measures the change between the classes in a gene's partial correlations with at most
+  {max_factors} rotated principal components of the rank-transformed data.
+_parameter_labels_:
+  max_factors: Most principal components

@@ -1,2 +1,6 @@
 _target_: jdebench.methods.tsp.tsp
 _about_: Top scoring pair; how much the chance that one gene exceeds the other differs between classes.
+_label_: TSP
+_description_: >-
+  {label}, the top-scoring pair statistic [@geman2004; @xu2005], is the absolute difference between the
+  classes in the probability that one gene is expressed below the other.

@@ -1,7 +1,7 @@
 """Finding a method or simulator by name: a built-in from `conf/`, or a user's `file.py:name`.
 
-An entry in `conf/method/` or `conf/simulator/` holds `_target_` and a one-line `_about_`. Reading entries
-imports no numerical library.
+An entry in `conf/method/` or `conf/simulator/` holds `_target_`, a one-line `_about_` and the traits of
+`description.py`. Reading entries imports no numerical library.
 """
 
 from functools import cache

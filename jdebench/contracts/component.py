@@ -76,6 +76,13 @@ class Component:
     #: Further files whose content decides the results, such as a script that the function runs.
     depends_on: Callable[[], Iterable[Path]] = tuple
 
+    #: How a paper names and describes it; see `description.Description`.
+    label: str = ""
+    description: str = ""
+    details: Mapping[str, str] = field(default_factory=dict)
+    parameter_labels: Mapping[str, str] = field(default_factory=dict)
+    references: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+
     #: Names that the framework supplies.
     INPUTS: ClassVar[frozenset[str]] = frozenset()
     #: Parameters that every component of this kind has, whether or not its function asks for them.

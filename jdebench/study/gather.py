@@ -114,6 +114,7 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
         config=plan.config,
         timed_on=machine,
         notes=plan.notes + notes,
+        descriptions=plan.descriptions,
         **facts,
     )
 

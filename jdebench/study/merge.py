@@ -99,5 +99,9 @@ def merge_records(records: Sequence[StudyRecord]) -> StudyRecord:
         name="+".join(dict.fromkeys(record.name for record in records)),
         command="\n".join(dict.fromkeys(record.command for record in records)),
         timed_on=timed_on,
+        descriptions={
+            kind: {name: found for one in records for name, found in one.descriptions.get(kind, {}).items()}
+            for kind in ("method", "simulator")
+        },
         notes=list(dict.fromkeys(notes)),
     )

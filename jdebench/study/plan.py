@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from jdebench.contracts import catalog
 from jdebench.contracts.component import Component
+from jdebench.contracts.description import describe
 from jdebench.contracts.plugins import forget_plugins
 from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.simulation.conditions import CONDITION_NAMES
@@ -42,6 +43,7 @@ class Plan:
     cells: list[Cell] = field(default_factory=list)
     fingerprints: list[Fingerprint] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    descriptions: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
 class _Planner:
@@ -68,12 +70,18 @@ class _Planner:
             self.plan.fingerprints.append(found)
         return self._code[key]
 
-    def _claim(self, kind: str, name: str, component: Component, source: Any) -> None:
+    def _claim(
+        self, kind: Literal["method", "simulator"], name: str, component: Component, source: Any
+    ) -> None:
         function, first = self._owners.setdefault((kind, name), (component.function, source))
         if function is not component.function:
             both = " and ".join(s if isinstance(s, str) else "a Python object" for s in (first, source))
             alias = f", or list another name and set params.THAT_NAME.{ALIAS}" if kind == "method" else ""
             raise JdebenchError(f"Two {kind}s are named {name}: {both}. Rename one function{alias}.")
+        if name not in (described := self.plan.descriptions.setdefault(kind, {})):
+            found = describe(kind, component)
+            # An alias goes by its own name.
+            described[name] = found._asdict() | ({} if name == component.name else {"label": name})
 
     def _place(self, identity: str, planned: Any, among: list[Any]) -> int:
         if identity not in self._places:

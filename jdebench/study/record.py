@@ -38,7 +38,7 @@ COLUMNS = {
 }
 _IN_MANIFEST = ("scenarios", "methods", "cells")
 _IN_PARQUET = ("results", "roc", "failures")
-_FACTS = ("name", "command", "created", "config", "environment", "timed_on", "notes")
+_FACTS = ("name", "command", "created", "config", "environment", "timed_on", "notes", "descriptions")
 
 
 def table(name: str, rows: Any = ()) -> pd.DataFrame:
@@ -60,6 +60,7 @@ def differing_keys(settings: list[dict[str, Any]]) -> list[str]:
 
 
 def _migrate_format_1(manifest: dict[str, Any]) -> None:
+    manifest["descriptions"] = {}
     for scenario in manifest["scenarios"]:
         # Version 0.1.0 derived its seeds from all of a scenario's settings.
         scenario["seed_coordinates"] = scenario["settings"]
@@ -83,6 +84,8 @@ class StudyRecord:
     timed_on: str = ""
     #: What a reader of the report must know about the run.
     notes: list[str] = field(default_factory=list)
+    #: Under "method" and "simulator", by name: the fields of `contracts.description.Description`.
+    descriptions: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def swept_scenarios(self) -> pd.DataFrame:
         """Indexed by scenario: a column, such as `simulator.n0`, for each key that tells scenarios apart."""
