@@ -6,7 +6,8 @@ joint shift          The t of a - b or of a + b (gap, substitution, linear), hel
 both margins         The mean of the two genes' own rank tests of location and spread, held near the
                      weaker one (circle, V shape).
 
-A single differentially expressed gene raises none of the three for an unrelated partner.
+A single differentially expressed gene raises none of the three for an unrelated partner. By default
+all three are computed on normal scores, and the first is divided by the pair's null spread.
 """
 
 from types import SimpleNamespace as Gene
@@ -47,7 +48,9 @@ def _per_gene(
     return {"margin": margin, **t_and_shares(difference, sd0, sd1, n0, n1)}
 
 
-def _evidence(r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, a: Gene, b: Gene) -> list[np.ndarray]:
+def _evidence(
+    r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, null_spread: np.ndarray, a: Gene, b: Gene
+) -> list[np.ndarray]:
     """In the order of SIGNALS."""
     within, of_difference, of_sum = diagonal_shifts(r0, r1, a, b)
     freedom, tightness = n0 + n1 - 2, np.abs(within)
@@ -61,7 +64,7 @@ def _evidence(r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, a: Gene, b: Gene
         a.margin / 2 + b.margin / 2, np.minimum(a.margin + _MARGIN_LIFT, b.margin + _MARGIN_LIFT)
     )
     return [
-        correlation_change(r0, r1, n0, n1) ** 2 / 2 - _CHANGE_PENALTY,
+        correlation_change(r0, r1, n0, n1) ** 2 / (2 * null_spread) - _CHANGE_PENALTY,
         np.log(shift) * ((freedom - 0.5) / 2),
         # Correlated genes' margins agree by chance more often.
         margins / (1 + tightness) - _MARGIN_PENALTY,
@@ -69,21 +72,24 @@ def _evidence(r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, a: Gene, b: Gene
 
 
 def _signal(
-    r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, gene_a: Gene, gene_b: Gene
+    r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, null_spread: np.ndarray, gene_a: Gene, gene_b: Gene
 ) -> dict[str, np.ndarray]:
-    return {"signal": SIGNALS[np.argmax(_evidence(r0, r1, n0, n1, gene_a, gene_b), axis=0)]}
+    return {"signal": SIGNALS[np.argmax(_evidence(r0, r1, n0, n1, null_spread, gene_a, gene_b), axis=0)]}
 
 
-@correlation_score(per_gene=_per_gene, annotate=_signal, invariances=("shift", "scale", "sign", "label_swap"))
+@correlation_score(
+    robust=True, per_gene=_per_gene, annotate=_signal, invariances=("shift", "scale", "sign", "label_swap")
+)
 def omnibus(
     r0: np.ndarray,
     r1: np.ndarray,
     n0: int,
     n1: int,
+    null_spread: np.ndarray,
     gene_a: Gene,
     gene_b: Gene,
     *,
     correlation: Literal["pearson"] = "pearson",
 ) -> np.ndarray:
-    change, shift, margins = _evidence(r0, r1, n0, n1, gene_a, gene_b)
+    change, shift, margins = _evidence(r0, r1, n0, n1, null_spread, gene_a, gene_b)
     return np.maximum(np.maximum(change, shift), margins)

@@ -1,6 +1,8 @@
 """Interaction information under normality: what a pair says of the class beyond its two genes alone.
 
 log(1 - r^2)/2 - sum_c (n_c/n) log(1 - r_c^2)/2
+
+By default it is robust: it is computed on normal scores, and divided by the pair's null spread.
 """
 
 import numpy as np
@@ -13,7 +15,10 @@ def _log_unexplained(r: np.ndarray) -> np.ndarray:
     return np.log(1 - clipped(r) ** 2)
 
 
-@correlation_score(invariances=("shift", "scale", "sign", "label_swap"))
-def synergy(r: np.ndarray, r0: np.ndarray, r1: np.ndarray, n0: int, n1: int) -> np.ndarray:
+@correlation_score(robust=True, invariances=("shift", "scale", "sign", "label_swap"))
+def synergy(
+    r: np.ndarray, r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, null_spread: np.ndarray
+) -> np.ndarray:
     share = n0 / (n0 + n1)
-    return (_log_unexplained(r) - share * _log_unexplained(r0) - (1 - share) * _log_unexplained(r1)) / 2
+    gain = (_log_unexplained(r) - share * _log_unexplained(r0) - (1 - share) * _log_unexplained(r1)) / 2
+    return gain / null_spread

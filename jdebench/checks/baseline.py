@@ -76,7 +76,7 @@ def _power_change(old: Power, new: Power, planted: int, family: int) -> Outcome:
 
 
 def _other_settings(old: Baseline, new: Baseline) -> Iterator[Outcome]:
-    was, now = ({"method": each.method} | each.settings for each in (old, new))
+    was, now = ({"method": each.method, "robust": False} | each.settings for each in (old, new))
     changed = [key for key in was | now if was.get(key) != now.get(key)]
     if changed:
         text = ", ".join(f"{key}: {was.get(key, 'absent')} -> {now.get(key, 'absent')}" for key in changed)
@@ -131,6 +131,8 @@ def check_baseline(
     if simulators and not update:
         raise JdebenchError(f"{file} holds its own scenarios. To record others, add --update.")
     old = None if update and not file.exists() else read_baseline(file)
+    if old and "robust" not in old.settings | settings and loaded.is_robust:
+        loaded = loaded.configure(robust=False)  # Version 0.1.0 had no such parameter.
     new, planted = _measure(loaded, old, simulators, file.parent)
 
     outcomes = list(_other_settings(old, new)) if old else []

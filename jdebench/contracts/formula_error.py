@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-CORRELATIONS = ("r", "r0", "r1")
 #: Beyond these, log(1 - r^2) and atanh magnify rounding so much that only the listed score will do.
 SAFE_CORRELATION: dict[type, float] = {np.float32: 0.95, np.float64: 0.99999}
 

@@ -38,6 +38,7 @@ class GeneMethod(Method):
     OPTIONS: ClassVar[Mapping[str, Parameter]] = {
         "pfer": Parameter(Annotated[float, Field(gt=0)], 1.0),
         "count_observed": Parameter(bool, True),
+        **Method.OPTIONS,
     }
 
     @property

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self
 
 from jdebench.core.errors import Unsuitable, unknown_name
-from jdebench.kernels.class_moments import Correlation
 from jdebench.kernels.cohort import Cohort, MaxTied
+from jdebench.kernels.correlations import Correlation
+from jdebench.kernels.robust import normal_scores
 
-from .component import Component, checked
+from .component import REQUIRED, Component, Parameter, arguments_of, checked
 
 INVARIANCES = {
     "shift": "adding a constant to a gene",
@@ -31,6 +32,7 @@ class Method(Component):
     exempt: Mapping[str, str] = field(default_factory=dict)
 
     level: ClassVar[Literal["pair", "gene"]]
+    OPTIONS: ClassVar[Mapping[str, Parameter]] = {"robust": Parameter(bool, False)}
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -45,6 +47,15 @@ class Method(Component):
     def correlation(self) -> Correlation:
         """The kind of correlation that describes its hits."""
         return "pearson"
+
+    @property
+    def is_robust(self) -> bool:
+        """Whether it gets normal scores. A function with a `robust` of its own keeps that name."""
+        own = arguments_of(self.function).get("robust")
+        return (own is None or own.default is REQUIRED) and self.settings["robust"]
+
+    def as_scored(self, cohort: Cohort) -> Cohort:
+        return normal_scores(cohort) if self.is_robust else cohort
 
     def ranking_tied_genes(self) -> Self:
         """A copy that leaves out only constant genes: each parameter of type `MaxTied` is set to 1."""

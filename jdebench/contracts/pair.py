@@ -1,6 +1,7 @@
 """Pair methods: `block_score`, the general form, and `pair_score`, one pair at a time."""
 
 import inspect
+import threading
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -47,7 +48,8 @@ class PairScorer:
 
     #: The exact score, in float64. A pair's value must not depend on which others are listed.
     listed: Listed
-    #: Optional fast form: a new C-ordered array of scores for two slices of genes (rows, columns).
+    #: Optional fast form: a C-ordered array of scores for two slices of genes (rows, columns). The engine may
+    #: change it, and is done with it before it asks for the next on that thread.
     #: Entries on and below the diagonal of the whole matrix are ignored.
     tile: Callable[[slice, slice], np.ndarray] | None = None
     tolerance: Tolerance = field(default_factory=Tolerance)
@@ -71,7 +73,11 @@ class PairMethod(Method):
     level: ClassVar[Literal["pair", "gene"]] = "pair"
     INPUTS: ClassVar[frozenset[str]] = frozenset({"X", "y", "cohort", *Request._fields})
 
-    def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
+    def batch_size(self, cohort: Cohort) -> int:
+        """How many permutations should walk the tiles together. They are prepared with one `batch`."""
+        return 1
+
+    def prepare(self, cohort: Cohort, request: Request, batch: threading.local | None = None) -> PairScorer:
         scorer = self.call({"X": cohort.X, "y": cohort.y, "cohort": cohort, **request._asdict()})
         if not isinstance(scorer, PairScorer):
             if not callable(scorer):
@@ -105,7 +111,7 @@ class OnePairMethod(PairMethod):
         """The two genes and the labels go by position, under any names."""
         return frozenset(list(arguments_of(self.function))[:3])
 
-    def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
+    def prepare(self, cohort: Cohort, request: Request, batch: threading.local | None = None) -> PairScorer:
         genes, y = cohort.by_gene, cohort.y
         settings = {key: value for key, value in self.settings.items() if self.asks_for(key)}
         score = partial(self.function, **private_copy(settings, self.function))

@@ -17,6 +17,7 @@ from jdebench.kernels.cohort import Cohort
 from .resources import Resources
 
 MAX_PERMUTATIONS = 100_000_000
+FDR_LEVEL = 0.05
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Options:
     #: The only candidates of a pair method; by default all pairs are.
     pairs: np.ndarray | None = None
     resources: Resources = field(default_factory=Resources)
+    #: The false discovery rate at which pairs are selected.
+    fdr: float = FDR_LEVEL
 
 
 class Ranked(NamedTuple):
@@ -56,8 +59,9 @@ class Run(ABC):
     method: Method
 
     def __init__(self, method: Method, cohort: Cohort, options: Options) -> None:
-        self.method, self.cohort = method, cohort
-        self.seed, self.resources = options.seed, options.resources
+        #: `cohort` holds the values that are scored: for a robust method, the normal scores of `given`.
+        self.method, self.given, self.cohort = method, cohort, method.as_scored(cohort)
+        self.seed, self.resources, self.fdr = options.seed, options.resources, options.fdr
         #: 0 for the observed labels, then 1, 2, ...
         self.permutation = 0
 
@@ -70,6 +74,16 @@ class Run(ABC):
     def details(self) -> Mapping[str, Any]:
         """Whatever else the method found."""
         return {}
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What a reader must know about the scoring so far."""
+        return ()
+
+    @property
+    def batch_size(self) -> int:
+        """How many permutations are cheaper together than apart."""
+        return 1
 
     @property
     def own_p_values_hold(self) -> bool:

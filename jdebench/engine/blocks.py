@@ -23,6 +23,9 @@ Place = tuple[slice, slice] | np.ndarray
 class ImpreciseTile(Exception):
     """A tile's value lay outside the tolerance that its scorer stated."""
 
+    def __init__(self, scorer: "BlockScorer") -> None:
+        self.scorer = scorer
+
 
 class Candidates(NamedTuple):
     a: np.ndarray
@@ -86,11 +89,15 @@ class BlockScorer:
     """A prepared method as the reducers see it: rough blocks, and exact scores on demand."""
 
     def __init__(self, name: str, scorer: PairScorer, genes: int, *, use_tiles: bool) -> None:
-        self.name, self.scorer = name, scorer
+        self.name, self.scorer, self.fell_back = name, scorer, False
         self.tile = scorer.tile if use_tiles else None
         self.tolerance = scorer.tolerance if self.tile else Tolerance()
         self.tied = np.zeros(genes, bool)
         self.tied[scorer.tied_genes] = True
+
+    def give_up_tiles(self) -> None:
+        """The method's tiles are worse than it said, so only its listed scores can be trusted."""
+        self.tile, self.tolerance, self.fell_back = None, Tolerance(), True
 
     def exact(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """Scores of pairs with a < b; NaN where there is none."""
@@ -120,7 +127,7 @@ class BlockScorer:
         promised = np.isfinite(found.rough)
         rough = found.rough[promised]
         if not np.all(np.abs(scores[promised] - rough) <= self.slack(rough)):
-            raise ImpreciseTile
+            raise ImpreciseTile(self)
         return scores
 
     def block(self, place: Place) -> Block:

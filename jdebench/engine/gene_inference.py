@@ -47,13 +47,13 @@ def _null_scores(genes: np.ndarray, run: "GeneRun", numbers: range) -> np.ndarra
 
 class _NullSample(NullTally[np.ndarray]):
     def __init__(self, genes: np.ndarray) -> None:
-        self.genes = genes
+        self.genes, self.scores = genes, np.empty((0, len(genes)))
 
     def task(self) -> Callable[["GeneRun", range], np.ndarray]:
         return partial(_null_scores, self.genes)
 
     def add(self, parts: list[np.ndarray]) -> None:
-        self.scores = np.concatenate(parts)
+        self.scores = np.concatenate([self.scores, *parts])
 
 
 def sampled_null(run: "GeneRun", genes: np.ndarray, permutations: int) -> np.ndarray:

@@ -23,7 +23,8 @@ class GeneRun(Run):
             raise JdebenchError(
                 f"{method.name} scores genes, not pairs. List the candidates as genes instead."
             )
-        super().__init__(method, method.prepared(cohort), options)
+        super().__init__(method, cohort, options)
+        self.cohort = method.prepared(self.cohort)
         self._rng = generator(self.seed, "gene labelling", 0)
         self._scored: tuple[np.ndarray, np.ndarray | None] | None = None
 

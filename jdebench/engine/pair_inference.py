@@ -1,9 +1,7 @@
 """Permutation p-values, FDR and family-wise p-values for any pair method.
 
-The null scores of all pairs are pooled, and only their counts at some thresholds are kept. The thresholds
-for the FDR form a ladder that does not depend on which pairs are reported: the best observed scores one by
-one, then even steps down. Counting is dear where many null scores reach, so the step-up minimum goes only
-as deep as a pilot says that the FDR could matter; below that, the FDR is a running maximum.
+The null scores of all pairs are pooled, and only their counts at some thresholds are kept. Each reported pair
+is also compared with its own null scores.
 """
 
 import time
@@ -14,157 +12,177 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from jdebench.core.seeds import generator
-from jdebench.kernels.threads import map_in_threads
-
+from . import stopping
 from .base import Inference
 from .blocks import lowered
 from .permutations import NullTally, permute
-from .reducers import ThresholdCounts
+from .reducers import WatchedCounts
+from .resources import Resources
+from .thresholds import FEW_PAIRS, Ladder, choose_ladder
 
 if TYPE_CHECKING:
     from .pair_run import PairRun
 
-FDR_LEVEL = 0.05
-PAIR_PERMUTATIONS = 199
-#: With up to this many candidates, every observed score is a threshold.
-_FEW_PAIRS = 20_000
-_BEST_SCORES = 1000
-_STEPS = 512
-_PILOT_PAIRS, _PILOT_PERMUTATIONS = 4000, 10
-#: The ladder is climbed down to where the pilot's FDR passes this.
-_PILOT_FDR = 3 * FDR_LEVEL
+#: Up to this many candidates, each pair's own p-value is the point, so the permutations never stop early.
+_NEVER_STOPPED_PAIRS = 1000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PairInference(Inference):
+    #: The share of all pairs' null scores that reach the score. It is no p-value for that one pair.
+    p_pooled: np.ndarray
     fdr: np.ndarray
     p_fwer: np.ndarray
-    #: The score from which pairs are selected; inf if none is.
+    #: The FDR at which pairs are selected, and the score from which they are; inf if none is.
+    level: float
     cutoff: float
-    #: Descending scores, with the observed and the mean null number of pairs that reach each.
+    #: Descending scores, with the observed and the mean null number of pairs that reach each, and their FDR.
     thresholds: np.ndarray
     observed: np.ndarray
     expected: np.ndarray
+    threshold_fdr: np.ndarray
     #: Each permutation's best score; -inf if it reached no threshold.
     maxima: np.ndarray
 
+    def cutoff_at(self, level: float) -> float:
+        """The score from which pairs pass another FDR level. Far above `self.level` it is conservative."""
+        passed = (self.threshold_fdr <= level * (1 + 1e-12)) & (self.observed > 0)
+        return float(lowered(self.thresholds[passed]).min(initial=np.inf))
+
 
 class _Null(NamedTuple):
+    """Sums over some permutations."""
+
+    #: At each threshold: the pairs that reach it, and the squares of those counts.
     counts: np.ndarray
+    squares: np.ndarray
+    #: For each reported pair, the permutations in which it reaches its own score.
+    exceedances: np.ndarray
     usable_pairs: int
-    maxima: list[float]
+    maxima: np.ndarray
+    fell_back: bool
+
+    def plus(self, other: "_Null") -> "_Null":
+        sums = (mine + theirs for mine, theirs in zip(self[:4], other[:4], strict=True))
+        return _Null(*sums, np.append(self.maxima, other.maxima), self.fell_back | other.fell_back)  # type: ignore[call-arg]
 
 
-def _count_permutations(ascending: np.ndarray, run: "PairRun", numbers: range) -> _Null:
-    counts, usable_pairs, maxima = np.zeros(len(ascending), np.int64), 0, []
-    for number in numbers:
-        permuted = run.permuted(number)
-        reducer = permuted.reduce(partial(ThresholdCounts, ascending))
-        counts += reducer.counts
-        usable_pairs += permuted.n_usable_pairs
-        maxima.append(reducer.maximum)
-    return _Null(counts, usable_pairs, maxima)
+def _no_null(thresholds: int, pairs: int) -> _Null:
+    return _Null(
+        np.zeros(thresholds, np.int64), np.zeros(thresholds), np.zeros(pairs, np.int64), 0, np.empty(0), False
+    )
 
 
-class _NullCounts(NullTally[_Null]):
-    def __init__(self, ascending: np.ndarray) -> None:
-        self.ascending, self.counts, self.usable_pairs = ascending, np.zeros(len(ascending), np.int64), 0
-        self.maxima: list[float] = []
+def _count_null(
+    thresholds: np.ndarray, pairs: np.ndarray, own: np.ndarray, run: "PairRun", numbers: range
+) -> _Null:
+    null, start = _no_null(len(thresholds), len(pairs)), partial(WatchedCounts, thresholds, pairs)
+    for permuted, found in run.reduce_permutations(numbers, start):
+        unseen = np.isnan(found.watched)
+        found.watched[unseen] = permuted.score(pairs[unseen])
+        counts, maxima = found.counts, np.array([found.maximum])
+        one = counts, counts.astype(float) ** 2, found.watched >= own, permuted.n_usable_pairs, maxima
+        null = null.plus(_Null(*one, found.fell_back))
+    return null
+
+
+class _PooledNull(NullTally[_Null]):
+    """`pairs` are distinct and in order. With `may_stop`, it projects to the full number of permutations."""
+
+    def __init__(
+        self, run: "PairRun", ladder: Ladder, pairs: np.ndarray, scores: np.ndarray, may_stop: bool
+    ) -> None:
+        self.level, self.may_stop, self.pairs, self.scores = run.fdr, may_stop, pairs, scores
+        # One borderline pair is not worth five times the work of a large scan.
+        self.spare = int(run.is_large)
+        defined = scores[scores > -np.inf]
+        self.ladder = ladder.down_to(defined)
+        self.ascending = np.unique(np.concatenate([self.ladder.thresholds, defined]))
+        self.on_ladder = np.searchsorted(self.ascending, self.ladder.thresholds)
+        self.observed = run.count_reaching(self.ascending)
+        self.null = _no_null(len(self.ascending), len(pairs))
 
     def task(self) -> Callable[["PairRun", range], _Null]:
-        return partial(_count_permutations, self.ascending)
+        return partial(_count_null, lowered(self.ascending), self.pairs, lowered(self.scores))
 
     def add(self, parts: list[_Null]) -> None:
         for part in parts:
-            self.counts += part.counts
-            self.usable_pairs += part.usable_pairs
-            self.maxima += part.maxima
+            self.null = self.null.plus(part)
+
+    def state(self) -> dict[str, np.ndarray]:
+        return self.null._asdict() | {"thresholds": self.ascending, "scores": self.scores}
+
+    def restore(self, state: dict[str, np.ndarray]) -> None:
+        self.null = _Null(*(state[name][()] for name in _Null._fields))
+
+    def fdr(self, mean: np.ndarray, permutations: int) -> np.ndarray:
+        """At each threshold, from its mean null count. The observed labels count as one permutation."""
+        observed = self.observed[self.on_ladder]
+        return self.ladder.monotone(
+            (observed + permutations * mean) / (permutations + 1) / np.maximum(observed, 1)
+        )
+
+    def passing(self, fdr: np.ndarray) -> int:
+        return int(self.observed[self.on_ladder][fdr <= self.level * (1 + 1e-12)].max(initial=0))
+
+    def next_round(self, done: int, most: int, resources: Resources) -> int:
+        if not self.may_stop:
+            return most - done
+        sums = self.null.counts[self.on_ladder], self.null.squares[self.on_ladder]
+        settled = stopping.is_settled(
+            lambda mean: self.passing(self.fdr(mean, most)), *sums, done, self.level, self.spare
+        )
+        return 0 if settled else stopping.next_look(done, self.level) - done
 
 
-def _share_reaching(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
-    ordered = np.sort(np.fmax(scores, -np.inf))
-    return 1 - np.searchsorted(ordered, lowered(thresholds)) / len(ordered)
-
-
-def _random_pairs(run: "PairRun", count: int, draw: int) -> np.ndarray:
-    rng = generator(run.seed, "pilot", draw)
-    if run.pairs is not None:
-        return rng.choice(run.pairs, count)
-    return rng.integers(run.cohort.n_genes, size=(count, 2))
-
-
-def _ladder(run: "PairRun", permutations: int) -> tuple[np.ndarray, int]:
-    """Descending thresholds that end in -inf, and how many of them the step-up minimum covers."""
-    best = np.unique(run.top(_FEW_PAIRS if run.n_candidates <= _FEW_PAIRS else _BEST_SCORES).score)[::-1]
-    if run.n_candidates <= _FEW_PAIRS or not len(best):
-        return np.append(best, -np.inf), len(best)
-    sample = run.score(_random_pairs(run, _FEW_PAIRS, 0))
-    finite = sample[np.isfinite(sample) & (sample < best[-1])]
-    if not len(finite):
-        return np.append(best, -np.inf), len(best)
-    highest = best[-1] if np.isfinite(best[-1]) else finite.max()
-    # A percentile, since a few very low scores would stretch every step.
-    steps = np.unique(np.linspace(highest, np.quantile(finite, 0.01), _STEPS + 1)[1:])[::-1]
-    steps = steps[steps < best[-1]]
-    single = run.using(run.resources.for_one_task())
-    null = map_in_threads(
-        lambda number: single.permuted(number).score(_random_pairs(run, _PILOT_PAIRS, number)),
-        range(1, min(permutations, _PILOT_PERMUTATIONS) + 1),
-        run.resources.threads,
-    )
-    promising = _share_reaching(np.concatenate(null), steps) <= _PILOT_FDR * _share_reaching(sample, steps)
-    depth = len(best) + int(np.flatnonzero(promising).max(initial=-1)) + 1
-    return np.concatenate([best, steps, [-np.inf]]), depth
-
-
-def _monotone(ratios: np.ndarray, depth: int) -> np.ndarray:
-    stepped_up = np.minimum.accumulate(ratios[:depth][::-1])[::-1]
-    return np.minimum(np.maximum.accumulate(np.concatenate([stepped_up, ratios[depth:]])), 1.0)
-
-
-def infer_pairs(run: "PairRun", scores: np.ndarray, permutations: int) -> PairInference:
-    """Error rates for observed `scores` of the run's candidates; that labelling counts as one draw."""
-    ladder, depth = _ladder(run, permutations)
-    defined = scores > -np.inf
-    # Each score takes the FDR of the first threshold that it reaches.
-    rung = np.searchsorted(-lowered(ladder), -scores[defined])
+def infer_pairs(run: "PairRun", candidates: np.ndarray, permutations: int | None) -> PairInference:
+    """`permutations=None` uses only as many as the answer needs."""
+    may_stop = permutations is None and run.pairs is None and run.n_candidates > _NEVER_STOPPED_PAIRS
+    most = permutations or stopping.full_permutations(run.fdr)
+    genes = run.cohort.n_genes
+    codes, places = np.unique(candidates.min(axis=1) * genes + candidates.max(axis=1), return_inverse=True)
+    pairs = np.column_stack(np.divmod(codes, genes))
+    started = time.perf_counter()
+    scores, ladder = run.score(pairs), choose_ladder(run, most)
     while True:
-        used = ladder[: max(depth, rung.max(initial=0) + 1)]
-        ascending = np.unique(np.concatenate([used, scores[defined]]))
-        started = time.perf_counter()
-        observed = run.count_reaching(ascending)
-        resources = run.resources.for_steps_of(time.perf_counter() - started)
-        permute(run.using(resources), null := _NullCounts(lowered(ascending)), permutations)
-        pooled, on_ladder = null.counts + observed, np.searchsorted(ascending, used)
-        fdr = _monotone(pooled[on_ladder] / (permutations + 1) / np.maximum(observed[on_ladder], 1), depth)
-        if depth in (0, len(ladder)) or fdr[depth - 1] > FDR_LEVEL or run.n_candidates <= _FEW_PAIRS:
+        tally = _PooledNull(run, ladder, pairs, scores, may_stop)
+        done = permute(run.using(run.resources.for_steps_of(time.perf_counter() - started)), tally, most)
+        # A run that stopped early claims no FDR below what its own permutations can show.
+        fdr = np.maximum(tally.fdr(tally.null.counts[tally.on_ladder] / done, most), 1 / (done + 1))
+        depth = ladder.depth
+        if depth in (0, len(ladder.thresholds)) or fdr[depth - 1] > run.fdr or run.n_candidates <= FEW_PAIRS:
             break
-        depth = len(ladder)  # The pilot stopped short of the last pair that passes.
+        # The pilot stopped short of the last pair that passes.
+        ladder = ladder._replace(depth=len(ladder.thresholds))
 
-    def for_each_score(values: np.ndarray) -> np.ndarray:
+    null, thresholds, observed = tally.null, tally.ladder.thresholds, tally.observed[tally.on_ladder]
+    defined = scores > -np.inf
+
+    def for_each_candidate(values: np.ndarray) -> np.ndarray:
         spread = np.full(len(scores), np.nan)
         spread[defined] = values
-        return spread
+        return spread[places]
 
-    maxima = np.array(null.maxima)
-    beaten = permutations - np.searchsorted(np.sort(maxima), lowered(scores[defined]))
-    own = np.searchsorted(ascending, scores[defined])
-    last = on_ladder[(fdr <= FDR_LEVEL * (1 + 1e-12)) & (observed[on_ladder] > 0)][-1:]
-    shown = on_ladder[np.isfinite(used)]
-    cutoff = float(lowered(ascending[last]).min(initial=np.inf))
+    beaten = done - np.searchsorted(np.sort(null.maxima), lowered(scores[defined]))
+    pooled = (null.counts + tally.observed)[np.searchsorted(tally.ascending, scores[defined])]
+    passing, shown = tally.passing(fdr), np.isfinite(thresholds)
+    cutoff = float(lowered(thresholds[(fdr <= run.fdr * (1 + 1e-12)) & (observed > 0)]).min(initial=np.inf))
     return PairInference(
-        selected=(scores >= cutoff) & (len(last) > 0),
-        score=scores,
-        ranking=scores,
-        permutations=permutations,
-        p_value=for_each_score(pooled[own] / max(null.usable_pairs + run.n_usable_pairs, 1)),
-        fdr=for_each_score(fdr[rung]),
-        p_fwer=for_each_score((beaten + 1) / (permutations + 1)),
-        passing=int(observed[last].sum()),
+        score=scores[places],
+        ranking=scores[places],
+        selected=(scores[places] >= cutoff) & (passing > 0),
+        p_value=for_each_candidate((null.exceedances[defined] + 1) / (done + 1)),
+        p_pooled=for_each_candidate(pooled / max(null.usable_pairs + run.n_usable_pairs, 1)),
+        fdr=for_each_candidate(fdr[ladder.rungs(scores[defined])]),
+        p_fwer=for_each_candidate((beaten + 1) / (done + 1)),
+        passing=passing,
+        permutations=done,
+        level=run.fdr,
         cutoff=cutoff,
-        thresholds=ascending[shown],
+        thresholds=thresholds[shown],
         observed=observed[shown],
-        expected=null.counts[shown] / permutations,
-        maxima=maxima,
+        expected=null.counts[tally.on_ladder][shown] / done,
+        threshold_fdr=fdr[shown],
+        maxima=null.maxima,
+        notes=(run.fallback_note,) if null.fell_back and not run.notes else (),
     )

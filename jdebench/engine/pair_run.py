@@ -1,32 +1,34 @@
 """One pair method on one labelling: walk the candidate pairs, and reduce."""
 
-from collections.abc import Callable, Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from functools import partial
 from math import comb
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from tqdm import tqdm
 
 from jdebench.contracts.pair import PairMethod, PairScorer, Request
 from jdebench.core.errors import Unsuitable
-from jdebench.core.progress import progress_bar
 from jdebench.core.seeds import generator
 from jdebench.kernels.cohort import Cohort
-from jdebench.kernels.threads import fold_in_threads, map_in_threads, single_threaded_blas
+from jdebench.kernels.threads import map_in_threads, single_threaded_blas
 
 from .base import Options, Ranked, Run
-from .blocks import BlockScorer, ImpreciseTile, Place, chunks, lowered, tiles
+from .blocks import BlockScorer, Place, chunks, lowered, tiles
+from .checkpoints import Checkpoint
 from .distribute import distribute
-from .pair_inference import PAIR_PERMUTATIONS, PairInference, infer_pairs
+from .pair_inference import PairInference, infer_pairs
 from .reducers import GeneBest, Reducer, ThresholdCounts, TopPairs
-from .resources import Resources
+from .walk import pass_bar, walk
 
 R = TypeVar("R", bound=Reducer)
 
 #: From this many pairs on, threads share one permutation's tiles, which keeps one prepared copy in memory.
 _MANY_PAIRS = 20_000_000
+#: A few more than the best k are kept, so that counts down to the k-th score need no second pass.
+_SPARE_PAIRS = 64
 #: Blocks in one task on a cluster: enough to repay preparing the method there.
 _BLOCKS_A_TASK = 256
 
@@ -57,13 +59,13 @@ class PairRun(Run):
         ):
             cohort = cohort.labelled(cohort.design.within(groups))
         super().__init__(method, cohort, options)
-        self.pairs = pairs
+        self.pairs, self._fell_back = pairs, False
         self._best: tuple[int, Ranked] | None = None
         self._prepared: BlockScorer | None = self._prepare()
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy, here or on a worker, prepares the method again when it needs to."""
-        return vars(self) | {"_prepared": None, "_best": None}
+        return vars(self) | {"_prepared": None, "_best": None, "given": None}
 
     def permuted(self, number: int) -> Self:
         twin = copy(self)
@@ -76,11 +78,11 @@ class PairRun(Run):
         self._prepared = self._prepared or self._prepare()
         return self._prepared
 
-    def _prepare(self) -> BlockScorer:
+    def _prepare(self, batch: threading.local | None = None) -> BlockScorer:
         rng = generator(self.seed, "method", self.permutation)
         request = Request(rng, self.resources.threads, self.pairs, self.resources.progress)
         with single_threaded_blas():
-            scorer = self.method.prepare(self.cohort, request)
+            scorer = self.method.prepare(self.cohort, request, batch)
         return BlockScorer(self.method.name, scorer, self.cohort.n_genes, use_tiles=self.pairs is None)
 
     @property
@@ -94,6 +96,21 @@ class PairRun(Run):
     @property
     def details(self) -> Mapping[str, Any]:
         return self.scorer.details
+
+    @property
+    def fallback_note(self) -> str:
+        return (
+            f"{self.method.name}'s tiles were less precise than stated, so all pairs were scored exactly. "
+            "The results are right, but took much longer. `jdebench check` says what to change."
+        )
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (self.fallback_note,) if self._fell_back else ()
+
+    @property
+    def batch_size(self) -> int:
+        return self.method.batch_size(self.cohort) if self.pairs is None else 1
 
     @property
     def is_large(self) -> bool:
@@ -123,9 +140,18 @@ class PairRun(Run):
 
     def top(self, k: int) -> Ranked:
         if self._best is None or self._best[0] < k:
-            best = self.reduce(partial(TopPairs, max(k, 1)))
-            self._best = k, Ranked(np.column_stack([best.a, best.b]), best.score)
+            self._best = k, self._search(k + _SPARE_PAIRS)
         return Ranked(*(column[:k].copy() for column in self._best[1]))
+
+    def _search(self, k: int) -> Ranked:
+        checkpoint = Checkpoint(self.resources.checkpoints, "best pairs", k, self.seed, self.permutation)
+        kept = checkpoint.load()
+        if kept and np.array_equal(self.score(kept["candidates"]), kept["score"]):
+            return Ranked(**kept)
+        best = self.reduce(partial(TopPairs, k))
+        found = Ranked(np.column_stack([best.a, best.b]), best.score)
+        checkpoint.save(found._asdict())
+        return found
 
     def gene_best(self) -> np.ndarray:
         best = self.reduce(partial(GeneBest, self.cohort.n_genes)).best
@@ -146,12 +172,15 @@ class PairRun(Run):
         return next((np.asarray(v, float) for k, v in columns.items() if k.startswith("p_")), None)
 
     def test(self, candidates: np.ndarray, permutations: int | None = None) -> PairInference | None:
-        permutations = PAIR_PERMUTATIONS if permutations is None else permutations
-        return infer_pairs(self, self.score(candidates), permutations) if permutations else None
+        return None if permutations == 0 else infer_pairs(self, candidates, permutations)
 
     def count_reaching(self, thresholds: np.ndarray) -> np.ndarray:
         """How many candidates score at least each threshold, up to rounding."""
-        return self._count_at(lowered(np.asarray(thresholds, np.float64)))
+        thresholds = lowered(np.asarray(thresholds, np.float64))
+        best = self._best[1].score if self._best else np.empty(0)
+        if len(best) and (len(best) == self.n_usable_pairs or thresholds.min(initial=np.inf) > best[-1]):
+            return np.searchsorted(-best, -thresholds, side="right")
+        return self._count_at(thresholds)
 
     def _count_at(self, thresholds: np.ndarray) -> np.ndarray:
         ascending, places = np.unique(thresholds, return_inverse=True)
@@ -184,44 +213,34 @@ class PairRun(Run):
         """Hand every block to reducers made by `start`, and merge them."""
         places = self._places()
         if not self.resources.scheduler:
-            return self._reduce_here(start, places)
-        total, worker = start(), self.using(self.resources.for_one_task())
-        shares = [places[first : first + _BLOCKS_A_TASK] for first in range(0, len(places), _BLOCKS_A_TASK)]
-        with _bar(places, self.resources) as bar:
+            total = self._reduce_here(start, places)
+        else:
+            total, worker = start(), self.using(self.resources.for_one_task())
+            shares = [
+                places[first : first + _BLOCKS_A_TASK] for first in range(0, len(places), _BLOCKS_A_TASK)
+            ]
+            with pass_bar(places, self.resources) as bar:
 
-            def collect(share: list[Place], part: R) -> None:
-                total.merge(part)
-                bar.update(len(share))
+                def collect(share: list[Place], part: R) -> None:
+                    total.merge(part)
+                    total.fell_back |= part.fell_back
+                    bar.update(len(share))
 
-            distribute(partial(worker._reduce_here, start), shares, collect, self.resources)
+                distribute(partial(worker._reduce_here, start), shares, collect, self.resources)
+        self._fell_back |= total.fell_back
         return total
 
     def _reduce_here(self, start: Callable[[], R], places: list[Place]) -> R:
-        blocks = self._blocks
-        try:
-            return _walk(blocks, start, places, self.resources)
-        except ImpreciseTile:
-            # The method's tiles are worse than it said: only its listed scores can be trusted.
-            self._prepared = BlockScorer(blocks.name, blocks.scorer, len(blocks.tied), use_tiles=False)
-            return _walk(self._blocks, start, places, self.resources)
+        return walk([self._blocks], start, places, self.resources)[0]
 
-
-def _bar(places: list[Place], resources: Resources) -> tqdm:
-    work = "One pass over the pairs"
-    return progress_bar(len(places), "Scoring pairs", unit="block", show=resources.progress, work=work)
-
-
-def _walk(blocks: BlockScorer, start: Callable[[], R], places: list[Place], resources: Resources) -> R:
-    with _bar(places, resources) as bar:
-
-        def step(reducer: R, place: Place) -> None:
-            reducer.add(blocks.block(place), blocks)
-            bar.update()
-
-        total, *others = fold_in_threads(places, start, step, min(resources.threads, len(places)))
-    with single_threaded_blas():
-        for reducer in (total, *others):
-            reducer.flush(blocks)
-    for reducer in others:
-        total.merge(reducer)
-    return total
+    def reduce_permutations(self, numbers: range, start: Callable[[], R]) -> Iterator[tuple[Self, R]]:
+        """Each permuted run, with its reducer. Those of a batch take each tile in turn, and so share work."""
+        places, size = self._places(), self.batch_size
+        for first in range(0, len(numbers), size):
+            runs = [self.permuted(number) for number in numbers[first : first + size]]
+            batch = threading.local() if len(runs) > 1 else None
+            scorers = map_in_threads(partial(PairRun._prepare, batch=batch), runs, self.resources.threads)
+            for run, scorer in zip(runs, scorers, strict=True):
+                run._prepared = scorer
+            yield from zip(runs, walk(scorers, start, places, self.resources), strict=True)
+            del runs, scorers, run, scorer  # Frees this batch before the next is prepared.

@@ -8,9 +8,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Generic, TypeVar
 
+import numpy as np
+
 from jdebench.core.progress import announce_estimate, progress_bar
 
 from .base import Run
+from .checkpoints import Checkpoint
 from .distribute import distribute
 from .resources import Resources
 
@@ -20,6 +23,8 @@ _TASKS_ON_A_CLUSTER = 256
 _TASKS_PER_THREAD = 4
 #: The time estimate rests on at least this much work.
 _TIMED_SECONDS = 0.5
+#: With checkpoints, a round is cut to about this length, unless one batch takes longer.
+_CHECKPOINT_SECONDS = 5.0
 
 
 class NullTally(ABC, Generic[Part]):
@@ -33,6 +38,13 @@ class NullTally(ABC, Generic[Part]):
     def add(self, parts: list[Part]) -> None:
         """Take in one round, in the order of the permutation numbers."""
 
+    def state(self) -> dict[str, np.ndarray]:
+        """All that `add` has changed, and enough else to tell this tally from another."""
+        return {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+
+    def restore(self, state: dict[str, np.ndarray]) -> None:
+        vars(self).update(state)
+
     def next_round(self, done: int, most: int, resources: Resources) -> int:
         """How many permutations come next; 0 stops."""
         return most - done
@@ -43,17 +55,18 @@ class NullTally(ABC, Generic[Part]):
 
 
 class _Progress:
-    def __init__(self, run: Run, tally: NullTally, most: int) -> None:
+    def __init__(self, run: Run, tally: NullTally, done: int, most: int) -> None:
         self.tally, self.most, self.show = tally, most, run.resources.progress
         self.work = f"Up to {most:,} permutations of {run.method.name}"
         self.bar = progress_bar(most, "Permuting", unit="permutation", show=self.show)
-        self.done, self.timed_from = 0, (math.inf, 0)
+        self.bar.update(done)
+        self.done, self.resumed_at, self.timed_from = done, done, (math.inf, 0)
 
     def advance(self, count: int) -> None:
         self.done += count
         self.bar.update(count)
         now, (since, done_then) = time.perf_counter(), self.timed_from
-        if self.done == count:
+        if self.done == self.resumed_at + count:
             # The first task may have paid for compilation.
             self.timed_from = now, self.done
         elif now - since > _TIMED_SECONDS:
@@ -64,11 +77,14 @@ class _Progress:
 
 def _round(run: Run, task: Callable[[Any, range], Part], numbers: range, progress: _Progress) -> list[Part]:
     outer, inner = run.resources, run.resources.for_one_task()
-    size = math.ceil(
-        len(numbers) / (_TASKS_ON_A_CLUSTER if outer.scheduler else _TASKS_PER_THREAD * outer.threads)
-    )
     if run.is_large and not outer.scheduler:
-        outer, inner, size = replace(outer, threads=1), replace(inner, threads=outer.threads), 1
+        outer, inner, size = replace(outer, threads=1), replace(inner, threads=outer.threads), run.batch_size
+    elif outer.scheduler:
+        size = math.ceil(len(numbers) / _TASKS_ON_A_CLUSTER)
+    else:
+        # Several tasks for each thread even out their loads, unless that would split batches.
+        per_thread = math.ceil(len(numbers) / outer.threads)
+        size = math.ceil(per_thread / min(_TASKS_PER_THREAD, math.ceil(per_thread / run.batch_size)))
     shares = [numbers[start : start + size] for start in range(0, len(numbers), size)]
     parts: dict[range, Part] = {}
 
@@ -82,11 +98,27 @@ def _round(run: Run, task: Callable[[Any, range], Part], numbers: range, progres
 
 def permute(run: Run, tally: NullTally, most: int) -> int:
     """Feed `tally` with permutations 1, 2, ... until it stops or has `most`. Returns how many it got."""
-    progress = _Progress(run, tally, most)
+    folder = run.resources.checkpoints
+    checkpoint = Checkpoint(folder, run.seed, most, run.cohort.y, run.cohort.strata, *tally.state().values())
+    kept = checkpoint.load()
+    progress = _Progress(run, tally, int(kept.pop("done", 0)), most)
+    if kept:
+        tally.restore(kept)
+    shortest = run.batch_size * (1 if run.is_large else run.resources.threads)
+    shortest = _TASKS_ON_A_CLUSTER if run.resources.scheduler else shortest
+    longest, saved = shortest if folder else most, time.perf_counter()
     with progress.bar:
-        while size := min(tally.next_round(progress.done, most, run.resources), most - progress.done):
+        while size := min(
+            tally.next_round(progress.done, most, run.resources), most - progress.done, longest
+        ):
             started, first = time.perf_counter(), progress.done + 1
             tally.add(_round(run, tally.task(), range(first, first + size), progress))
             seconds_each = (time.perf_counter() - started) / size
             run = run.using(run.resources.for_steps_of(seconds_each * run.resources.threads))
+            if folder:
+                longest = shortest * max(1, int(_CHECKPOINT_SECONDS / seconds_each / shortest))
+                if time.perf_counter() - saved > _CHECKPOINT_SECONDS / 5:
+                    checkpoint.save(tally.state() | {"done": progress.done})
+                    saved = time.perf_counter()
+    checkpoint.save(tally.state() | {"done": progress.done})
     return progress.done

@@ -1,6 +1,7 @@
 """What is kept of the blocks: the best k pairs, counts at thresholds, or each gene's best score."""
 
 from abc import ABC, abstractmethod
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -12,6 +13,8 @@ class Reducer(ABC):
     """Screens each block, and settles the survivors in batches, since a call to `listed` has a fixed cost."""
 
     batch = 1 << 14
+    #: Whether tiles broke their tolerance, so that every pair was scored from lists.
+    fell_back = False
 
     def __init__(self) -> None:
         self._pending: list[Candidates] = []
@@ -127,6 +130,30 @@ class ThresholdCounts(Reducer):
     def merge(self, other: Self) -> None:
         self._between += other._between
         self.maximum = max(self.maximum, other.maximum)
+
+
+class WatchedCounts(ThresholdCounts):
+    """Also keeps the scores of some pairs, given in order, where they come by in exact blocks; else NaN."""
+
+    def __init__(self, thresholds: np.ndarray, pairs: np.ndarray) -> None:
+        super().__init__(thresholds)
+        self.pairs, self.watched = pairs, np.full(len(pairs), np.nan)
+
+    @cached_property
+    def _codes(self) -> np.ndarray:
+        return (self.pairs[:, 0] << 32) + self.pairs[:, 1]
+
+    def add(self, block: Block, scorer: BlockScorer) -> None:
+        if block.values.ndim == 1 and len(self.pairs):
+            codes = (block.a << 32) + block.b
+            places = np.minimum(np.searchsorted(self._codes, codes), len(self.pairs) - 1)
+            here = self._codes[places] == codes
+            self.watched[places[here]] = block.values[here]
+        super().add(block, scorer)
+
+    def merge(self, other: Self) -> None:
+        super().merge(other)
+        np.fmax(self.watched, other.watched, out=self.watched)
 
 
 class GeneBest(Reducer):

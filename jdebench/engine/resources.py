@@ -1,6 +1,7 @@
 """Settings that change speed and never results."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from jdebench.core.cores import available_threads
 
@@ -15,6 +16,8 @@ class Resources:
     progress: bool = False
     #: Address of a Dask scheduler that takes the permutations, or the tiles when there are none.
     scheduler: str | None = None
+    #: A folder that keeps the progress of this method on this data, so that a repeated run resumes.
+    checkpoints: Path | None = None
 
     def for_steps_of(self, seconds: float) -> "Resources":
         """Steps this short are mostly Python, so further threads would only wait on each other."""

@@ -1,15 +1,11 @@
 """Per-gene quantities from which a pair's correlations follow by dot products."""
 
-from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from .cohort import Cohort
 from .jit import REORDER_SUMS, kernel
-
-Correlation = Literal["pearson", "spearman"]
 
 
 class Standardised(NamedTuple):
@@ -39,9 +35,9 @@ def dot(first: np.ndarray, second: np.ndarray) -> float:
 
 @kernel
 def _standardise(by_gene: np.ndarray, samples: np.ndarray, out: Standardised) -> None:
-    share = np.full(samples.size, 1.0 / samples.size)
+    share, unit = np.full(samples.size, 1.0 / samples.size), np.empty(samples.size)
     for gene in range(by_gene.shape[0]):
-        values, unit = by_gene[gene], out.unit[gene]
+        values, kept = by_gene[gene], out.unit[gene]
         pivot = values[samples[0]]
         for place in range(samples.size):
             unit[place] = values[samples[place]] - pivot
@@ -55,14 +51,15 @@ def _standardise(by_gene: np.ndarray, samples: np.ndarray, out: Standardised) ->
             for place in range(samples.size):
                 norm = np.hypot(norm, unit[place])
         scale = 1.0 / norm if norm > 0 else 0.0
-        for place in range(samples.size):
-            unit[place] *= scale
+        for place in range(len(kept)):
+            kept[place] = unit[place] * scale
         out.pivot[gene], out.offset[gene], out.norm[gene] = pivot, offset, norm
 
 
-def standardise(by_gene: np.ndarray, samples: np.ndarray) -> Standardised:
-    genes = len(by_gene)
-    out = Standardised(np.empty((genes, len(samples))), np.empty(genes), np.empty(genes), np.empty(genes))
+def standardise(by_gene: np.ndarray, samples: np.ndarray, dtype: type | None = np.float64) -> Standardised:
+    """`dtype` is that of `unit`; None leaves it empty."""
+    unit = np.empty((len(by_gene), len(samples) if dtype else 0), dtype or np.float32)
+    out = Standardised(unit, *np.empty((3, len(by_gene))))
     _standardise(by_gene, samples, out)
     return out
 
@@ -109,95 +106,3 @@ def listed_dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray
     for pair in range(a.size):
         dots[pair] = dot(vectors[a[pair]], vectors[b[pair]])
     return dots
-
-
-@register_jitable
-def _pooled(r0: Any, r1: Any, a: Any, b: Any) -> Any:
-    return a[0] * b[0] * r0 + a[1] * b[1] * r1 + a[2] * b[2]
-
-
-@kernel
-def _pooled_tile(r0: np.ndarray, r1: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    r = np.empty_like(r0)
-    for i in range(r.shape[0]):
-        a = (rows[0, i], rows[1, i], rows[2, i])
-        for j in range(r.shape[1]):
-            r[i, j] = _pooled(r0[i, j], r1[i, j], a, (columns[0, j], columns[1, j], columns[2, j]))
-    return r
-
-
-class ClassCorrelations:
-    """r0, r1 and r of one labelling, for listed pairs or for a tile."""
-
-    def __init__(self, cohort: Cohort, correlation: Correlation) -> None:
-        self.cohort, self.correlation = cohort, correlation
-        ranked = correlation == "spearman"
-        self.classes = self._by_class(ranks_within(cohort, cohort.y)) if ranked else self.raw
-        self._cast_units: dict[tuple[str, type], np.ndarray] = {}
-
-    def _by_class(self, by_gene: np.ndarray) -> list[Standardised]:
-        return [standardise(by_gene, np.flatnonzero(self.cohort.y == label)) for label in (0, 1)]
-
-    @cached_property
-    def raw(self) -> list[Standardised]:
-        """Each class on the data's own scale, whatever the correlation."""
-        return self._by_class(self.cohort.by_gene)
-
-    @cached_property
-    def moments(self) -> dict[str, np.ndarray]:
-        """Each gene's mean0, mean1, sd0, sd1 (with n - 1) and difference, which is mean1 - mean0."""
-        first, second = self.raw
-        found = {"difference": (second.pivot - first.pivot) + (second.offset - first.offset)}
-        for label, side in enumerate(self.raw):
-            found[f"mean{label}"] = side.pivot + side.offset
-            found[f"sd{label}"] = side.norm / np.sqrt(max(side.unit.shape[1] - 1, 1))
-        return found
-
-    @cached_property
-    def _weights(self) -> np.ndarray:
-        """Pearson's r is a weighted sum of r0, r1 and 1, which saves a third matrix product."""
-        (n0, n1), (first, second) = self.cohort.class_sizes, self.raw
-        parts = np.array([first.norm, second.norm, self.moments["difference"] * np.sqrt(n0 * n1 / (n0 + n1))])
-        total = np.hypot.reduce(parts, axis=0)
-        return parts / np.where(total > 0, total, 1.0)
-
-    def _units(self, name: str) -> np.ndarray:
-        return pooled_ranks(self.cohort) if name == "r" else self.classes[int(name[1])].unit
-
-    def _products(self, wanted: frozenset[str]) -> list[str]:
-        return ["r0", "r1"] if self.correlation == "pearson" and "r" in wanted else sorted(wanted)
-
-    def listed(self, wanted: frozenset[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
-        found = {name: listed_dots(self._units(name), a, b) for name in self._products(wanted)}
-        if "r" in wanted and "r" not in found:
-            found["r"] = _pooled(found["r0"], found["r1"], self._weights[:, a], self._weights[:, b])
-        return {name: np.minimum(np.maximum(found[name], -1.0), 1.0) for name in wanted}
-
-    def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
-        found = {}
-        for name in self._products(wanted):
-            if (name, dtype) not in self._cast_units:
-                self._cast_units[name, dtype] = self._units(name).astype(dtype, copy=False)
-            units = self._cast_units[name, dtype]
-            found[name] = units[rows] @ units[columns].T
-        if "r" in wanted and "r" not in found:
-            weights = (
-                np.ascontiguousarray(self._weights[:, side], found["r0"].dtype) for side in (rows, columns)
-            )
-            found["r"] = _pooled_tile(found["r0"], found["r1"], *weights)
-        return {name: found[name] for name in wanted}
-
-
-def pair_correlations(
-    cohort: Cohort, pairs: np.ndarray, correlation: Correlation = "pearson"
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(r, r0, r1) of the listed pairs; NaN where a gene is constant."""
-    genes, places = np.unique(np.asarray(pairs, np.intp).T.ravel(), return_inverse=True)
-    a, b = places.reshape(2, -1)
-    moments = ClassCorrelations(Cohort.of(cohort.by_gene[genes].T, cohort.y), correlation)
-    found = moments.listed(frozenset({"r", "r0", "r1"}), a, b)
-    flat0, flat1 = (side.norm == 0 for side in moments.classes)
-    flat = flat0 & flat1 & (moments.raw[0].pivot == moments.raw[1].pivot)
-    for name, constant in (("r", flat), ("r0", flat0), ("r1", flat1)):
-        found[name][constant[a] | constant[b]] = np.nan
-    return found["r"], found["r0"], found["r1"]

@@ -11,13 +11,14 @@ from numpy import float32, int32
 #: The largest relative error of either function; the tests hold them to it.
 RELATIVE_ERROR = 3e-7
 
-_inlined = numba.njit(forceinline=True, error_model="numpy", fastmath={"contract"})
+inlined = numba.njit(forceinline=True, error_model="numpy", fastmath={"contract"})
 _MANTISSA_BITS = 23
+_TWO_THIRDS_BITS = 0x3F2AAAAB
 
 
-@_inlined
+@inlined
 def log_ratio(a: float32, b: float32) -> float32:
-    """log(a / b) for positive a and b between 1e-37 and 1e37. It costs one division, as `log` does."""
+    """log(a / b) for positive a and b between 1e-37 and 1e37. It costs one division."""
     a_bits, b_bits = float32(a).view(np.int32), float32(b).view(np.int32)
     # Scale b by the power of two that brings it nearest to a; then log(a/b) = k log 2 + 2 atanh(s).
     k = int32(int32(a_bits - b_bits + (1 << _MANTISSA_BITS - 1)) >> _MANTISSA_BITS)
@@ -28,13 +29,24 @@ def log_ratio(a: float32, b: float32) -> float32:
     return float32(k) * float32(0.6931471805599453) + s * series
 
 
-@_inlined
+@inlined
 def log(x: float32) -> float32:
-    """log(x) for x between 1e-37 and 1e37."""
-    return log_ratio(x, float32(1))
+    """log(x) for x between 1e-37 and 1e37, without a division."""
+    bits = float32(x).view(np.int32)
+    # x = 2^k (1 + t), with 1 + t between 2/3 and 4/3.
+    k = int32(int32(bits - _TWO_THIRDS_BITS) >> _MANTISSA_BITS)
+    t = int32(bits - (k << _MANTISSA_BITS)).view(np.float32) - float32(1)
+    u = t * t
+    low = (float32(-0.49999936) + t * float32(0.33333198)) + u * (
+        float32(-0.25007819) + t * float32(0.20011168)
+    )
+    high = (float32(-0.16415952) + t * float32(0.13995823)) + u * (
+        float32(-0.15388587) + t * float32(0.14026278)
+    )
+    return float32(k) * float32(0.6931471805599453) + (t + u * (low + u * u * high))
 
 
-@_inlined
+@inlined
 def exp(x: float32) -> float32:
     """exp(x), with x clipped to +-87 so that the result is always positive and finite."""
     x = min(max(x, float32(-87)), float32(87))

@@ -14,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from jdebench.kernels import clipped
-from jdebench.kernels.class_moments import Correlation, pair_correlations
 from jdebench.kernels.cohort import Cohort
+from jdebench.kernels.correlations import Correlation, pair_correlations
 
 #: The z-score from which a feature is named in words. This describes; it tests nothing.
 CLEAR = 3.0

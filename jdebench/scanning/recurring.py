@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.names import first_few
-from jdebench.engine.pair_inference import FDR_LEVEL
+from jdebench.engine.base import FDR_LEVEL
 
 
 def count_by_gene(hits: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ from jdebench import engine
 from jdebench.contracts.method import Method
 from jdebench.core.errors import JdebenchError
 from jdebench.core.names import counted
-from jdebench.engine.pair_inference import FDR_LEVEL
+from jdebench.engine.base import FDR_LEVEL
 from jdebench.engine.pair_run import PairRun
 from jdebench.preprocess.affected import Affected
 from jdebench.preprocess.prepare import Prepared

@@ -64,6 +64,7 @@ def run_scan(method: Method, data: Prepared, options: ScanOptions) -> Scan:
             f"{method.name}'s own p-values ignore the strata, so they are withheld. Only permutations "
             "test the scores."
         )
+    data.notes.extend(run.notes)
     if scan.inference:
         data.notes.extend(scan.inference.notes)
     return scan
@@ -92,6 +93,7 @@ def _best_pairs(run: PairRun, data: Prepared, options: ScanOptions) -> Scan:
     inference = run.test(pairs, options.permutations)
     if inference:
         columns |= {"p_value": inference.p_value, "fdr": inference.fdr, "p_fwer": inference.p_fwer}
+        columns["p_pooled"] = inference.p_pooled
     columns |= describe_pairs(data.cohort, pairs, names, data.class_names, run.method.correlation)
     columns |= {f"method_{k}" if k in columns else k: v for k, v in run.own_columns(pairs).items()}
     return Scan(pd.DataFrame(columns, copy=False), data, run, pairs, run.n_candidates, inference)

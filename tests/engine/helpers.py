@@ -50,9 +50,15 @@ def awkward(kind, genes=90, seed=0):
         X[:, ::4] += 10.0 ** rng.uniform(1, 5, len(X.T[::4])) * y[:, None]
     elif kind == "one factor":
         X += 12 * rng.normal(size=(len(y), 1))
+    elif kind == "swapped samples":
+        X[:, 1::3] = X[:, 0::3] + 0.2 * X[:, 1::3]
+        X[:2, 1::3] = X[1::-1, 1::3].copy()
+    elif kind == "floor":
+        X[:, ::2] = np.maximum(X[:, ::2], -0.1)
     elif kind == "outlier":
         X[3] *= 1e3
     return X, y
 
 
 AWKWARD = ["plain", "ties", "duplicates", "near duplicates", "near 1e6", "separated", "one factor", "outlier"]
+AWKWARD += ["swapped samples"]

@@ -8,8 +8,8 @@ import jdebench
 from jdebench.contracts.pair import Tolerance
 from jdebench.core.design import Design
 from jdebench.engine.blocks import tiles
-from jdebench.kernels.class_moments import pair_correlations
 from jdebench.kernels.cohort import Cohort
+from jdebench.kernels.correlations import pair_correlations
 from tests.engine.helpers import awkward, every_pair, noise, scan_of
 from tests.methods.naive_correlation import correlations
 

@@ -10,7 +10,6 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 
 import jdebench
 from jdebench.contracts.catalog import load_method
-from jdebench.engine.pair_inference import infer_pairs
 from jdebench.evaluation.evaluate import evaluate
 from jdebench.kernels.cohort import Cohort
 from tests.engine.helpers import pair_run
@@ -113,7 +112,7 @@ def test_in_mode_all_a_simulators_own_null_pairs_set_the_bar():
 def test_selected_pairs_are_true_partial_or_false():
     data = jdebench.simulate("simu2", genes=40, changed=10, effect=0.45, seed=3)
     scan = pair_run(TILED, Cohort.of(data.X, data.y), seed=5)
-    passing = scan.top(infer_pairs(scan, np.empty(0), 39).passing).candidates
+    passing = scan.top(scan.test(np.empty((0, 2), int), 39).passing).candidates
     kinds = np.bincount(np.isin(passing, data.true_genes).sum(axis=1), minlength=3)
     found = evaluate(TILED, data, seed=5, permutations=39).metrics["pair"]
     assert kinds[2] > 0

@@ -78,7 +78,7 @@ def hotelling(a, b, y):
     )
 
 
-def omnibus(a, b, y):
+def omnibus(a, b, y, null_spread=1):
     """For genes without ties, where SciPy's Wilcoxon and Mood statistics are orthogonal."""
 
     def t_squared(x):
@@ -96,10 +96,21 @@ def omnibus(a, b, y):
     capped = min(diagonal, added + 5 * abs(within))
     margins = min((margin(a) + margin(b)) / 2, min(margin(a), margin(b)) + 2)
     return max(
-        fisher_z(a, b, y) ** 2 / 2 - 0.3,
+        fisher_z(a, b, y) ** 2 / 2 / null_spread - 0.3,
         (len(y) - 2.5) / 2 * np.log1p(capped / (len(y) - 2)),
         margins / (1 + abs(within)) - 2.75,
     )
+
+
+def normal_scores(X):
+    return stats.norm.ppf((stats.rankdata(X, axis=0) - 3 / 8) / (len(X) + 1 / 4))
+
+
+def null_spread(a, b):
+    r = np.corrcoef(a, b)[0, 1]
+    difference = stats.zscore(a) - np.sign(r) * stats.zscore(b)
+    kurtosis = stats.kurtosis(difference, fisher=False) if difference.std() > 1e-9 else 3
+    return 1 + 0.4 * np.clip((abs(r) - 0.5) / 0.2, 0, 1) * max(kurtosis - 5, 0)
 
 
 def all_pairs(score, X, y, **settings):

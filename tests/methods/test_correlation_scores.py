@@ -20,7 +20,9 @@ def test_scores_follow_their_formulas(name, settings):
     X[:, :4] += 2 * X[:, 4:5] + np.outer(y, [1, -1, 2, 0])
     X[:, 5:7] *= 1 + 4 * y[:, None]
     pairs, expected = naive.all_pairs(getattr(naive, name), X, y, **settings)
-    np.testing.assert_allclose(scan_of(name, X, y, **settings).score(pairs), expected, rtol=1e-9, atol=1e-12)
+    np.testing.assert_allclose(
+        scan_of(name, X, y, robust=False, **settings).score(pairs), expected, rtol=1e-9, atol=1e-12
+    )
 
 
 @pytest.mark.parametrize("kind", AWKWARD)
@@ -28,7 +30,9 @@ def test_scores_follow_their_formulas(name, settings):
 def test_scores_follow_their_formulas_on_awkward_data(name, kind):
     X, y = awkward(kind, genes=6)
     pairs, expected = naive.all_pairs(getattr(naive, name), X, y)
-    np.testing.assert_allclose(scan_of(name, X, y, max_tied=1).score(pairs), expected, rtol=1e-7, atol=1e-9)
+    np.testing.assert_allclose(
+        scan_of(name, X, y, max_tied=1, robust=False).score(pairs), expected, rtol=1e-7, atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("kind", AWKWARD)

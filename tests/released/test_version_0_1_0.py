@@ -42,6 +42,7 @@ def test_a_study_replays_on_its_own_data(folder, capsys):
 
 def test_a_scans_hits_serve_as_candidates(folder):
     scan = ["scan", "expression.tsv", "--samples", "samples.tsv", "--permutations", "0"]
+    scan += ["--param", "robust=false"]
     assert main([*scan, "--pairs", "scan/hits.csv", "--out", "again"]) == 0
     released, again = pd.read_csv("scan/hits.csv"), pd.read_csv("again/hits.csv")
     columns = ["gene_a", "gene_b", "score", "r0", "r1", "pattern"]

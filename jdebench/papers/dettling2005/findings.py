@@ -16,7 +16,7 @@ from jdebench.core.errors import Unsuitable
 from jdebench.core.estimates import Estimate
 from jdebench.core.seeds import generator
 from jdebench.engine.pair_run import PairRun, Ranked
-from jdebench.kernels.class_moments import pair_correlations
+from jdebench.kernels.correlations import pair_correlations
 from jdebench.papers.verdict import Verdict, compare
 
 from .null import RankNull, rank_null
@@ -100,7 +100,7 @@ def agreements_with_rivals(
         matched = [finding for finding in findings if rivals.get(finding.name, rival) == rival]
         if not matched:
             continue
-        scan = engine.run(pair_method(load_method(rival)), first.cohort, options)
+        scan = engine.run(pair_method(load_method(rival)), first.given, options)
         scores = scan.score(pairs)
         best = np.nanmax(scores) if len(pairs) == scan.n_candidates else scan.top(1).score[0]
         for finding in matched:

@@ -1,0 +1,165 @@
+"""A correlation score's formula, bound to one labelling."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Any
+
+import numba
+import numpy as np
+
+from jdebench.core.errors import JdebenchError, UserCodeError
+from jdebench.kernels.correlations import CORRELATIONS, NULL_SPREAD, ClassCorrelations, scratch_tile
+from jdebench.kernels.fusion import FusedFormula, Trace
+
+from .component import arguments_of
+from .formula_error import SAFE_CORRELATION, probe_points
+
+if TYPE_CHECKING:
+    from .correlation import CorrelationMethod
+
+#: A formula's name for a class moment, with the moment's own name and the gene that it belongs to.
+MOMENTS = {
+    f"{kind}_{gene}{label}": (f"{kind}{label}", gene)
+    for kind in ("mean", "sd")
+    for gene in "ab"
+    for label in "01"
+}
+GENES = frozenset({"gene_a", "gene_b"})
+#: From this many genes on, compiling the formula soon pays.
+_FUSED_GENES = 400
+#: With more than this share of a float32 tile undecided, a float64 tile beats listing those pairs.
+_MANY_UNDECIDED = 0.05
+_ELEMENTWISE = (
+    "A correlation score receives arrays and must work on each element alone: use np.maximum, np.where "
+    "and np.log in place of max, if and math.log, or write it with @jdebench.pair_score."
+)
+
+#: Lays out a vector with one value per gene as that of gene "a" or "b" of the pairs at hand.
+Layout = Callable[[np.ndarray, str], Any]
+
+
+def _indexed(**genes: Any) -> Layout:
+    return lambda values, gene: values[genes[gene]].copy()
+
+
+def _limit(dtype: type, steep_near_one: bool) -> float:
+    """A pair whose correlation in a tile is beyond this, or NaN, is left to its exact score."""
+    return SAFE_CORRELATION[dtype] if steep_near_one else np.inf
+
+
+class Formula:
+    def __init__(self, method: "CorrelationMethod", correlations: ClassCorrelations) -> None:
+        self.method, self.correlations, self.cohort = method, correlations, correlations.cohort
+        self.sizes = dict(zip(("n0", "n1"), self.cohort.class_sizes, strict=True))
+        #: The inputs that have a value for each pair.
+        self.available = frozenset([*CORRELATIONS, NULL_SPREAD] if method.is_robust else CORRELATIONS)
+        self.wanted = frozenset(filter(method.asks_for, self.available))
+        if method.per_gene:
+            inputs = {"X": self.cohort.X, "y": self.cohort.y, "cohort": self.cohort}
+            with np.errstate(all="ignore"):
+                self.per_gene = method.call(inputs | self.sizes | correlations.moments, method.per_gene)
+
+    def _call(
+        self, function: Callable[..., Any], inputs: Mapping[str, Any], dtype: Any, layout: Layout
+    ) -> Any:
+        inputs = {NULL_SPREAD: 1.0, **inputs, **self.sizes}
+        with np.errstate(all="ignore"):
+            # Shorter than a tile's row, so NumPy broadcasts without copying. errstate restores it.
+            np.setbufsize(256)
+            for name in arguments_of(function):
+                if name in MOMENTS:
+                    # In float64 even for a float32 tile: a difference of two means may need every digit.
+                    moment, gene = MOMENTS[name]
+                    inputs[name] = layout(self.correlations.moments[moment], gene)
+                elif name in GENES and self.method.per_gene:
+                    values = {
+                        key: layout(column, name[-1]).astype(dtype) for key, column in self.per_gene.items()
+                    }
+                    inputs[name] = SimpleNamespace(**values)
+            return self.method.call(inputs, function)
+
+    def _scores(self, inputs: Mapping[str, np.ndarray], dtype: Any, shape: tuple, **genes: Any) -> np.ndarray:
+        """`genes` holds the indices `a` and `b`, in shapes that broadcast against the correlations."""
+        scores = np.asarray(self._call(self.method.function, inputs, dtype, _indexed(**genes)))
+        if scores.dtype.kind not in "fiub":
+            raise JdebenchError(f"{self.method.name} must return real numbers, not {scores.tolist()!r:.60}.")
+        if scores.shape == shape and scores.dtype.kind == "f" and scores.flags.carray:
+            return scores
+        try:
+            return np.broadcast_to(scores, shape).astype(np.float64, order="C")
+        except ValueError:
+            raise JdebenchError(f"{self.method.name} returned the wrong shape. {_ELEMENTWISE}") from None
+
+    def probe(self, points: np.ndarray) -> np.ndarray:
+        """The formula at made-up correlations (r, r0, r1 along the first axis), for real genes."""
+        inputs = {name: points[k].copy() for k, name in enumerate(CORRELATIONS) if name in self.wanted}
+        a = np.arange(points.shape[-1]) * 7919 % self.cohort.n_genes
+        return self._scores(inputs, points.dtype, points.shape[1:], a=a, b=(a + 1) % self.cohort.n_genes)
+
+    def require_elementwise(self) -> None:
+        points = 0.9 * probe_points()
+        try:
+            whole, part = self.probe(points), self.probe(points[:, :11])
+        except UserCodeError as error:
+            if "array" not in str(error.__cause__):
+                raise
+            raise UserCodeError(f"{error}\n{_ELEMENTWISE}") from error.__cause__
+        if not np.allclose(whole[:11], part, rtol=1e-9, atol=1e-13, equal_nan=True):
+            raise JdebenchError(f"A pair's {self.method.name} score depends on other pairs. {_ELEMENTWISE}")
+
+    def listed(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return self._scores(self.correlations.listed(self.wanted, a, b), np.float64, a.shape, a=a, b=b)
+
+    def annotate(self, function: Callable[..., Any], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        inputs = self.correlations.listed(self.available, a, b) | {"score": self.listed(a, b)}
+        return self._call(function, inputs, np.float64, _indexed(a=a, b=b))
+
+    def tiles(self, dtype: type, steep_near_one: bool) -> Callable[[slice, slice], np.ndarray]:
+        """The function that scores a tile."""
+        fused = self._fused(steep_near_one) if dtype is np.float32 else None
+        return partial(self._tile, fused, dtype, steep_near_one)
+
+    def _fused(self, steep_near_one: bool) -> FusedFormula | None:
+        needs_float64 = any(map(self.method.asks_for, MOMENTS))
+        if self.cohort.n_genes < _FUSED_GENES or needs_float64 or not self.wanted or numba.config.DISABLE_JIT:
+            return None
+        trace = Trace()
+        tiles = {name: trace.tile() for name in sorted(self.wanted)}
+        undecided = trace.any_beyond(
+            [tiles[k] for k in CORRELATIONS if k in tiles], _limit(np.float32, steep_near_one)
+        )
+
+        def layout(values: np.ndarray, gene: str) -> Any:
+            return trace.genes("rows" if gene == "a" else "columns", values)
+
+        try:
+            scores = self._call(self.method.function, tiles, np.float32, layout)
+            return trace.compiled(np.where(undecided, np.inf, scores))
+        except Exception:
+            # It has worked on arrays, so the symbols are at fault. NumPy will evaluate it.
+            return None
+
+    def _tile(
+        self, fused: FusedFormula | None, dtype: type, steep_near_one: bool, rows: slice, columns: slice
+    ) -> np.ndarray:
+        rows, columns = (slice(*genes.indices(self.cohort.n_genes)) for genes in (rows, columns))
+        shape = rows.stop - rows.start, columns.stop - columns.start
+        inputs = self.correlations.tile(self.wanted, rows, columns, dtype)
+        if fused:
+            scores = scratch_tile("scores", shape)
+            undecided = fused(tuple(inputs[name] for name in sorted(inputs)), rows, columns, scores)
+        else:
+            limit, correlations = (
+                _limit(dtype, steep_near_one),
+                (inputs[k] for k in CORRELATIONS if k in inputs),
+            )
+            beyond = [~(np.abs(r) <= limit) for r in correlations if not max(r.max(), -r.min()) <= limit]
+            copies = {name: values.copy() for name, values in inputs.items()}
+            scores, undecided = self._scores(copies, dtype, shape, a=(rows, None), b=(None, columns)), 0
+            if beyond:
+                np.copyto(scores, np.inf, where=(unsure := np.logical_or.reduce(beyond)))
+                undecided = np.count_nonzero(unsure)
+        if dtype is np.float32 and undecided > _MANY_UNDECIDED * scores.size:
+            return self._tile(None, np.float64, steep_near_one, rows, columns)
+        return scores

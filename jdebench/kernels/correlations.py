@@ -1,0 +1,262 @@
+"""A pair's correlations under one labelling, for listed pairs or for a tile.
+
+Pearson's correlations are tied together by weights that each gene has on its own:
+
+    r = w0_a w0_b r0 + w1_a w1_b r1 + d_a d_b
+
+So one labelling needs two matrix products, for r0 and r1. And r does not depend on the labels, so a batch of
+permutations needs it once, and then one product each, over the smaller class.
+"""
+
+import threading
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numba.extending import register_jitable
+
+from .class_moments import Standardised, listed_dots, pooled_ranks, ranks_within, standardise
+from .cohort import Cohort
+from .jit import REORDER_SUMS, kernel
+from .robust import listed_null_spread, tile_null_spread
+
+Correlation = Literal["pearson", "spearman"]
+CORRELATIONS = ("r", "r0", "r1")
+NULL_SPREAD = "null_spread"
+
+#: Solving for the larger class's correlation divides by its weights, which magnifies rounding.
+_LEAST_WEIGHT = 0.5
+#: Genes below that weight are left to exact scores, as long as they are fewer than this share.
+_FEW_UNSAFE = 0.005
+
+_per_thread = threading.local()
+
+
+def scratch_tile(name: str, shape: tuple[int, int]) -> np.ndarray:
+    """A float32 array that this thread reuses, since a new one may have to be faulted in page by page."""
+    size, held = shape[0] * shape[1], vars(_per_thread)
+    if name not in held or held[name].size < size:
+        held[name] = np.empty(size, np.float32)
+    return held[name][:size].reshape(shape)
+
+
+@register_jitable
+def _combined(first: Any, second: Any, a: Any, b: Any) -> Any:
+    return a[0] * b[0] * first + a[1] * b[1] * second + a[2] * b[2]
+
+
+@kernel(fastmath=frozenset({"contract"}))
+def _combine_tiles(
+    first: np.ndarray,
+    second: np.ndarray,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    top: int,
+    left: int,
+    out: np.ndarray,
+) -> None:
+    b0, b1, b2 = columns[0, left:], columns[1, left:], columns[2, left:]
+    for i in range(out.shape[0]):
+        a = (rows[0, top + i], rows[1, top + i], rows[2, top + i])
+        for j in range(out.shape[1]):
+            out[i, j] = _combined(first[i, j], second[i, j], a, (b0[j], b1[j], b2[j]))
+
+
+class ClassCorrelations:
+    """`tied` genes are never ranked, so their values in a tile are arbitrary."""
+
+    def __init__(self, cohort: Cohort, correlation: Correlation, tied: np.ndarray | None = None) -> None:
+        self.cohort, self.correlation = cohort, correlation
+        self.tied = np.empty(0, np.intp) if tied is None else tied
+        self._cast: dict[tuple[str, type], np.ndarray] = {}
+        ranked = correlation == "spearman"
+        self.classes = self._by_class(ranks_within(cohort, cohort.y)) if ranked else self.raw
+
+    def _by_class(self, by_gene: np.ndarray, dtypes: tuple = (np.float64, np.float64)) -> list[Standardised]:
+        return [standardise(by_gene, np.flatnonzero(self.cohort.y == c), dtypes[c]) for c in (0, 1)]
+
+    @cached_property
+    def raw(self) -> list[Standardised]:
+        """Each class on the data's own scale, whatever the correlation."""
+        return self._by_class(self.cohort.by_gene)
+
+    @cached_property
+    def moments(self) -> dict[str, np.ndarray]:
+        """Each gene's mean0, mean1, sd0, sd1 (with n - 1) and difference, which is mean1 - mean0."""
+        first, second = self.raw
+        found = {"difference": (second.pivot - first.pivot) + (second.offset - first.offset)}
+        for label, (side, size) in enumerate(zip(self.raw, self.cohort.class_sizes, strict=True)):
+            found[f"mean{label}"] = side.pivot + side.offset
+            found[f"sd{label}"] = side.norm / np.sqrt(max(size - 1, 1))
+        return found
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        """w0, w1 and d of every gene."""
+        (n0, n1), (first, second) = self.cohort.class_sizes, self.raw
+        parts = np.array([first.norm, second.norm, self.moments["difference"] * np.sqrt(n0 * n1 / (n0 + n1))])
+        total = np.hypot.reduce(parts, axis=0)
+        return parts / np.where(total > 0, total, 1.0)
+
+    def _units(self, name: str, dtype: type = np.float64) -> np.ndarray:
+        cohort = self.cohort
+        if name == "r" and self.correlation == "spearman":
+            return cohort.shared(
+                ("rank units", dtype), lambda: pooled_ranks(cohort).astype(dtype, copy=False)
+            )
+        if name == "r":
+            everyone = np.arange(len(cohort.y))
+            return cohort.shared(("units", dtype), lambda: standardise(cohort.by_gene, everyone, dtype).unit)
+        if (name, dtype) not in self._cast:
+            units = self.classes[int(name[1])].unit.astype(dtype, copy=dtype is not np.float64)
+            if dtype is not np.float64:
+                units[self.tied] = 0  # Their correlations of 1 would look like work for the exact score.
+            self._cast[name, dtype] = units
+        return self._cast[name, dtype]
+
+    def _products(self, wanted: frozenset[str]) -> list[str]:
+        """The correlations that come from dot products."""
+        pooled = not wanted.isdisjoint(("r", NULL_SPREAD))
+        if pooled and self.correlation == "pearson":
+            return ["r0", "r1"]
+        return [name for name in CORRELATIONS if name in wanted or (pooled and name == "r")]
+
+    def _listed_products(self, names: list[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        return {name: listed_dots(self._units(name), a, b) for name in names}
+
+    def listed(self, wanted: frozenset[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        found = self._listed_products(self._products(wanted), a, b)
+        if "r" not in found and not wanted.isdisjoint(("r", NULL_SPREAD)):
+            found["r"] = _combined(found["r0"], found["r1"], self._weights[:, a], self._weights[:, b])
+        found = {name: np.minimum(np.maximum(r, -1.0), 1.0) for name, r in found.items()}
+        if NULL_SPREAD in wanted:
+            found[NULL_SPREAD] = listed_null_spread(self._units("r"), a, b, found["r"])
+        return {name: found[name] for name in wanted}
+
+    def _tile_units(self, name: str, genes: slice, dtype: type) -> np.ndarray:
+        return self._units(name, dtype)[genes]
+
+    def _product(self, name: str, rows: slice, columns: slice, dtype: type, out: np.ndarray) -> np.ndarray:
+        return np.matmul(
+            self._tile_units(name, rows, dtype), self._tile_units(name, columns, dtype).T, out=out
+        )
+
+    def _null_spread(self, r: np.ndarray, rows: slice, columns: slice, out: np.ndarray) -> np.ndarray:
+        units = self._units("r", r.dtype.type)
+        tile_null_spread(units[rows], units[columns], r, out)
+        return out
+
+    def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
+        """float32 tiles are valid until this thread asks for the next, and must not be changed."""
+        shape = rows.stop - rows.start, columns.stop - columns.start
+
+        def room(name: str) -> np.ndarray:
+            return scratch_tile(name, shape) if dtype is np.float32 else np.empty(shape)
+
+        found = {
+            name: self._product(name, rows, columns, dtype, room(name)) for name in self._products(wanted)
+        }
+        if "r" not in found and not wanted.isdisjoint(("r", NULL_SPREAD)):
+            if ("weights", dtype) not in self._cast:
+                self._cast["weights", dtype] = self._weights.astype(dtype)
+                self._cast["weights", dtype][:, self.tied] = 0
+            weights, found["r"] = self._cast["weights", dtype], room("r")
+            _combine_tiles(found["r0"], found["r1"], weights, weights, rows.start, columns.start, found["r"])
+        if NULL_SPREAD in wanted:
+            found[NULL_SPREAD] = self._null_spread(found["r"], rows, columns, room(NULL_SPREAD))
+        return {name: found[name] for name in wanted}
+
+
+@kernel(fastmath=REORDER_SUMS)
+def _listed_within(
+    by_gene: np.ndarray, members: np.ndarray, side: Standardised, a: np.ndarray, b: np.ndarray
+) -> np.ndarray:
+    """Correlations among the samples where `members` is true, straight from the values."""
+    found = np.empty(len(a))
+    for pair in range(len(a)):
+        i, j, total = a[pair], b[pair], 0.0
+        first, second = by_gene[i], by_gene[j]
+        pivot_a, offset_a, scale_a = side.pivot[i], side.offset[i], 1 / side.norm[i] if side.norm[i] else 0.0
+        pivot_b, offset_b, scale_b = side.pivot[j], side.offset[j], 1 / side.norm[j] if side.norm[j] else 0.0
+        for sample in range(len(members)):
+            u = _unit_value(first[sample], pivot_a, offset_a, scale_a)
+            v = _unit_value(second[sample], pivot_b, offset_b, scale_b)
+            total += u * v if members[sample] else 0.0
+        found[pair] = total
+    return found
+
+
+@kernel
+def _unit_value(value: float, pivot: float, offset: float, scale: float) -> float:
+    """A kernel of its own, so that these steps are not reordered."""
+    return (value - pivot - offset) * scale
+
+
+class BatchedCorrelations(ClassCorrelations):
+    """Pearson's correlations under one of several labellings that walk the tiles together.
+
+    It holds only the smaller class, in float32. `batch` keeps each thread's label-free tiles for the others.
+    """
+
+    def __init__(self, cohort: Cohort, tied: np.ndarray, batch: threading.local) -> None:
+        self.batch, self.small = batch, int(np.argmin(cohort.class_sizes))
+        super().__init__(cohort, "pearson", tied)
+        self.classes[self.small].unit[tied] = 0
+        large, small, between = self._weights[[1 - self.small, self.small, 2]]
+        unsafe = large < _LEAST_WEIGHT
+        unsafe[tied] = False
+        self._solvable = unsafe.mean() < _FEW_UNSAFE
+        columns = np.array([np.ones_like(large), small, between]) / np.maximum(large, _LEAST_WEIGHT)
+        columns[:, unsafe], columns[:, tied] = np.nan, 0
+        self._solving = (columns * [[1], [-1], [-1]]).astype(np.float32), columns.astype(np.float32)
+
+    @cached_property
+    def raw(self) -> list[Standardised]:
+        return self._by_class(self.cohort.by_gene, (None, np.float32) if self.small else (np.float32, None))
+
+    def _listed_products(self, names: list[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        by_gene, y = self.cohort.by_gene, self.cohort.y
+        return {
+            name: _listed_within(by_gene, y == int(name[1]), self.raw[int(name[1])], a, b) for name in names
+        }
+
+    def _tile_units(self, name: str, genes: slice, dtype: type) -> np.ndarray:
+        if name == "r":
+            return super()._tile_units(name, genes, dtype)
+        if name == f"r{self.small}" and dtype is np.float32:
+            return self.classes[self.small].unit[genes]
+        return standardise(
+            self.cohort.by_gene[genes], np.flatnonzero(self.cohort.y == int(name[1])), dtype
+        ).unit
+
+    def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
+        if dtype is not np.float32 or not self._solvable:
+            return super().tile(wanted, rows, columns, dtype)
+        shape = rows.stop - rows.start, columns.stop - columns.start
+        if getattr(self.batch, "place", None) != (rows, columns):
+            r = self._product("r", rows, columns, dtype, scratch_tile("batch r", shape))
+            self.batch.tiles, self.batch.place = {"r": r}, (rows, columns)
+            if NULL_SPREAD in wanted:
+                self.batch.tiles[NULL_SPREAD] = self._null_spread(
+                    r, rows, columns, scratch_tile("batch spread", shape)
+                )
+        small, large = f"r{self.small}", f"r{1 - self.small}"
+        found = self.batch.tiles | {large: scratch_tile(large, shape)}
+        found[small] = self._product(small, rows, columns, dtype, scratch_tile(small, shape))
+        _combine_tiles(found["r"], found[small], *self._solving, rows.start, columns.start, found[large])
+        return {name: found[name] for name in wanted}
+
+
+def pair_correlations(
+    cohort: Cohort, pairs: np.ndarray, correlation: Correlation = "pearson"
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """(r, r0, r1) of the listed pairs; NaN where a gene is constant."""
+    genes, places = np.unique(np.asarray(pairs, np.intp).T.ravel(), return_inverse=True)
+    a, b = places.reshape(2, -1)
+    moments = ClassCorrelations(Cohort.of(cohort.by_gene[genes].T, cohort.y), correlation)
+    found = moments.listed(frozenset({"r", "r0", "r1"}), a, b)
+    flat0, flat1 = (side.norm == 0 for side in moments.classes)
+    flat = flat0 & flat1 & (moments.raw[0].pivot == moments.raw[1].pivot)
+    for name, constant in (("r", flat), ("r0", flat0), ("r1", flat1)):
+        found[name][constant[a] | constant[b]] = np.nan
+    return found["r"], found["r0"], found["r1"]

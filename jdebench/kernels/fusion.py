@@ -1,0 +1,241 @@
+"""Compiling an elementwise NumPy formula into one float32 loop over a tile.
+
+NumPy makes a pass over memory for each operation. Here the formula is called once with symbols in place of
+its arrays; they record its operations as lines of a kernel. Operations that involve only one gene of the
+pair are done at once, on the vectors of all genes. The kernel only screens pairs, so a formula that cannot
+be traced loses speed and nothing else.
+"""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, Literal
+
+import numpy as np
+from numpy.lib.mixins import NDArrayOperatorsMixin
+
+from . import vector_math
+from .jit import kernel
+
+#: A symbol stands for a tile, or for one value per gene along its rows or its columns.
+Axis = Literal["tile", "rows", "columns"]
+
+_COMPARISONS = {
+    "less": "<",
+    "less_equal": "<=",
+    "greater": ">",
+    "greater_equal": ">=",
+    "equal": "==",
+    "not_equal": "!=",
+}
+#: Truth values are 0 and 1 in float32.
+_CONDITIONS = {name: f"ONE if {{0}} {sign} {{1}} else ZERO" for name, sign in _COMPARISONS.items()} | {
+    **dict.fromkeys(["logical_and", "bitwise_and"], "ONE if ({0} != ZERO) & ({1} != ZERO) else ZERO"),
+    **dict.fromkeys(["logical_or", "bitwise_or"], "ONE if ({0} != ZERO) | ({1} != ZERO) else ZERO"),
+    **dict.fromkeys(["logical_not", "invert"], "ONE if {0} == ZERO else ZERO"),
+}
+#: NaN passes through each of these as it does in NumPy.
+_ARITHMETIC = {
+    "add": "{0} + {1}",
+    "subtract": "{0} - {1}",
+    "multiply": "{0} * {1}",
+    "divide": "{0} / {1}",
+    "negative": "-{0}",
+    "positive": "{0}",
+    "square": "{0} * {0}",
+    "absolute": "abs({0})",
+    "fabs": "abs({0})",
+    "sqrt": "np.sqrt({0})",
+    "hypot": "np.sqrt({0} * {0} + {1} * {1})",
+    "sign": "ONE if {0} > ZERO else (-ONE if {0} < ZERO else {0})",
+    "maximum": "{0} if ({0} > {1}) | ({0} != {0}) else {1}",
+    "minimum": "{0} if ({0} < {1}) | ({0} != {0}) else {1}",
+    "log": "log({0})",
+    "log2": "log({0}) * np.float32(1.4426950408889634)",
+    "log10": "log({0}) * np.float32(0.4342944819032518)",
+    "log1p": "log(ONE + {0})",
+    "arctanh": "log((ONE + {0}) / (ONE - {0})) * np.float32(0.5)",
+    "exp": "exp({0})",
+    "tanh": "ONE - (ONE + ONE) / (exp({0} + {0}) + ONE)",
+    "power": "exp(log({0}) * {1})",
+}
+_LARGEST_MULTIPLIED_POWER = 8
+
+
+class Untraceable(Exception):
+    """The formula does something that has no line in a kernel."""
+
+
+class Symbol(NDArrayOperatorsMixin):
+    def __init__(self, trace: "Trace", axis: Axis, value: Any, *, is_condition: bool = False) -> None:
+        #: `value` is a variable's name for a tile, and otherwise the vector of all genes.
+        self.trace, self.axis, self.value, self.is_condition = trace, axis, value, is_condition
+
+    def __array__(self, *arguments: Any, **options: Any) -> np.ndarray:
+        raise Untraceable
+
+    def __bool__(self) -> bool:
+        raise Untraceable
+
+    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> "Symbol":
+        (target,) = options.pop("out", (None,))
+        if method != "__call__" or options or not isinstance(target, Symbol | None):
+            raise Untraceable
+        result = self.trace.apply(ufunc, operands)
+        if target is None:
+            return result
+        vars(target).update(vars(result))  # as in `x -= y`
+        return target
+
+    def __array_function__(self, function: Any, types: Any, operands: tuple, options: dict) -> "Symbol":
+        if function not in (np.where, np.clip) or len(operands) != 3 or options:
+            raise Untraceable
+        return self.trace.apply(function, operands)
+
+    def astype(self, dtype: Any) -> "Symbol":
+        if self.axis == "tile" and np.dtype(dtype).kind != "f":
+            raise Untraceable
+        return Symbol(self.trace, self.axis, self.value if self.axis == "tile" else self.value.astype(dtype))
+
+    def clip(self, low: Any, high: Any) -> "Symbol":
+        return self.trace.apply(np.clip, (self, low, high))
+
+
+class Trace:
+    """The record of one call of a formula."""
+
+    def __init__(self) -> None:
+        self._lines: list[str] = []
+        self._tiles = 0
+        self._values: dict[str, list[Any]] = {"rows": [], "columns": [], "constants": []}
+
+    def tile(self) -> Symbol:
+        """A symbol for the next of the tiles that the kernel will be given."""
+        self._tiles += 1
+        return self._line(f"tile{self._tiles - 1}[j]")
+
+    def genes(self, axis: Axis, values: np.ndarray) -> Symbol:
+        return Symbol(self, axis, values)
+
+    def any_beyond(self, tiles: Sequence[Symbol], limit: float) -> Symbol:
+        """The condition that one of the tiles is NaN, or outside +-limit."""
+        within = " & ".join(f"(abs({tile.value}) <= {self._name(limit)})" for tile in tiles)
+        return self._line(f"ZERO if {within or True} else ONE", is_condition=True)
+
+    def _line(self, expression: str, *, is_condition: bool = False) -> Symbol:
+        self._lines.append(expression)
+        return Symbol(self, "tile", f"v{len(self._lines) - 1}", is_condition=is_condition)
+
+    def _name(self, operand: Any) -> str:
+        if isinstance(operand, Symbol) and operand.axis == "tile":
+            return operand.value
+        kind, value = (operand.axis, operand.value) if isinstance(operand, Symbol) else ("constants", operand)
+        if np.ndim(value) != (kind != "constants") or np.asarray(value).dtype.kind not in "biuf":
+            raise Untraceable
+        self._values[kind].append(value)
+        return f"{kind}{len(self._values[kind]) - 1}" + ("[j]" if kind == "columns" else "")
+
+    def apply(self, function: Any, operands: Sequence[Any]) -> Symbol:
+        symbols = [operand for operand in operands if isinstance(operand, Symbol)]
+        if any(np.ndim(operand) for operand in operands if not isinstance(operand, Symbol)):
+            raise Untraceable
+        axes = {symbol.axis for symbol in symbols}
+        if axes in ({"rows"}, {"columns"}):
+            values = function(
+                *(operand.value if isinstance(operand, Symbol) else operand for operand in operands)
+            )
+            return Symbol(self, axes.pop(), values, is_condition=values.dtype == bool)
+        return self._record(function.__name__, operands, all(symbol.is_condition for symbol in symbols))
+
+    def _record(self, name: str, operands: Sequence[Any], on_conditions: bool) -> Symbol:
+        first, last = operands[0], operands[-1]
+        if name == "power" and not isinstance(last, Symbol):
+            if last == 0.5:
+                return np.sqrt(first)
+            if last in range(1, _LARGEST_MULTIPLIED_POWER + 1):
+                return self._line(" * ".join([self._name(first)] * int(last)))
+        if name == "divide" and not isinstance(last, Symbol):
+            return first * (1 / last)
+        names = [self._name(operand) for operand in operands]
+        if name == "where":
+            both = all(
+                getattr(operand, "is_condition", isinstance(operand, bool)) for operand in operands[1:]
+            )
+            return self._line("{1} if {0} != ZERO else {2}".format(*names), is_condition=both)
+        if name == "clip" and not any(isinstance(limit, Symbol) for limit in operands[1:]):
+            raised = self._line("{1} if {0} < {1} else {0}".format(*names))
+            return self._line("{1} if {0} > {1} else {0}".format(raised.value, names[2]))
+        if name in _CONDITIONS:
+            return self._line(_CONDITIONS[name].format(*names), is_condition=True)
+        # NumPy takes arithmetic on truth values alone as logic.
+        if name not in _ARITHMETIC or (on_conditions and all(isinstance(x, Symbol | bool) for x in operands)):
+            raise Untraceable
+        return self._line(_ARITHMETIC[name].format(*names))
+
+    def compiled(self, result: Any) -> "FusedFormula":
+        return FusedFormula(_kernel(self._source(self._name(result))), **self._values)
+
+    def _source(self, result: str) -> str:
+        counts = {kind: range(len(values)) for kind, values in self._values.items()}
+        before = [f"constants{k} = constants[{k}]" for k in counts["constants"]]
+        before += [f"columns{k} = columns[{k}, left : left + width]" for k in counts["columns"]]
+        each_row = [f"rows{k} = rows[{k}, top + i]" for k in counts["rows"]]
+        each_row += [f"tile{k} = tiles[{k}][i]" for k in range(self._tiles)]
+        each_pair = [f"v{k} = {line}" for k, line in enumerate(self._lines)]
+        return _TEMPLATE.format(
+            before="\n    ".join(before),
+            each_row="\n        ".join(each_row),
+            each_pair="\n            ".join(each_pair),
+            result=result,
+        )
+
+
+_TEMPLATE = """
+def formula(tiles, rows, columns, constants, top, left, out):
+    height, width = out.shape
+    undecided = 0
+    {before}
+    for i in range(height):
+        {each_row}
+        scores, count = out[i], np.int32(0)
+        for j in range(width):
+            {each_pair}
+            scores[j] = {result}
+            count = np.int32(count + np.int32(not {result} < INFINITY))
+        undecided += count
+    return undecided
+"""
+
+
+@vector_math.inlined
+def _log(x: np.float32) -> np.float32:
+    """NaN outside the range of the approximation, which leaves the pair to its exact score."""
+    return vector_math.log(x) if (x > np.float32(1e-37)) & (x < np.float32(1e37)) else np.float32(np.nan)
+
+
+@vector_math.inlined
+def _exp(x: np.float32) -> np.float32:
+    return vector_math.exp(x) if x < np.float32(87) else np.float32(np.nan)
+
+
+@cache
+def _kernel(source: str) -> Callable[..., int]:
+    names: dict[str, Any] = {"__name__": __name__, "np": np, "log": _log, "exp": _exp}
+    names |= {"ZERO": np.float32(0), "ONE": np.float32(1), "INFINITY": np.float32(np.inf)}
+    # The source holds only lines from the tables above. Under this file's name, Numba caches it on disk.
+    exec(compile(source, __file__, "exec"), names)
+    names["formula"].__qualname__ += hashlib.sha256(source.encode()).hexdigest()[:16]
+    return kernel(names["formula"], fastmath=frozenset({"contract"}))
+
+
+class FusedFormula:
+    def __init__(self, loop: Callable[..., int], rows: list, columns: list, constants: list) -> None:
+        self._loop = loop
+        self._values = (
+            *(np.array(v or [[]], np.float32) for v in (rows, columns)),
+            np.array(constants, np.float32),
+        )
+
+    def __call__(self, tiles: tuple[np.ndarray, ...], rows: slice, columns: slice, out: np.ndarray) -> int:
+        """Fill `out`, and count its values that are NaN or +inf."""
+        return self._loop(tiles, *self._values, rows.start, columns.start, out)

@@ -1,0 +1,118 @@
+"""Batches, compiled formulas, early stopping and checkpoints change the cost, and not the answer."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+
+import jdebench
+from jdebench import engine
+from jdebench.contracts import correlation, formula
+from jdebench.contracts.catalog import load_method
+from jdebench.engine import permutations
+from jdebench.engine.reducers import ThresholdCounts
+from jdebench.kernels import Cohort
+from tests.engine.helpers import AWKWARD, awkward, every_pair, noise, scan_of
+
+
+@jdebench.correlation_score
+def untraceable(r, r0, r1):
+    r -= r0  # It may change its inputs, though the batch shares r.
+    return np.abs(np.sin(r) + r1)
+
+
+@jdebench.correlation_score
+def with_moments(r1, mean_a0, mean_a1, sd_b0):
+    return np.abs(r1 * (mean_a0 - mean_a1) / sd_b0)
+
+
+METHODS = [("synergy", {}), ("synergy", {"robust": False}), ("omnibus", {}), ("corscor_onoff", {})]
+METHODS += [("fisher_z", {}), (untraceable, {}), (with_moments, {})]
+
+
+@pytest.mark.parametrize("kind", [*AWKWARD, "floor"])
+@pytest.mark.parametrize(("method", "settings"), METHODS)
+def test_a_batch_counts_what_the_listed_scores_of_each_permutation_give(method, settings, kind, monkeypatch):
+    monkeypatch.setattr(correlation, "_BATCHED_GENES", 0)
+    monkeypatch.setattr(formula, "_FUSED_GENES", 0)
+    X, y = awkward(kind)
+    run = scan_of(method, X, y if len(kind) % 2 else 1 - y, tile=40, threads=2, **settings)
+    scores = [run.permuted(number).score(every_pair(90)) for number in (1, 2, 3)]
+    thresholds = np.unique(np.nanquantile(scores, [0.5, 0.9, 0.99, 0.999])) * (1 + 1e-7)
+    batch = run.reduce_permutations(range(1, 4), partial(ThresholdCounts, thresholds))
+    for exact, (_, found) in zip(scores, batch, strict=True):
+        assert found.counts.tolist() == (exact >= thresholds[:, None]).sum(axis=1).tolist()
+        assert found.maximum == pytest.approx(np.nanmax(exact), rel=1e-9)
+        assert not found.fell_back
+
+
+def planted(pairs, genes=120, seed=0):
+    X, y = noise(genes, seed, 50, 50)
+    X[:, 1 : 2 * pairs : 2] += 1.5 * (1 - 2 * y[:, None]) * X[:, : 2 * pairs : 2]
+    return X, y
+
+
+def inference_of(data, count, **options):
+    run = engine.run(load_method("fisher_z"), Cohort.of(*data), engine.Options(**options))
+    return run.test(run.top(50).candidates, count)
+
+
+def test_by_default_clear_answers_take_few_permutations_and_equal_the_full_run():
+    used = {0: [], 5: []}
+    for pairs in used:
+        for seed in range(6):
+            early, full = (inference_of(planted(pairs, seed=seed), count) for count in (None, 199))
+            used[pairs].append(early.permutations)
+            assert early.passing == full.passing >= pairs
+            assert early.fdr.min() >= 1 / (early.permutations + 1)
+    assert np.median(used[0]) < 20 and 39 <= np.median(used[5]) < 100
+
+
+def test_a_lower_level_takes_more_permutations_and_listed_pairs_take_all():
+    strict = inference_of(planted(5), None, fdr=0.01)
+    assert strict.permutations >= 199 and strict.passing == 5 and strict.cutoff_at(0.01) == strict.cutoff
+    assert inference_of(planted(0), None, pairs=every_pair(60)).permutations == 199
+
+
+def test_a_pairs_p_value_holds_for_a_pair_unlike_the_others():
+    rng, p_values, pooled = np.random.default_rng(0), [], []
+    X, y = noise(12)
+    X[0, :2] = 30
+    for _ in range(60):
+        found = scan_of("fisher_z", X, rng.permutation(y)).test(np.array([[0, 1]]), 19)
+        p_values.append(found.p_value[0])
+        pooled.append(found.p_pooled[0])
+    assert np.mean(np.less_equal(p_values, 0.05)) < 0.15 and np.mean(np.less_equal(pooled, 0.05)) > 0.9
+
+
+@pytest.mark.parametrize(("name", "count"), [("fisher_z", None), ("fisher_z", 30), ("rewiring", 60)])
+def test_an_interrupted_run_resumes_to_the_same_result(name, count, tmp_path, monkeypatch):
+    def result(folder):
+        options = engine.Options(resources=engine.Resources(threads=1, checkpoints=folder))
+        run = engine.run(load_method(name), Cohort.of(*planted(5)), options)
+        return run.test(run.top(20).candidates, count)
+
+    def interrupting(run, task, numbers, progress):
+        asked.extend(numbers)
+        if len(asked) == 15:
+            raise KeyboardInterrupt
+        return one_round(run, task, numbers, progress)
+
+    clean, asked, one_round = result(None), [], permutations._round
+    monkeypatch.setattr(permutations, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(permutations, "_round", interrupting)
+    with pytest.raises(KeyboardInterrupt):
+        result(tmp_path)
+    np.testing.assert_equal(vars(result(tmp_path)), vars(clean))
+    assert asked[15] == 15 and len(asked) == clean.permutations + 1
+
+
+def test_giving_up_tiles_is_said():
+    @jdebench.block_score
+    def sloppy(X):
+        return jdebench.PairScorer(
+            lambda a, b: X[0, a] * X[0, b], lambda a, b: np.outer(X[0, a], X[0, b]) + 0.01
+        )
+
+    result = jdebench.scan(*noise(30), sloppy, permutations=2, progress=False)
+    assert sum("less precise than stated" in note for note in result.notes) == 1

@@ -1,0 +1,49 @@
+"""NumPy is the oracle of a compiled formula."""
+
+import numpy as np
+import pytest
+
+from jdebench.kernels.fusion import Trace, Untraceable
+
+
+def arithmetic(x, y, a, b):
+    total = np.sqrt(abs(x)) * np.sign(y) + np.hypot(x, y) / (2 + b) - np.square(a - b) + (-x) ** 3 / 7
+    total -= np.arctanh(np.clip(x, -0.9, 0.9)) + np.tanh(y) + np.exp(x * a) + abs(y) ** 1.5 + abs(y) ** 0.5
+    return total + np.log(1 - x * y) + np.log2(2 + x) + np.log10(2 + y) + np.log1p(np.cos(a) * x)
+
+
+def choices(x, y, a, b):
+    either = (x > 0) & ~(y <= b) | (a == b) | np.logical_and(x != y, a >= 0.5)
+    return np.where(either, np.maximum(x, a), np.minimum(y, np.log(x))) + (x < y) * 2.0 + y.clip(0, 0.5)
+
+
+def evaluate(formula):
+    x, y = np.random.default_rng(0).uniform(-1, 1, (2, 20, 50)).astype(np.float32)
+    genes, trace, out = np.linspace(-1, 1, 90, dtype=np.float32), Trace(), np.empty_like(x)
+    result = formula(trace.tile(), trace.tile(), trace.genes("rows", genes), trace.genes("columns", genes))
+    undecided = trace.compiled(result)((x, y), slice(60, 80), slice(30, 80), out)
+    with np.errstate(invalid="ignore"):
+        return out, formula(x, y, genes[60:80, None], genes[30:80]), undecided
+
+
+@pytest.mark.parametrize("formula", [arithmetic, choices])
+def test_a_compiled_formula_equals_numpy_with_its_nans(formula):
+    found, expected, undecided = evaluate(formula)
+    np.testing.assert_allclose(found, expected, atol=3e-6)
+    assert undecided == np.isnan(expected).sum()
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        lambda x, y, a, b: np.sin(x),
+        lambda x, y, a, b: x if x > y else y,
+        lambda x, y, a, b: (x > 0) + (y > 0),
+        lambda x, y, a, b: x - np.mean(x),
+        lambda x, y, a, b: x * np.ones(50),
+        lambda x, y, a, b: np.add(x, y, where=x > 0),
+    ],
+)
+def test_anything_else_is_refused(formula):
+    with pytest.raises(Untraceable):
+        evaluate(formula)
