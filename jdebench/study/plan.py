@@ -16,6 +16,7 @@ from .analyses import Analysis, checked_analyses
 from .config.request import Request
 from .config.settings import PointSettings, ReportSettings, RunSettings, report_settings, typed
 from .config.sweep import Config, points, whole_config
+from .config.unused import idle_run_settings, refuse_unused
 from .execution.digests import digest, value_digest
 from .execution.fingerprint import Fingerprint, fingerprint
 from .execution.replicate import Cell, PlannedMethod, PlannedScenario
@@ -233,6 +234,8 @@ def make_plan(request: Request) -> Plan:
             planner.method(choice)
         plan.methods.clear()
     _check_params(request, config, every)
+    refuse_unused(request, plan, every)
+    plan.notes += idle_run_settings(plan)
     if (total := sum(cell.replicates for cell in plan.cells)) > MAX_EVALUATIONS:
         raise JdebenchError(
             f"This study has {total:,} evaluations (scenarios x methods x replicates), and the limit is "

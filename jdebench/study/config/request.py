@@ -7,6 +7,7 @@ they must win over each of its grids, and since `simulator.KEY` and `params.NAME
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from importlib.resources import files
 from importlib.util import find_spec
@@ -18,15 +19,12 @@ import yaml
 from jdebench.contracts import catalog
 from jdebench.core.errors import JdebenchError, unknown_name
 
-MAX_POINTS = 100_000
+from .overrides import MAX_POINTS, Axis, parse_override
+
 CONF = Path(str(files("jdebench.conf")))
-#: Hydra's grammar cannot spell every path, so these are taken as typed unless they are quoted.
-_PATH_KEYS = ("experiment", "out", "outputs", "data", "samples")
 #: These say how a scenario is judged, so an override may leave out their `simulator.`.
 _SHORT_KEYS = ("mode", "null")
-
-#: A dotted key and the values that it takes: several if it is swept.
-Axis = tuple[str, list[Any]]
+_ONLY_THE_LAUNCHER = "of Hydra's keys only the launcher's apply. out=DIR names the folder."
 
 
 @dataclass(frozen=True)
@@ -43,33 +41,6 @@ class Request:
 
 def defaults() -> dict[str, Any]:
     return yaml.safe_load((CONF / "config.yaml").read_text(encoding="utf-8"))
-
-
-def _parse(text: str) -> Axis:
-    key, equals, value = text.partition("=")
-    key = key.lstrip("+")
-    if not equals:
-        raise JdebenchError(f"{text!r} is not an override. Write KEY=VALUE, as in experiment=quick.")
-    if key in _PATH_KEYS and value not in ("", "null") and value[0] not in "'\"":
-        return key, [value]
-
-    from hydra.errors import HydraException
-
-    from .hydra_internals import override_values
-
-    try:
-        values = override_values(text, MAX_POINTS + 1)
-    except HydraException as error:
-        advice = (
-            "A method's parameter is params.NAME.KEY, where NAME is the function's name without its file."
-            if ":" in key
-            else "Write KEY=VALUE, KEY=A,B to sweep, or 'KEY=[A,B]' for a list; "
-            "quote a value with spaces or brackets as \"KEY='a b'\"."
-        )
-        raise JdebenchError(f"Cannot read {text!r}: {str(error).splitlines()[0]}. {advice}") from None
-    if not values:
-        raise JdebenchError(f"{text} sweeps over nothing. Write range(START,STOP,STEP), STOP being left out.")
-    return key, values
 
 
 def _experiment_file(experiment: str, config_dir: Path | None) -> Path:
@@ -100,6 +71,11 @@ def _compose(path: Path | None, launcher_overrides: list[str]) -> tuple[dict[str
     name, folders = (path.name, [path.parent, CONF / "experiment"]) if path else (None, [])
     try:
         content = compose(name, folders, launcher_overrides)
+    except RecursionError:
+        raise JdebenchError(
+            f"Cannot read {path}: it includes itself, through `defaults` or a YAML alias. Remove that "
+            "entry; in `defaults`, _self_ stands for the file's own keys."
+        ) from None
     except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, OSError) as error:
         cause = str(error) or str(error.__cause__ or error.__context__)
         if "key type 'NoneType'" in cause:
@@ -113,6 +89,20 @@ def _compose(path: Path | None, launcher_overrides: list[str]) -> tuple[dict[str
     return content, content.pop("hydra")
 
 
+def _refuse_idle_hydra_keys(hydra: dict[str, Any]) -> None:
+    """Of the `hydra` node, only the launcher and the sweeper's `params` are read."""
+    is_set = {
+        "hydra.run.dir": not str(hydra["run"]["dir"]).startswith("outputs/${now"),
+        "hydra.sweep.dir": not str(hydra["sweep"]["dir"]).startswith("multirun/${now"),
+        "hydra.job.chdir": hydra["job"]["chdir"],
+        "hydra.job.env_set": hydra["job"]["env_set"],
+        "hydra.callbacks": hydra["callbacks"],
+        "hydra/sweeper": hydra["runtime"]["choices"]["hydra/sweeper"] != "basic",
+    }
+    for key in filter(is_set.get, is_set):
+        raise JdebenchError(f"{key}: {_ONLY_THE_LAUNCHER}")
+
+
 def _beside(folder: Path, value: Any) -> Any:
     """Point each `file.py:name` at the file beside the experiment, where there is one."""
     if isinstance(value, dict):
@@ -121,7 +111,10 @@ def _beside(folder: Path, value: Any) -> Any:
         return [_beside(folder, item) for item in value]
     found = isinstance(value, str) and re.fullmatch(r"([^\n]{1,200}\.py):(\w+)", value)
     if found and not Path(found[1]).is_absolute() and (folder / found[1]).is_file():
-        return f"{os.path.relpath(folder / found[1])}:{found[2]}"
+        path = str(folder / found[1])
+        with suppress(ValueError):  # On Windows, another drive has no relative path.
+            path = os.path.relpath(path)
+        return f"{Path(path).as_posix()}:{found[2]}"
     return value
 
 
@@ -136,15 +129,15 @@ def load_config(
     for_hydra = [text for text in overrides if re.match(r"[+~]*hydra[./]", text)]
     for text in for_hydra:
         if not re.match(r"[+~]*hydra[./]launcher", text):
-            raise JdebenchError(
-                f"{text}: of Hydra's keys only the launcher's apply. out=DIR names the folder."
-            )
+            raise JdebenchError(f"{text}: {_ONLY_THE_LAUNCHER}")
+    if config_dir and not config_dir.is_dir():
+        raise JdebenchError(f"--config-dir: there is no folder {config_dir}.")
     removed = [text[1:].partition("=")[0] for text in overrides if text[:1] == "~" and text not in for_hydra]
 
     keys = dict(keys or {})
     swept = sweep_axes(keys.pop("sweep", {}))
     axes = [(key, [value]) for key, value in keys.items()] + swept
-    axes += [_parse(text) for text in overrides if text not in for_hydra and text[:1] != "~"]
+    axes += [parse_override(text) for text in overrides if text not in for_hydra and text[:1] != "~"]
     named = [value for key, values in axes if key == "experiment" for value in values]
     named += [experiment] if experiment else []
     if len(named) > 1:
@@ -159,8 +152,13 @@ def load_config(
         content = _beside(path.parent, content) if path else content
         if hydra["runtime"]["choices"]["hydra/launcher"] != "basic":
             launcher = hydra["launcher"]
+        elif idle := hydra["launcher"].keys() - {"_target_"}:
+            raise JdebenchError(
+                f"hydra.launcher.{min(idle)} needs a launcher, such as hydra/launcher=joblib."
+            )
+        _refuse_idle_hydra_keys(hydra)
         for key, values in (hydra["sweeper"].get("params") or {}).items():
-            content.setdefault("sweep", {}).update([_parse(f"{key}={values}")])
+            content.setdefault("sweep", {}).update([parse_override(f"{key}={values}")])
     short = {key: f"simulator.{key}" for key in _SHORT_KEYS if f"${{{key}}}" not in repr(content)}
     axes = [(short.get(key, key), values) for key, values in axes if key != "experiment"]
     return Request(path.stem if path else "study", content, axes, launcher, removed)

@@ -11,7 +11,8 @@ from typing import Any
 
 from jdebench.core.errors import JdebenchError, unknown_name
 
-from .request import MAX_POINTS, Axis, Request, defaults, sweep_axes
+from .overrides import MAX_POINTS, Axis
+from .request import Request, defaults, sweep_axes
 
 #: The keys that say what is studied. Only these may be swept, or set by a grid.
 POINT_KEYS = ("simulator", "methods", "add_methods", "params", "replicates", "seed", "permutations", "strata")
@@ -97,6 +98,10 @@ def resolved(config: Config, keys: tuple[str, ...]) -> Config:
         whole = OmegaConf.create({**config, "_chosen_": chosen}, flags={"allow_objects": True})
         with own_hydra_state():  # It provides ${now:...}.
             return OmegaConf.to_container(whole["_chosen_"], resolve=True, throw_on_missing=True)  # type: ignore[return-value]
+    except RecursionError:
+        raise JdebenchError(
+            "Cannot resolve ${...}: a key refers to itself, or to one that holds it."
+        ) from None
     except OmegaConfBaseException as error:
         key = str(error.full_key).removeprefix("_chosen_.")
         if missing := re.search(r"Missing mandatory value: (?:_chosen_\.)?(\S+)", str(error)):
