@@ -108,6 +108,7 @@ def main(arguments: list[str]) -> int:
             options.matrix,
             options.samples,
             annotations=",".join(options.covariates + options.strata).split(","),
+            needed_genes=[*(genes or []), *(name for pair in pairs or [] for name in pair)] or None,
             **{name: getattr(options, name) for name in _READING},
         )
         tell(expression.notes)

@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.matrix import Matrix
+from jdebench.core.matrix import Matrix, as_dense
 from jdebench.core.names import make_unique
 
+from .h5ad import other_names
 from .limits import require_size
 
 
 def _numbers(raw: Matrix) -> np.ndarray:
     if raw.values.dtype.kind in "fiub":
-        return np.asarray(raw.values, np.float64)
+        return raw.values
     if raw.values.dtype.kind not in "OUS":
         raise JdebenchError(f"X holds {raw.values.dtype} values; it must hold real numbers.")
     cells = raw.values.astype(object).ravel()
@@ -32,27 +33,34 @@ def _numbers(raw: Matrix) -> np.ndarray:
 
 
 def as_matrix(X: Any, notes: list[str]) -> Matrix:
+    """The values keep their type, and stay sparse, until `in_float64`."""
     if isinstance(X, str | Path):
         raise JdebenchError("X must hold the values. To scan a file, pass load_expression(path, sheet).")
-    genes = samples = annotations = None
+    genes = samples = annotations = aliases = None
     if isinstance(X, pd.DataFrame):
         genes, samples, X = X.columns.to_flat_index(), X.index.to_flat_index(), X.to_numpy()
         genes = genes.map(str) if isinstance(next(iter(genes), None), tuple) else genes
     elif hasattr(X, "obs_names"):
+        aliases = pd.DataFrame(other_names(X.var))
         genes, samples, annotations, X = X.var_names, X.obs_names, X.obs, X.X
         X = X.to_memory() if hasattr(X, "to_memory") else X
-    if hasattr(X, "toarray"):
-        require_size(X.shape, "X")
-        X = X.toarray()
     if np.ma.isMaskedArray(X):
         X = np.ma.filled(X.astype(np.float64), np.nan)
-    values = np.asarray(X) if hasattr(X, "shape") else np.array(X, dtype=object)
+    if hasattr(X, "toarray"):
+        values = X if X.format in ("csr", "csc") else X.tocsr()
+    else:
+        values = np.asarray(X) if hasattr(X, "shape") else np.array(X, dtype=object)
     if values.ndim != 2 or 0 in values.shape:
         raise JdebenchError(
             f"X must be a samples x genes array, DataFrame or AnnData, but its shape is {values.shape}."
         )
-    require_size(values.shape, "X")
     genes = pd.RangeIndex(values.shape[1]) if genes is None else make_unique(genes, notes)
-    rows = pd.RangeIndex(len(values)) if samples is None else samples
+    rows = pd.RangeIndex(values.shape[0]) if samples is None else samples
     raw = Matrix(values, genes, rows, samples is not None, annotations)
-    return replace(raw, values=_numbers(raw))
+    aliases = None if aliases is None or aliases.empty else aliases
+    return replace(raw, values=_numbers(raw), aliases=aliases)
+
+
+def in_float64(matrix: Matrix) -> Matrix:
+    require_size(matrix.values.shape, "X")
+    return replace(matrix, values=as_dense(matrix.values))

@@ -1,6 +1,5 @@
-"""Telling a file's format, and the formats that describe their own samples: GCT, GEO and h5ad."""
+"""Telling a file's format, and the formats that describe their own samples: GCT and GEO."""
 
-import warnings
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -8,13 +7,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from jdebench.core.errors import JdebenchError, unknown_name
-from jdebench.core.names import first_few
+from jdebench.core.errors import JdebenchError
 
 from .delimited import Text, read_text
 from .grid import PARQUET, WORKBOOKS, filled, parquet_grid, text_grid, workbook_grids
+from .h5ad import h5ad_layout
 from .layouts import Layout, genes_in_rows, table_layouts
-from .limits import require_size
 
 GEO_BEGIN, GEO_END = "!series_matrix_table_begin", "!series_matrix_table_end"
 
@@ -88,40 +86,6 @@ def _geo(text: Text, begin: int, decimal: str | None) -> Layout:
     return replace(layout, annotations=annotations)
 
 
-def _h5ad(path: Path, layer: str | None) -> Layout:
-    try:
-        import anndata
-    except ImportError:
-        raise JdebenchError(f"Reading {path} needs anndata: pip install anndata") from None
-    try:
-        with warnings.catch_warnings():
-            # They are about the file's age and repeated names, which are dealt with here.
-            warnings.simplefilter("ignore")
-            stored = anndata.read_h5ad(path)
-    except (OSError, KeyError, TypeError, ValueError) as error:
-        raise JdebenchError(f"{path} is not a readable h5ad file ({error}).") from None
-    layers = {name: (values, stored.var_names) for name, values in stored.layers.items()}
-    if stored.raw is not None:
-        layers.setdefault("raw", (stored.raw.X, stored.raw.var_names))
-    if stored.X is not None:
-        layers["X"] = (stored.X, stored.var_names)
-    layer = layer or "X"
-    if layer not in layers:
-        raise unknown_name("layer", layer, layers, "Choose one with --layer.")
-    matrix, genes = layers.pop(layer)
-
-    def values(chosen: np.ndarray) -> np.ndarray:
-        require_size((len(chosen), len(genes)), path)
-        part = (matrix.tocsr() if hasattr(matrix, "tocsr") else matrix)[chosen].astype(np.float64)
-        return part.toarray() if hasattr(part, "toarray") else np.asarray(part)
-
-    notes = (
-        [f"Read the layer {layer!r}. For --layer, the file also has {first_few(layers)}."] if layers else []
-    )
-    samples, annotations = list(map(str, stored.obs_names)), stored.obs.reset_index(drop=True)
-    return Layout(str(path), samples, list(map(str, genes)), values, annotations, "columns", notes)
-
-
 def read_layouts(
     path: Path, asked: Collection[str], *, decimal: str | None, worksheet: str | None, layer: str | None
 ) -> list[Layout]:
@@ -132,7 +96,7 @@ def read_layouts(
     if worksheet is not None and ending not in WORKBOOKS:
         raise JdebenchError(f"--worksheet is for workbooks, and {path} is none.")
     if ending == ".h5ad":
-        return [_h5ad(path, layer)]
+        return [h5ad_layout(path, layer)]
     if ending in PARQUET:
         return table_layouts(parquet_grid(path), asked, decimal)
     if ending in WORKBOOKS:

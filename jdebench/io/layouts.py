@@ -1,7 +1,8 @@
 """The ways to read a table as a matrix: samples across its columns, or down its rows."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -42,6 +43,10 @@ class Layout:
     takes_cls: bool = False
     #: Columns that were passed over for holding mostly text, each with one such cell.
     wordy: Mapping[str, str] = field(default_factory=dict)
+    #: Other names of the genes, by the title of their column.
+    aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    #: Where a file can be read piecemeal: takes positions of samples, and yields dense or sparse blocks.
+    blocks: Callable[[np.ndarray], Iterator[Any]] | None = None
 
 
 def _columns_of_words(grid: Grid) -> list[int]:

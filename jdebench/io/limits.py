@@ -17,7 +17,7 @@ def require_size(shape: tuple[int, ...], source: object) -> None:
     if shape[0] * shape[1] > MAX_CELLS:
         raise JdebenchError(
             f"{source} is {shape[0]:,} x {shape[1]:,}, above the limit of {MAX_CELLS:,} values. "
-            "Keep fewer genes or samples."
+            "Keep fewer genes or samples; of an h5ad file or a sparse matrix, only listed genes count."
         )
 
 

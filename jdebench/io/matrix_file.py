@@ -2,15 +2,15 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.matrix import Matrix
+from jdebench.core.matrix import LARGE_CELLS, Matrix
 from jdebench.core.names import counted, find_name, first_few, make_unique
 
 from .formats import existing_file
@@ -33,6 +33,14 @@ class MatrixFile(NamedTuple):
     #: Indexed by sample name.
     sheet: pd.DataFrame
 
+    def is_large(self, rows: np.ndarray) -> bool:
+        """Whether it pays to read only some genes of these rows of `sheet`, and the format allows it."""
+        return self.layout.blocks is not None and len(rows) * len(self.layout.genes) > LARGE_CELLS
+
+    def blocks(self, rows: np.ndarray) -> Iterator[Any]:
+        assert self.layout.blocks is not None
+        return self.layout.blocks(self.positions[rows])
+
     def read(self, rows: np.ndarray, notes: list[str]) -> Matrix:
         """The samples in these rows of `sheet`."""
         genes, sheet = make_unique(pd.Index(self.layout.genes), notes), self.sheet.iloc[rows]
@@ -44,7 +52,8 @@ class MatrixFile(NamedTuple):
             )
         # One memory order for every format, so that sums round alike.
         values = np.asfortranarray(self.layout.values(self.positions[rows]))
-        matrix = Matrix(values, genes, sheet.index, annotations=sheet)
+        aliases = pd.DataFrame(self.layout.aliases) if self.layout.aliases else None
+        matrix = Matrix(values, genes, sheet.index, annotations=sheet, aliases=aliases)
         require_moderate(matrix)
         return matrix
 

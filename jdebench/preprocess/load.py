@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from pydantic import Field
 
@@ -17,20 +18,21 @@ from jdebench.io.matrix_file import CLASS, class_labels, identify_samples
 
 from . import Transform
 from .affected import LEFT_OUT, Affected
+from .candidates import listed_genes
 from .classes import choose_classes
 from .expression import Expression
+from .large_files import read_listed, samples_reaching, spread_rows
 from .scale import apply_transform, choose_transform, raise_to_floor, standardize_arrays
 
 
-def _expressed_genes(matrix: Matrix, count: float, samples: int, affected: list[Affected]) -> np.ndarray:
+def _expressed_genes(
+    genes: pd.Index, reaching: np.ndarray, count: float, samples: int, affected: list[Affected]
+) -> np.ndarray:
     """Which genes reach `count` in at least so many samples."""
-    reaching = (matrix.values >= count).sum(axis=0)
     keep, reason = reaching >= samples, f"fewer than {samples} samples reach {count:g}"
     if not keep.any():
         raise JdebenchError(f"No gene reaches {count:g} in {samples} samples. Lower --min-count.")
-    affected += [
-        Affected(matrix.genes[i], LEFT_OUT, reason, f"{reaching[i]} do") for i in np.flatnonzero(~keep)
-    ]
+    affected += [Affected(genes[i], LEFT_OUT, reason, f"{reaching[i]} do") for i in np.flatnonzero(~keep)]
     return keep
 
 
@@ -52,11 +54,13 @@ def load_expression(
     decimal: Literal[".", ","] | None = None,
     worksheet: str | None = None,
     layer: str | None = None,
+    needed_genes: Sequence[str] | None = None,
 ) -> Expression:
     """Read a matrix, match it to its sample sheet by name, and put it on a log scale.
 
     The options are those of `jdebench scan`. With `two_classes=False` and no `contrast`, every sample is
     kept, and labels are optional. `annotations` names rows or columns of the matrix that are not genes.
+    Of a large h5ad file, only `needed_genes` are kept; depths and scale still come from all genes.
     """
     transform = checked("transform", transform, Transform)
     standardize = checked("standardize", standardize, Literal["arrays", "none"] | None)
@@ -80,7 +84,9 @@ def load_expression(
     if labels is not None and two_classes:
         kept, y, class_names = choose_classes(labels, contrast, notes)
         labels = labels.iloc[kept]
-    matrix = file.read(kept, notes)
+    # Of a large file, `matrix` holds only some samples at first: enough to choose the scale.
+    large = file if needed_genes is not None and file.is_large(kept) else None
+    matrix = file.read(kept if large is None else spread_rows(kept, len(file.layout.genes)), notes)
     del file, layouts
     pa.default_memory_pool().release_unused()
 
@@ -88,15 +94,36 @@ def load_expression(
     affected: list[Affected] = []
     if min_count is not None:
         least = min_samples or (1 if y is None else int(np.bincount(y).min()))
-        expressed = _expressed_genes(matrix, min_count, least, affected)
-    if floor is not None:
-        matrix = raise_to_floor(matrix, floor, notes)
-    # Depth is the sum over all genes, so the filter comes after it.
-    transformed = apply_transform(matrix, transform, kind, notes)
-    if affected:
-        matrix, transformed = matrix.with_genes(expressed), transformed[:, expressed]
-    if standardize == "arrays":
-        transformed = standardize_arrays(transformed, matrix.samples, notes)
-    scales_samples = standardize == "arrays" or transform == "logcpm"
-    matrix = matrix.adjusted(transformed) if scales_samples else replace(matrix, values=transformed)
+        reaching = (
+            (matrix.values >= min_count).sum(axis=0)
+            if large is None
+            else samples_reaching(large, kept, min_count)
+        )
+        expressed = _expressed_genes(matrix.genes, reaching, min_count, least, affected)
+    dropped = matrix.genes[~expressed] if affected else []
+
+    def rescale(matrix: Matrix, notes: list[str]) -> Matrix:
+        """Each sample by itself, so that a large file can be done in parts."""
+        if floor is not None:
+            matrix = raise_to_floor(matrix, floor, notes)
+        # Depth is the sum over all genes, so the filter comes after it.
+        transformed = apply_transform(matrix, transform, kind, notes)
+        if affected:
+            keep = ~matrix.genes.isin(dropped)
+            matrix, transformed = matrix.with_genes(keep), transformed[:, keep]
+        if standardize == "arrays":
+            transformed = standardize_arrays(transformed, matrix.samples, notes)
+        scales_samples = standardize == "arrays" or transform == "logcpm"
+        return matrix.adjusted(transformed) if scales_samples else replace(matrix, values=transformed)
+
+    if large is None:
+        return Expression(rescale(matrix, notes), notes, affected, transform, labels, y, class_names)
+    listed = listed_genes(needed_genes, matrix, [], [])
+    notes.append(
+        f"Kept only the {len(listed):,} listed genes of this large file. What follows on its scale is from "
+        f"all genes in {len(matrix.samples):,} evenly spaced samples."
+    )
+    rescale(matrix, notes)
+    whole = standardize == "arrays" or floor is not None
+    matrix = read_listed(large, kept, matrix, listed, lambda part: rescale(part, []), needs_every_gene=whole)
     return Expression(matrix, notes, affected, transform, labels, y, class_names)

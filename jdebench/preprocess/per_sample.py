@@ -75,7 +75,7 @@ def sample_labels(y: Any, matrix: Matrix) -> Any:
 
 def sample_table(what: str, given: Any, matrix: Matrix) -> pd.DataFrame:
     """One or several columns of values per sample."""
-    rows = pd.RangeIndex(len(matrix.values))
+    rows = pd.RangeIndex(len(matrix.samples))
     if isinstance(given, dict):
         columns = {name: per_sample(f"{what} {name!r}", values, matrix) for name, values in given.items()}
         arrays = {name: pd.Series(values).array for name, values in columns.items()}

@@ -11,10 +11,12 @@ from jdebench.contracts.method import Method
 from jdebench.contracts.pair import PairMethod
 from jdebench.core.design import Design
 from jdebench.core.errors import JdebenchError
+from jdebench.core.matrix import LARGE_CELLS
+from jdebench.io.arrays import in_float64
 from jdebench.kernels.cohort import Cohort
 
 from .affected import Affected, count_affected
-from .candidates import listed_genes, listed_pairs
+from .candidates import listed_genes, listed_pairs, paired_genes
 from .classes import choose_classes
 from .covariates import regress_out, require_complete, split_covariates, strata_codes
 from .expression import as_expression
@@ -62,14 +64,16 @@ def prepare(
         raise JdebenchError("y is missing: give each sample's class.")
     matrix = given = loaded.matrix
     classes = choose_classes(sample_labels(y, given), contrast, notes)
-    taking_part = np.zeros(len(given.values), bool)
+    taking_part = np.zeros(len(given.samples), bool)
     taking_part[classes.kept] = True
     if genes is not None:
-        matrix = matrix.with_genes(listed_genes(genes, given.genes, affected))
+        matrix = matrix.with_genes(listed_genes(genes, given, affected, notes))
+    elif pairs is not None and hasattr(given.values, "toarray") and np.prod(given.values.shape) > LARGE_CELLS:
+        matrix = matrix.with_genes(paired_genes(pairs, given))
     if not taking_part.all():
         matrix = matrix.with_samples(classes.kept)
     candidates = matrix.genes
-    matrix = fill_or_drop_genes(matrix, affected)
+    matrix = fill_or_drop_genes(in_float64(matrix), affected)
 
     def complete_table(what: str, values: Any) -> pd.DataFrame:
         if values is None:
@@ -92,7 +96,7 @@ def prepare(
     names = samples.to_numpy() if samples.dtype.kind == "i" else np.array(list(map(str, samples)))
     design = Design.of(classes.y, sample_names=names, strata=codes)
     cohort = Cohort.of(matrix.values, design, measured=matrix.measured)
-    listed = None if pairs is None else listed_pairs(pairs, given.genes, matrix.genes, affected, notes)
+    listed = None if pairs is None else listed_pairs(pairs, given, matrix.genes, affected, notes)
     left_out = candidates[~candidates.isin(matrix.genes)]
     return Prepared(
         cohort, matrix.genes, left_out, samples, taking_part, classes.names, listed, affected, notes
