@@ -23,10 +23,18 @@ CLEAR = 3.0
 PRESENT = 2.0
 JOINTLY = "both"
 
+#: The patterns other than a change of correlation, whose words hold the names of the classes.
+GAP, SUBSTITUTION = "gap: their difference shifts", "substitution: their sum shifts"
+SLOPE, ONE_SHIFT, ONE_SPREAD = "their slope differs", "a gene shifts on its own", "a gene's spread differs"
+UNCLEAR = "no clear linear pattern"
+NO_CHANGE = (GAP, SUBSTITUTION, SLOPE, ONE_SHIFT, ONE_SPREAD, UNCLEAR)
+
 
 class Margins(NamedTuple):
     #: Mean of class 1 less that of class 0, in pooled standard deviations.
     effect: np.ndarray
+    #: log2 of the standard deviation in class 1 over that in class 0.
+    spread: np.ndarray
     shift_z: np.ndarray
     spread_z: np.ndarray
 
@@ -43,7 +51,8 @@ def margins(cohort: Cohort, genes: np.ndarray | slice) -> Margins:
         effect = (means[1] - means[0]) / np.sqrt((squares[0] + squares[1]) / (n0 + n1 - 2))
         log_ratio = np.log(squares[1] / squares[0] * (n0 - 1) / (n1 - 1))
     error = np.sqrt(1 / n0 + 1 / n1)
-    return Margins(effect, np.abs(effect) / error, np.abs(log_ratio) / (np.sqrt(2) * error))
+    spread = log_ratio / np.log(4)
+    return Margins(effect, spread, np.abs(effect) / error, np.abs(log_ratio) / (np.sqrt(2) * error))
 
 
 def _half_log(r: np.ndarray) -> np.ndarray:
@@ -71,7 +80,7 @@ def describe_pairs(
     """The descriptive columns of the table; `names` holds the two genes' names for each pair."""
     r, r0, r1 = pair_correlations(cohort, pairs, correlation)
     genes, places = np.unique(pairs.ravel(), return_inverse=True)
-    effect, shift_z, spread_z = (values[places].reshape(-1, 2).T for values in margins(cohort, genes))
+    effect, spread, shift_z, spread_z = (values[places].reshape(-1, 2).T for values in margins(cohort, genes))
     n0, n1 = cohort.class_sizes
     n = n0 + n1
     within = (n0 * r0 + n1 * r1) / n
@@ -89,12 +98,12 @@ def describe_pairs(
         (changed & in1 & ~in0, f"correlated only in {class_names[1]}"),
         (changed & (np.abs(r0) > np.abs(r1)), f"more correlated in {class_names[0]}"),
         (changed, f"more correlated in {class_names[1]}"),
-        (joint & apart & (within > 0), "gap: their difference shifts"),
-        (joint & apart, "substitution: their sum shifts"),
-        (joint, "their slope differs"),
-        (shifted, "a gene shifts on its own"),
-        (np.maximum(*spread_z) >= CLEAR, "a gene's spread differs"),
-        (np.ones(len(pairs), bool), "no clear linear pattern"),
+        (joint & apart & (within > 0), GAP),
+        (joint & apart, SUBSTITUTION),
+        (joint, SLOPE),
+        (shifted, ONE_SHIFT),
+        (np.maximum(*spread_z) >= CLEAR, ONE_SPREAD),
+        (np.ones(len(pairs), bool), UNCLEAR),
     ]
     words = np.array([text for _, text in patterns], dtype=object)
     driven = np.flatnonzero(shifted & ~changed)
@@ -109,4 +118,6 @@ def describe_pairs(
         "correlation_share": change / np.maximum(change + np.abs(shift), np.finfo(float).tiny),
         "pattern": words[np.argmax([holds for holds, _ in patterns], axis=0)],
         "driver": driver,
+        "spread_a": spread[0],
+        "spread_b": spread[1],
     }

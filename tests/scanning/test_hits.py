@@ -5,15 +5,7 @@ import pytest
 
 import jdebench
 from jdebench.scanning import leave_one_out
-from tests.scanning.helpers import scan
-
-Y = np.repeat([0, 1], 150)
-
-
-def pair(r0, r1, shift=(0, 0), spread=1):
-    z, r = np.random.default_rng(0).normal(size=(300, 2)), np.where(Y, r1, r0)
-    values = np.column_stack([z[:, 0], r * z[:, 0] + np.sqrt(1 - r**2) * z[:, 1]])
-    return values * np.where(Y, spread, 1)[:, None] + np.outer(Y, shift)
+from tests.scanning.helpers import Y, pair, scan
 
 
 @pytest.mark.parametrize(
