@@ -1,16 +1,19 @@
 """Numba's disk cache, made to notice edits to helpers and constants in other files.
 
 By itself it watches only the file that defines a kernel, and would go on serving the old machine code.
+A cache that is full or damaged costs only a compilation.
 """
 
 import hashlib
+import pickle
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
-from numba.core.caching import FunctionCache
+from numba.core.caching import FunctionCache, IndexDataCacheFile
 
 _LIBRARIES = ("numba", "numpy", "llvmlite", "math")
 
@@ -47,7 +50,41 @@ def _compiled_in(value: Any, names: list[str], seen: set[int]) -> Iterator[bytes
         yield from _compiled_in(tuple(used), names, seen)
 
 
+class _CheckedFiles(IndexDataCacheFile):
+    """Each entry has a checksum, since damaged machine code would crash or give wrong numbers.
+
+    It also holds its key: Numba writes the index first, so after a failed write, or a race between two
+    processes, the index points at another entry's code.
+    """
+
+    def _load_index(self) -> dict[Any, str]:
+        with suppress(Exception):  # A damaged pickle can raise anything.
+            return dict(super()._load_index())
+        return {}
+
+    def save(self, key: Any, data: Any) -> None:
+        entry = self._dump((key, data))
+        super().save(key, (hashlib.sha256(entry).digest(), entry))
+
+    def load(self, key: Any) -> Any:
+        with suppress(Exception):
+            checksum, entry = super().load(key)
+            if hashlib.sha256(entry).digest() == checksum:
+                saved_key, data = pickle.loads(entry)
+                return data if saved_key == key else None
+        return None
+
+
 class HelperAwareCache(FunctionCache):
+    def __init__(self, function: Any) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self.cache_path, self._impl.filename_base, stamp)
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, compiled)
+
     def _index_key(self, signature: Any, codegen: Any) -> tuple[Any, ...]:
         helpers = hashlib.sha256(b"\0".join(_compiled_in(self._py_func, [], set())))
         # Loading cached code imports its module by name, and two plugins name a shared helper differently.
