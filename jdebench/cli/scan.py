@@ -11,6 +11,7 @@ _CONSOLE_ROWS = 10
 #: Options that go to `load_expression` under their own names.
 _READING = (
     *("class_column", "contrast", "sample_column", "genes_in", "decimal", "worksheet", "layer"),
+    *("gene_column", "exclude", "sample_filter", "drop_unmatched"),
     *("transform", "standardize", "floor", "min_count", "min_samples"),
 )
 
@@ -26,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument(
         "matrix",
         metavar="MATRIX",
-        help="CSV, TSV, xlsx, Parquet, GCT, GEO series matrix, featureCounts or h5ad",
+        help="CSV, TSV, xlsx, Parquet, GCT, GEO series matrix or DataSet, featureCounts or h5ad",
     )
 
     add = parser.add_argument_group("samples and design").add_argument
@@ -65,6 +66,12 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("where a file is ambiguous").add_argument
     add("--sample-column", metavar="COLUMN", help="the sheet's column of sample names")
+    add("--sample-filter", metavar="TEXT", help="take only samples whose names hold this, as 'LFQ intensity'")
+    add("--drop-unmatched", action="store_true", help="go on where matrix and sheet each have extra samples")
+    add(
+        "--gene-column", metavar="COLUMN", help="the matrix's column that names the hits (default: the first)"
+    )
+    add("--exclude", **columns, help="columns or rows of the matrix that are no genes")
     add("--genes-in", choices=["rows", "columns"], help="the matrix's orientation")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the matrix's decimal mark, . or ,")
     add("--worksheet", metavar="NAME", help="the matrix's worksheet in a workbook")

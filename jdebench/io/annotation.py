@@ -1,7 +1,13 @@
-"""What the titles of a table's rows and columns say about them: names of genes, or annotation."""
+"""Telling the rows and columns that annotate a table from its genes and samples."""
 
 import re
 from collections.abc import Sequence
+
+import numpy as np
+
+from jdebench.core.errors import JdebenchError
+from jdebench.core.matrix import Matrix
+from jdebench.core.names import first_few
 
 from .numbers import MISSING
 
@@ -18,6 +24,7 @@ _ABOUT_GENES = re.compile(
     r"|basemean|aveexpr|logcpm|log2?_?(fold_?change|fc)|fold_?change|lfcse|stat"
     r"|(adj_)?[pq]_?val(ue)?|p_?adj|fdr"
     r"|score|intensity|ibaq|ms_ms_count|number_of_proteins|mol_weight_kda"
+    r"|reverse|(potential_)?contaminant|only_identified_by_site"
     r"|(razor_unique_|unique_)?peptides|(unique_razor_|unique_)?sequence_coverage"
 )
 _ABOUT_SAMPLES = re.compile(
@@ -25,10 +32,16 @@ _ABOUT_SAMPLES = re.compile(
     r"|grade|stage|dose|time(_?point)?|status|(os|pfs|dfs|rfs)_(months|days|time|status|event)"
     r"|(sample|patient|subject|donor)(_?id)?|(run|injection)_order"
 )
+#: No logged value is larger.
+_LARGEST_LOG = 25
 
 
 def _key(title: str) -> str:
     return re.sub(r"[\W_]+", "_", title.casefold()).strip("_")
+
+
+def titles_gene_names(title: str) -> bool:
+    return bool(_GENE_NAMES.fullmatch(_key(title)))
 
 
 def describes_genes(title: str) -> bool:
@@ -45,8 +58,41 @@ def is_name(cell: str) -> bool:
 
 def names_genes(title: str, cells: Sequence[str]) -> bool:
     """Whether a column holds symbols or ids, unlike one of chromosomes, types or lengths."""
-    if _GENE_NAMES.fullmatch(_key(title)):
-        return True
+    if titles_gene_names(title):
+        row_numbers = [list(map(str, range(first, first + len(cells[:20])))) for first in (0, 1)]
+        return _key(title) != "id" or list(cells[:20]) not in row_numbers
     names = [cell for cell in cells[:2000] if is_name(cell)]
     words = {name for name in names if any(map(str.isalpha, name))}
     return 2 * len(words) > len(names) and not describes_genes(title)
+
+
+def _at_the_edges(marked: np.ndarray) -> np.ndarray:
+    return np.logical_and.accumulate(marked) | np.logical_and.accumulate(marked[::-1])[::-1]
+
+
+def check_for_traits(matrix: Matrix, genes_in: str, notes: list[str], *, ask: bool) -> None:
+    """Name the few rows or columns on a scale of their own, as a clinical trait among genes would be."""
+    low, high = np.fmin.reduce(matrix.values, axis=0), np.fmax.reduce(matrix.values, axis=0)
+    large = high > _LARGEST_LOG
+    few = min(10, len(low) // 4)
+    if 0 < large.sum() <= few:
+        odd, reason = large, f"lies mostly above {_LARGEST_LOG}, which no other gene reaches"
+        typical = matrix.values[:, odd] > _LARGEST_LOG
+        # The highest of many counts or abundances is no stranger to them.
+        clear = 2 * typical.mean(axis=0).min() > 1 and 2 * np.nanmedian(high[~odd]) < high[odd].min()
+        clear = clear and bool(np.nansum(matrix.values[:, ~odd] % 1))
+    else:
+        odd, reason = low < 0, "has negative values, and no other gene has any"
+        clear = 0 < odd.sum() <= few and 2 * large.sum() > len(large)
+    # Traits are added above or below the genes, but columns are moved about freely.
+    if not clear or (genes_in == "rows" and (odd != _at_the_edges(odd)).any()):
+        return
+    names = [repr(name) for name in matrix.genes[odd]]
+    finding = (
+        f"{'The' if len(names) == 1 else 'Each of the'} {genes_in[:-1] if len(names) == 1 else genes_in} "
+        f"{first_few(names, 10)} {reason}. If that is a trait and no gene, leave it out with --exclude "
+        f"{' '.join(names)}."
+    )
+    if ask:
+        raise JdebenchError(f"{finding} To scan it as a gene, give --transform.")
+    notes.append(finding)

@@ -19,7 +19,7 @@ from .limits import require_size
 from .numbers import cell_kinds, is_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-PARQUET = (".parquet", ".pq")
+_PARQUET = (".parquet", ".parq", ".pq")
 
 
 @dataclass(frozen=True)
@@ -160,26 +160,63 @@ def workbook_grids(path: Path, worksheet: str | None) -> list[Grid]:
     return grids
 
 
-def parquet_grid(path: Path) -> Grid:
+def _parquet_parts(folder: Path) -> list[Path]:
+    """The files of a table that Spark, DuckDB or arrow wrote as a folder."""
+    parts = [*folder.glob("*"), *folder.glob("*=*/**/*")]
+    return sorted(part for part in parts if part.suffix.lower() in _PARQUET and part.name[0] not in "._")
+
+
+def is_parquet(path: Path) -> bool:
+    return bool(_parquet_parts(path)) if path.is_dir() else path.suffix.lower() in _PARQUET
+
+
+def _parquet_table(path: Path) -> pa.Table:
     import pyarrow.parquet
 
-    try:
+    if not path.is_dir():
         file = pyarrow.parquet.ParquetFile(path)
         require_size((file.metadata.num_rows, file.metadata.num_columns), path)
-        table = file.read(use_threads=False)
-        cells = [column.combine_chunks() for column in table.columns]
-        numeric = [pa.types.is_floating(c.type) or pa.types.is_integer(c.type) for c in cells]
-        cells = [
-            c if is_number else c.cast(pa.large_string()) for c, is_number in zip(cells, numeric, strict=True)
-        ]
+        return file.read(use_threads=False)
+    from pyarrow.dataset import dataset as open_dataset
+
+    parts = list(map(str, _parquet_parts(path)))
+    dataset = open_dataset(parts, partitioning="hive", partition_base_dir=str(path))
+    if len({tuple(part.physical_schema.names) for part in dataset.get_fragments()}) > 1:
+        raise JdebenchError(f"The Parquet files in {path} have different columns. Name one of them.")
+    require_size((dataset.count_rows(), len(dataset.schema)), path)
+    return dataset.to_table(use_threads=False)
+
+
+def _is_number(column: pa.Array) -> bool:
+    return pa.types.is_floating(column.type) or pa.types.is_integer(column.type)
+
+
+def _numbers_or_text(column: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(column.type):
+        column = _numbers_or_text(column.dictionary).take(column.indices)
+    if pa.types.is_nested(column.type):
+        return pa.array([cell_text(cell) for cell in column.to_pylist()], pa.large_string())
+    if pa.types.is_decimal(column.type):
+        # By way of the digits, for the same nearest float as from a text file.
+        return column.cast(pa.large_string()).cast(pa.float64())
+    return column if _is_number(column) else column.cast(pa.large_string())
+
+
+def parquet_grid(path: Path) -> Grid:
+    try:
+        table = _parquet_table(path)
+        cells = [_numbers_or_text(column.combine_chunks()) for column in table.columns]
     except (pa.ArrowException, OSError) as error:
         raise JdebenchError(f"{path} is not a readable Parquet table ({error}).") from None
     names, index = table.column_names, (table.schema.pandas_metadata or {}).get("index_columns", [])
     # pandas stores its index last, or, if it counts up, as a description alone.
     for level in index:
-        if isinstance(level, dict) and (level["name"] or all(numeric)):
+        if isinstance(level, dict) and (level["name"] or all(map(_is_number, cells))):
+            counted = range(level["start"], level["stop"], level["step"])
+            if len(counted) != table.num_rows:
+                continue  # It describes only one part, or the table before another program filtered it.
             names, index = [level["name"] or "", *names], []
-            cells = [pa.array(range(level["start"], level["stop"], level["step"])), *cells]
+            cells = [pa.array(counted), *cells]
     header = ["" if name.startswith("__index_level_") else name.strip() for name in names]
     order = sorted(range(len(names)), key=lambda column: names[column] not in index)
     return Grid(str(path), header, cells).with_columns(order).without_blanks()

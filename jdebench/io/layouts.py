@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -11,6 +11,7 @@ import pyarrow as pa
 from jdebench.core.errors import JdebenchError
 from jdebench.core.names import counted, first_few
 
+from .annotation import describes_genes, describes_samples, names_genes, titles_gene_names
 from .grid import Grid
 from .numbers import cell_kinds, is_text, to_numbers
 
@@ -23,6 +24,7 @@ SUMMARIES = frozenset(
 )
 GENE_HEADERS = ("gene", "genes", "gene_id", "geneid", "gene_name", "gene_symbol", "symbol", "id", "name")
 _ROW_NUMBERS = ("", "unnamed: 0", "index", "#", "x")
+_SAMPLE_TITLES = ("sample", "patient", "subject", "donor")
 _PROBE_ROWS, _NAME_COLUMNS = 12, 8
 
 
@@ -47,6 +49,32 @@ class Layout:
     aliases: Mapping[str, Sequence[str]] = field(default_factory=dict)
     #: Where a file can be read piecemeal: takes positions of samples, and yields dense or sparse blocks.
     blocks: Callable[[np.ndarray], Iterator[Any]] | None = None
+    #: The title of the column that `genes` come from.
+    gene_title: str = ""
+    #: Titles of the columns that were taken as no sample.
+    set_aside: Sequence[str] = ()
+    #: False where `samples` only counts the rows.
+    has_sample_names: bool = True
+
+    def with_samples(self, keep: np.ndarray) -> Self:
+        values, blocks = self.values, self.blocks
+        return replace(
+            self,
+            samples=[self.samples[i] for i in keep],
+            values=lambda chosen: values(keep[chosen]),
+            blocks=None if blocks is None else lambda chosen: blocks(keep[chosen]),
+            annotations=self.annotations.iloc[keep] if self.annotations.shape[1] else self.annotations,
+        )
+
+    def with_genes(self, keep: np.ndarray) -> Self:
+        values, blocks = self.values, self.blocks
+        return replace(
+            self,
+            genes=[self.genes[i] for i in keep],
+            values=lambda chosen: values(chosen)[:, keep],
+            blocks=None if blocks is None else lambda chosen: (block[:, keep] for block in blocks(chosen)),
+            aliases={title: [names[i] for i in keep] for title, names in self.aliases.items()},
+        )
 
 
 def _columns_of_words(grid: Grid) -> list[int]:
@@ -72,8 +100,20 @@ def _could_be_ids(cells: list[str]) -> bool:
     return all(map(str.isdigit, filter(None, cells))) and 10 * len(set(cells)) >= 9 * len(cells)
 
 
+def _starts_with_annotation(grid: Grid, words: list[int]) -> bool:
+    """Whether the first column holds something like chromosomes, positions or types."""
+    title = grid.header[0]
+    if title.casefold() in _ROW_NUMBERS or title.casefold().endswith("id"):
+        return False
+    return (0 in words or describes_genes(title)) and not names_genes(title, grid.texts(0))
+
+
 def _id_columns(grid: Grid, words: list[int]) -> list[int | None]:
     """The columns that may name the genes, likeliest first. None stands for no such column."""
+    if _starts_with_annotation(grid, words):
+        titled = [i for i, title in enumerate(grid.header) if i and titles_gene_names(title)]
+        if found := titled or [i for i in words if names_genes(grid.header[i], grid.texts(i))]:
+            return [found[0]]
     if 0 in words and (grid.header[0].casefold() not in FEATURECOUNTS or len(words) == 1):
         return [0]
     names = max(
@@ -105,8 +145,9 @@ def genes_in_rows(
     *,
     decimal: str | None = None,
     notes: Sequence[str] = (),
+    asked: Collection[str] = (),
 ) -> Layout:
-    """The first `annotation_rows` rows describe the samples."""
+    """The first `annotation_rows` rows describe the samples, and the other columns the genes."""
     ids = grid.texts(id_column)
     described = {
         ids[row]: np.array(grid.row(row), object)[list(sample_columns)] for row in range(annotation_rows)
@@ -128,14 +169,32 @@ def genes_in_rows(
         cells = grid.with_columns([sample_columns[i] for i in chosen]).with_rows(rows).columns
         return to_numbers(cells, place, source=grid.source, separator=grid.separator, decimal=decimal)
 
-    return Layout(grid.source, samples, genes, values, pd.DataFrame(described), "rows", notes)
+    others = sorted(set(range(len(grid.header))).difference(sample_columns, [id_column]))
+    cells = {grid.header[i]: np.array(grid.texts(i), object)[rows].tolist() for i in others}
+    return Layout(
+        grid.source,
+        samples,
+        genes,
+        values,
+        pd.DataFrame(described),
+        "rows",
+        notes,
+        aliases={
+            title or "(unnamed)": names
+            for title, names in cells.items()
+            if title.casefold() in asked or names_genes(title, names)
+        },
+        gene_title=grid.header[id_column],
+        set_aside=list(cells),
+    )
 
 
 def _leading_annotations(grid: Grid, id_column: int, columns: list[int], asked: Collection[str]) -> int:
     for row, name in enumerate(grid.columns[id_column][: grid.n_rows - 1].cast(pa.large_string())):
         cells = [grid.columns[i][row : row + 1].cast(pa.large_string()) for i in columns[:200]]
         numbers, words = cell_kinds(pa.concat_arrays(cells))
-        if (numbers.any() or not words.any()) and str(name).strip().casefold() not in asked:
+        title = str(name).strip().casefold()
+        if (numbers.any() or not words.any()) and title not in asked and not describes_samples(title):
             return row
     return grid.n_rows - 1
 
@@ -156,7 +215,22 @@ def _across(
         described |= {titles.index(name) for name in FEATURECOUNTS}
     if titles[0] in _ROW_NUMBERS:
         described.add(0)
-    columns = [i for i in range(len(titles)) if i not in described and i != id_column]
+    titled = {i for i, title in enumerate(titles) if title in asked or describes_genes(title)}
+    # A sheet may still show that a column with such a title, say "End", is a sample.
+    readings = [described | titled, described] if titled - described - {id_column} else [described]
+    return [one for aside in readings for one in _beside(grid, words, id_column, aside, asked, decimal)]
+
+
+def _beside(
+    grid: Grid,
+    words: list[int],
+    id_column: int,
+    described: set[int],
+    asked: Collection[str],
+    decimal: str | None,
+) -> list[Layout]:
+    """The readings in which the samples are the columns other than `described`."""
+    columns = [i for i in range(len(grid.header)) if i not in described and i != id_column]
     if not columns:
         return []
     notes = []
@@ -168,31 +242,33 @@ def _across(
             "Took as no gene, but as describing the samples: "
             f"{first_few(_gene_names(grid.texts(id_column)[:leading]))}."
         )
-    layout = genes_in_rows(grid, id_column, columns, leading, decimal=decimal, notes=notes)
+    layout = genes_in_rows(grid, id_column, columns, leading, decimal=decimal, notes=notes, asked=asked)
     wordy = {grid.header[i]: _first_word(grid, i, id_column) for i in words if i != id_column}
     layouts = [replace(layout, wordy=wordy)]
     # With a header of several rows, any of them may hold the names.
     for row in range(min(leading, _NAME_COLUMNS)):
-        renamed = replace(grid, header=grid.row(row))
-        layouts.append(genes_in_rows(renamed, id_column, columns, leading, decimal=decimal, notes=notes))
+        names = grid.row(row)
+        renamed = genes_in_rows(replace(grid, header=names), id_column, columns, leading, decimal=decimal)
+        layouts.append(replace(layout, samples=renamed.samples, values=renamed.values))
     return layouts
 
 
 def _descriptions(grid: Grid, words: list[int], asked: Collection[str]) -> list[list[int]]:
     """The sets of columns that may describe samples in rows, likeliest first."""
     titles = [name.casefold() for name in grid.header]
-    described = sorted({*words, *(i for i, name in enumerate(titles) if name in asked or not name)})
+    titled = (i for i, name in enumerate(titles) if name in asked or not name or describes_samples(name))
+    described = sorted({*words, *titled})
     if 0 in described or not _could_be_ids(grid.texts(0)):
         return [described]
     # Whole numbers in the first column are names, unless it looks like the counts beside it.
     beside = next((i for i in range(1, len(titles)) if i not in described), 0)
-    titled = titles[0].startswith(("sample", "patient", "subject")) or titles[0] in ("id", *_ROW_NUMBERS)
-    if titled or not all(map(str.isdigit, grid.texts(beside))):
+    named = titles[0].startswith(_SAMPLE_TITLES) or titles[0] in ("id", *_ROW_NUMBERS)
+    if named or not all(map(str.isdigit, grid.texts(beside))):
         return [[0, *described]]
     return [described, [0, *described]]
 
 
-def _down(grid: Grid, described: list[int], decimal: str | None) -> list[Layout]:
+def _down(grid: Grid, words: list[int], described: list[int], decimal: str | None) -> list[Layout]:
     titles, first = [name.casefold() for name in grid.header], grid.texts(0)
     columns = sorted(set(range(len(titles))).difference(described))
     columns = [i for i in columns if not _is_summary(titles[i])]
@@ -217,9 +293,16 @@ def _down(grid: Grid, described: list[int], decimal: str | None) -> list[Layout]
         return Layout(grid.source, samples, genes, values, annotations, "columns", notes)
 
     names = [kept.texts(i) for i in range(min(len(described), _NAME_COLUMNS))] if kept else []
+    # Ages that happen to differ are no names.
+    names = [
+        cells
+        for i, cells in zip(described, names, strict=False)
+        if i == 0 or i in words or not describes_samples(titles[i]) or titles[i].startswith(_SAMPLE_TITLES)
+    ]
     names.sort(key=lambda cells: len(set(cells)) < len(cells))
     if not names or 2 * len(set(names[0])) <= len(names[0]):
-        names.insert(0, [f"row {row + 1}" for row in range(int(rows.sum()))])
+        numbered = layout([f"row {row + 1}" for row in range(int(rows.sum()))])
+        return [replace(numbered, has_sample_names=False), *map(layout, names)]
     return [layout(samples) for samples in names]
 
 
@@ -230,7 +313,9 @@ def table_layouts(
     words = _columns_of_words(grid)
     layouts = [one for ids in _id_columns(grid, words) for one in _across(grid, words, ids, asked, decimal)]
     layouts += [
-        one for described in _descriptions(grid, words, asked) for one in _down(grid, described, decimal)
+        one
+        for described in _descriptions(grid, words, asked)
+        for one in _down(grid, words, described, decimal)
     ]
     if alone and not layouts:
         raise JdebenchError(

@@ -3,7 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,8 @@ from jdebench.core.names import counted, first_few, folded
 from .layouts import Layout
 
 _NAME_HEADERS = ("sample", "samples", "sampleid", "samplename", "id", "name")
+_LONGEST_NAME = 500
+_TCGA_TYPE = re.compile(r"TCGA\W\w\w\W\w{4}\W(\d\d)", re.IGNORECASE)
 
 
 class Match(NamedTuple):
@@ -64,11 +67,86 @@ def _loosely(samples: list[str], listed: list[str]) -> np.ndarray | None:
     return None
 
 
+def _titles_names(title: object) -> bool:
+    return re.sub(r"[\W_]", "", str(title).casefold()) in _NAME_HEADERS
+
+
+def _words(name: str) -> str:
+    return re.sub(r"[\W_]+", ".", folded(name)).strip(".")
+
+
+def _held(long: str, short: Mapping[str, list[int]]) -> dict[int, str]:
+    """The short names that stand in a long one as whole words, each with the text around it."""
+    text = _words(long)[:_LONGEST_NAME]
+    # R puts an X before a digit, and a letter may follow a number, as in a barcode's 01A.
+    starts = [found.end() for found in re.finditer(r"^x(?=\d)|\.", text)]
+    ends = [found.start() for found in re.finditer(r"\.|$|(?<=\d)(?=[a-z])", text)]
+    spans = [(a, b) for a in (0, *starts) for b in ends if a < b and text[a:b] in short]
+    longest = [(a, b) for a, b in spans if sum(c <= a and b <= d for c, d in spans) == 1]
+    return {i: f"{text[:a]}*{text[b:]}" for a, b in longest for i in short[text[a:b]]}
+
+
+def _inside(long: list[str], short: list[str], numbers: bool) -> list[tuple[int, int]]:
+    """Positions of each long name and each short one within it. `numbers` lets a small one be a name."""
+    places: dict[str, list[int]] = {}
+    for i, name in enumerate(short):
+        places.setdefault(_words(name), []).append(i)
+    held = [_held(name, places) for name in long]
+    small = sum(word.isdecimal() and len(word) < 4 for word in places)
+    if 2 * small > len(places):
+        # Such a number is as likely a lane or a replicate, unless all else in the names is the same.
+        around = Counter(text for found in held for text in found.values())
+        usual = {text for text, count in around.items() if numbers and 2 * count > min(len(long), len(short))}
+        held = [{i: text for i, text in found.items() if text in usual} for found in held]
+    return [(i, j) for i, found in enumerate(held) for j in found]
+
+
+def _matches_inside(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int]) -> list[Match]:
+    """Matches where one side's names stand within the other's, as in paths and barcodes."""
+    found, doubts = [], []
+    for column, layout in product(columns, layouts):
+        listed, titled = sheet.iloc[:, column].tolist(), _titles_names(sheet.columns[column])
+        samples = layout.samples if layout.has_sample_names else []
+        for links in (
+            _inside(samples, listed, titled),
+            [link[::-1] for link in _inside(listed, samples, True)],
+        ):
+            ours, theirs = Counter(i for i, _ in links), Counter(j for _, j in links)
+            if 2 * min(len(ours), len(theirs)) <= min(len(samples), len(listed)):
+                continue
+            if doubtful := [(i, j) for i, j in links if ours[i] > 1 or theirs[j] > 1]:
+                doubts.append(_doubt(layout, listed, links, *doubtful[0]))
+                continue
+            rows = np.full(len(samples), -1)
+            rows[list(ours)] = list(theirs)
+            found.append(
+                Match(layout, column, rows, (len(links), False, titled, len(links) / len(rows)), False)
+            )
+    if doubts and not found:
+        raise doubts[0]
+    return found
+
+
+def _doubt(
+    layout: Layout, listed: list[str], links: list[tuple[int, int]], sample: int, row: int
+) -> JdebenchError:
+    if len(samples := [repr(layout.samples[i]) for i, j in links if j == row]) > 1:
+        return JdebenchError(
+            f"The sheet's {listed[row]!r} fits {len(samples)} names in {layout.source}: "
+            f"{first_few(samples)}. Write the full names in the sheet, or keep one kind with "
+            "--sample-filter=TEXT, where only their names hold TEXT."
+        )
+    return JdebenchError(
+        f"{layout.samples[sample]!r} in {layout.source} fits several rows of the sheet: "
+        f"{first_few(repr(listed[j]) for i, j in links if i == sample)}. Give the sheet one row for each "
+        "sample, under the matrix's name for it."
+    )
+
+
 def _matches(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int], exact: bool) -> list[Match]:
     found = []
     for column in columns:
-        listed = sheet.iloc[:, column].tolist()
-        titled = re.sub(r"[\W_]", "", str(sheet.columns[column]).casefold()) in _NAME_HEADERS
+        listed, titled = sheet.iloc[:, column].tolist(), _titles_names(sheet.columns[column])
         for layout in layouts:
             rows = _rows_of(layout.samples, listed) if exact else _loosely(layout.samples, listed)
             if rows is not None and (count := _distinct(rows)):
@@ -80,6 +158,8 @@ def _best_match(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[in
     found = _matches(layouts, sheet, columns, exact=True)
     if not any(match.merit[0] == min(len(sheet), len(match.rows)) for match in found):
         found += _matches(layouts, sheet, columns, exact=False)
+    if not any(2 * match.merit[0] > min(len(sheet), len(match.rows)) for match in found):
+        found += _matches_inside(layouts, sheet, columns)
     if not found:
         sides = dict.fromkeys(first_few(layout.samples, 3) for layout in layouts[:3])
         raise JdebenchError(
@@ -107,7 +187,13 @@ def _best_match(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[in
 
 
 def match_samples(
-    layouts: Sequence[Layout], sheet: pd.DataFrame, name_column: int | None, source: object, notes: list[str]
+    layouts: Sequence[Layout],
+    sheet: pd.DataFrame,
+    name_column: int | None,
+    source: object,
+    notes: list[str],
+    *,
+    drop_unmatched: bool = False,
 ) -> tuple[Layout, np.ndarray, pd.DataFrame]:
     """The reading that fits the sheet, the positions of its listed samples, and their rows of the sheet."""
     columns = [i for i in range(sheet.shape[1]) if 2 * sheet.iloc[:, i].nunique() > len(sheet)] or [0]
@@ -135,17 +221,23 @@ def match_samples(
             f"{source} has no header: it starts with sample {sheet.columns[column]}. Name its columns sample "
             "and class."
         )
-    if unlisted and absent:
+    if unlisted and absent and not drop_unmatched:
         raise JdebenchError(
             f"Some names do not match. Only in {layout.source}: {first_few(unlisted)}. Only in {source}: "
-            f"{first_few(absent)}. Make them agree, or delete the sheet's rows for samples that are "
-            "not there."
+            f"{first_few(absent)}. Make them agree, or leave all of these out with --drop-unmatched."
         )
     if not exact:
         example = next(i for i in chosen if layout.samples[i] != listed[rows[i]])
         notes.append(
             f"Matched names such as {layout.samples[example]!r} to the sheet's {listed[rows[example]]!r}."
         )
+        types = Counter(found[1] for i in chosen if (found := _TCGA_TYPE.match(layout.samples[i])))
+        if len(types) > 1 and not _TCGA_TYPE.match(listed[rows[example]]):
+            kinds = first_few(f"{kind} ({count})" for kind, count in types.most_common())
+            notes.append(
+                f"The sheet names patients, but their barcodes are of several sample types: {kinds}. "
+                "--sample-filter=-01A keeps primary tumours."
+            )
     if unlisted:
         notes.append(
             f"Left out {counted(len(unlisted), 'sample')} that the sheet lacks: {first_few(unlisted)}."

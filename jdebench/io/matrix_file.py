@@ -1,8 +1,10 @@
 """From the readings of a file and its sample sheet to a labelled matrix."""
 
+import difflib
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,8 +13,9 @@ import pandas as pd
 
 from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import LARGE_CELLS, Matrix
-from jdebench.core.names import counted, find_name, first_few, make_unique
+from jdebench.core.names import counted, find_name, first_few, folded, make_unique
 
+from .annotation import is_name
 from .formats import existing_file
 from .layouts import Layout
 from .limits import require_moderate
@@ -58,6 +61,64 @@ class MatrixFile(NamedTuple):
         return matrix
 
 
+def _named_by(layout: Layout, title: str, notes: list[str]) -> Layout:
+    columns = {layout.gene_title or "(unnamed)": layout.genes, **layout.aliases}
+    if not layout.aliases and folded(title) != folded(layout.gene_title):
+        raise JdebenchError(
+            f"{layout.source} has no column {title!r} of gene names. Leave out --gene-column."
+        )
+    title = list(columns)[find_name("gene column", title, columns)]
+    names = columns.pop(title)
+    genes = [name if is_name(name) else own for name, own in zip(names, layout.genes, strict=True)]
+    if lacking := sum(not is_name(name) for name in names):
+        notes.append(f"Kept the id of {counted(lacking, 'gene')} with no name in {title!r}.")
+    return replace(layout, genes=genes, gene_title=title, aliases=columns)
+
+
+def _without_genes(layout: Layout, names: Sequence[str], notes: list[str]) -> Layout:
+    known = [*layout.genes, *layout.set_aside, *layout.annotations.columns]
+    spellings, unwanted = set(map(folded, known)), set(map(folded, names))
+    for name in names:
+        if folded(name) not in spellings:
+            nearest = difflib.get_close_matches(name, known, n=1)
+            guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+            raise JdebenchError(
+                f"--exclude names {name!r}, which is no gene or trait of {layout.source}.{guess}"
+            )
+    notes.append(f"Left out, as asked: {first_few(names)}.")
+    return layout.with_genes(np.flatnonzero([folded(gene) not in unwanted for gene in layout.genes]))
+
+
+def choose_genes(
+    file: MatrixFile, gene_column: str | None, exclude: Sequence[str], notes: list[str]
+) -> MatrixFile:
+    """Name the genes by the column that is asked for, and leave out those in `exclude`."""
+    layout = file.layout
+    if gene_column is not None:
+        layout = _named_by(layout, gene_column, notes)
+    elif layout.aliases:
+        titles = first_few(map(repr, layout.aliases))
+        notes.append(
+            f"Lists of genes may also use the names in {titles}; --gene-column names the hits by one."
+        )
+    return file._replace(layout=_without_genes(layout, exclude, notes) if exclude else layout)
+
+
+def _with_text(layouts: Sequence[Layout], text: str) -> list[Layout]:
+    """The readings, each with only the samples whose names hold this text."""
+    narrowed = []
+    for layout in layouts:
+        keep = np.flatnonzero([folded(text) in folded(name) for name in layout.samples])
+        if len(keep):
+            note = f"Took the {len(keep):,} of {len(layout.samples):,} samples whose names hold {text!r}."
+            narrowed.append(replace(layout.with_samples(keep), notes=[*layout.notes, note]))
+    if not narrowed:
+        raise JdebenchError(
+            f"--sample-filter is {text!r}, but no sample's name holds that: {first_few(layouts[0].samples)}."
+        )
+    return narrowed
+
+
 def _without_sheet(layouts: Sequence[Layout], class_column: str | None) -> Layout:
     wanted = (class_column or CLASS).casefold()
     fitting = [one for one in layouts if wanted in map(str.casefold, one.annotations.columns)] or layouts
@@ -86,9 +147,14 @@ def identify_samples(
     class_column: str | None,
     sample_column: str | None,
     notes: list[str],
+    *,
+    sample_filter: str | None = None,
+    drop_unmatched: bool = False,
 ) -> MatrixFile:
     """Choose the reading that holds the samples, and gather what is known about each."""
     matching: list[str] = []
+    if sample_filter:
+        layouts = _with_text(layouts, sample_filter)
     if sheet_path is None or Path(sheet_path).suffix.lower() == ".cls":
         layout = _without_sheet(layouts, class_column)
         chosen = np.arange(len(layout.samples))
@@ -100,10 +166,13 @@ def identify_samples(
     else:
         listed = read_sheet(sheet_path, class_column)
         column = None if sample_column is None else find_name("sheet column", sample_column, listed.columns)
-        layout, chosen, sheet = match_samples(layouts, listed, column, sheet_path, matching)
+        layout, chosen, sheet = match_samples(
+            layouts, listed, column, sheet_path, matching, drop_unmatched=drop_unmatched
+        )
     if repeated := [name or "(unnamed)" for name, count in Counter(sheet.index).items() if count > 1]:
         raise JdebenchError(
-            f"{layout.source} has sample {first_few(repeated)} more than once. Give each its own name."
+            f"{layout.source} has sample {first_few(repeated)} more than once. Give each its own name; "
+            "a long table, with a row for each gene and sample, must be pivoted first."
         )
     if layout.annotations.shape[1]:
         taken = set(map(str.casefold, sheet.columns))
@@ -132,5 +201,10 @@ def class_labels(sheet: pd.DataFrame, class_column: str | None, required: bool) 
         choices = (f"{column.name!r} ({first_few(column.dropna().unique(), 3)})" for column in others[:12])
         raise JdebenchError(
             f"No column is named {CLASS!r}. Choose one with --class-column: {'; '.join(choices)}."
+        )
+    if sheet.columns.empty:
+        raise JdebenchError(
+            f"The file does not describe its samples, so it has no {class_column!r}. Add --samples SHEET, a "
+            "table with their names and that column."
         )
     return sheet.iloc[:, find_name("class column", class_column or CLASS, sheet.columns)]

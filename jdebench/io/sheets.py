@@ -10,9 +10,10 @@ import pandas as pd
 from jdebench.core.errors import JdebenchError
 from jdebench.core.names import first_few
 
+from .annotation import titles_gene_names
 from .delimited import is_comment, read_text
 from .formats import existing_file
-from .grid import PARQUET, WORKBOOKS, filled, parquet_grid, worksheets
+from .grid import WORKBOOKS, filled, is_parquet, parquet_grid, worksheets
 from .layouts import GENE_HEADERS
 
 
@@ -22,7 +23,7 @@ def _key(name: str) -> str:
 
 def _rows(path: Path, is_header: Callable[[list[str]], bool]) -> list[list[str]]:
     """The rows that hold anything; of a workbook, those of the first worksheet with a fitting header."""
-    if path.suffix.lower() in PARQUET:
+    if is_parquet(path):
         grid = parquet_grid(path)
         rows = [grid.header, *map(list, zip(*map(grid.texts, range(len(grid.header))), strict=True))]
     elif path.suffix.lower() in WORKBOOKS:
@@ -151,7 +152,8 @@ def _gene_columns(row: list[str]) -> list[int]:
         return [1]  # A vector, as R writes it.
     if {"gene_a", "gene_b"} <= set(keys):
         return _pair_columns(row)
-    return [keys.index(name) for name in GENE_HEADERS if name in keys][:1]
+    usual = [keys.index(name) for name in GENE_HEADERS if name in keys]
+    return (usual or [i for i, title in enumerate(row) if titles_gene_names(title)])[:1]
 
 
 def read_genes(path: str | Path) -> list[str]:

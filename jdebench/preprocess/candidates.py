@@ -54,9 +54,10 @@ def _look_up(names: pd.Index, matrix: Matrix) -> list[list[int]]:
     readings = [[[column] if column >= 0 else found for column, found in zip(exact, loose, strict=True)]]
     if matrix.aliases is not None:
         readings += [_by_spelling(pd.Index(cells), wanted) for _, cells in matrix.aliases.items()]
-    # One number is a different gene in each system of ids, so all are taken from the one that fits best.
+    # One number is a different gene in each system of ids, so all are taken from one system.
     numbers = [i for i, name in enumerate(wanted) if name.isdecimal()]
-    numbered = max(readings, key=lambda reading: sum(bool(reading[i]) for i in numbers))
+    systems = readings[:1] if numbers and _named_by_numbers(matrix.genes) else readings
+    numbered = max(systems, key=lambda reading: sum(bool(reading[i]) for i in numbers))
     return [
         numbered[i] if name.isdecimal() else next((reading[i] for reading in readings if reading[i]), [])
         for i, name in enumerate(wanted)

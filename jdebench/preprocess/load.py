@@ -13,8 +13,9 @@ from pydantic import Field
 from jdebench.contracts.component import checked
 from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import Matrix
+from jdebench.io.annotation import check_for_traits
 from jdebench.io.formats import existing_file, read_layouts
-from jdebench.io.matrix_file import CLASS, class_labels, identify_samples
+from jdebench.io.matrix_file import CLASS, choose_genes, class_labels, identify_samples
 
 from . import Transform
 from .affected import LEFT_OUT, Affected
@@ -54,6 +55,10 @@ def load_expression(
     decimal: Literal[".", ","] | None = None,
     worksheet: str | None = None,
     layer: str | None = None,
+    gene_column: str | None = None,
+    exclude: Sequence[str] = (),
+    sample_filter: str | None = None,
+    drop_unmatched: bool = False,
     needed_genes: Sequence[str] | None = None,
 ) -> Expression:
     """Read a matrix, match it to its sample sheet by name, and put it on a log scale.
@@ -71,13 +76,23 @@ def load_expression(
     if min_samples and min_count is None:
         raise JdebenchError("--min-samples belongs to the low-count filter: give --min-count too.")
 
-    asked = {name.casefold() for name in (class_column or CLASS, *annotations) if name}
+    exclude = [exclude] if isinstance(exclude, str) else exclude
+    asked = {name.casefold() for name in (class_column or CLASS, gene_column, *annotations, *exclude) if name}
     layouts = read_layouts(existing_file(path), asked, decimal=decimal, worksheet=worksheet, layer=layer)
     layouts = [layout for layout in layouts if genes_in in (None, layout.genes_in)]
     if not layouts:
         raise JdebenchError(f"{path} has no matrix with genes in {genes_in or 'rows or columns'}.")
     notes: list[str] = []
-    file = identify_samples(layouts, samples, class_column, sample_column, notes)
+    file = identify_samples(
+        layouts,
+        samples,
+        class_column,
+        sample_column,
+        notes,
+        sample_filter=sample_filter,
+        drop_unmatched=drop_unmatched,
+    )
+    file = choose_genes(file, gene_column, exclude, notes)
     two_classes = two_classes or contrast is not None
     labels = class_labels(file.sheet, class_column, required=two_classes)
     kept, y, class_names = np.arange(len(file.sheet)), None, None
@@ -87,6 +102,8 @@ def load_expression(
     # Of a large file, `matrix` holds only some samples at first: enough to choose the scale.
     large = file if needed_genes is not None and file.is_large(kept) else None
     matrix = file.read(kept if large is None else spread_rows(kept, len(file.layout.genes)), notes)
+    if file.layout.blocks is None:
+        check_for_traits(matrix, file.layout.genes_in, notes, ask=transform == "auto")
     del file, layouts
     pa.default_memory_pool().release_unused()
 

@@ -32,7 +32,7 @@ class Scan:
     run: engine.Run
     #: For each scored row of `table`, its gene or its two genes as columns of `data.cohort.X`.
     columns: np.ndarray
-    #: How many pairs, or genes, were candidates.
+    #: How many pairs, or genes, were tested: those of unranked genes do not count.
     candidates: int
     #: None if nothing was tested.
     inference: engine.Inference | None

@@ -96,7 +96,7 @@ def _best_pairs(run: PairRun, data: Prepared, options: ScanOptions) -> Scan:
         columns["p_pooled"] = inference.p_pooled
     columns |= describe_pairs(data.cohort, pairs, names, data.class_names, run.method.correlation)
     columns |= {f"method_{k}" if k in columns else k: v for k, v in run.own_columns(pairs).items()}
-    return Scan(pd.DataFrame(columns, copy=False), data, run, pairs, run.n_candidates, inference)
+    return Scan(pd.DataFrame(columns, copy=False), data, run, pairs, run.n_usable_pairs, inference)
 
 
 def _all_genes(run: engine.Run, data: Prepared, options: ScanOptions) -> Scan:
