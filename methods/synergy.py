@@ -11,14 +11,15 @@ from jdebench import correlation_score
 from jdebench.kernels import clipped
 
 
-def _log_unexplained(r: np.ndarray) -> np.ndarray:
-    return np.log(1 - clipped(r) ** 2)
+def _unexplained(r: np.ndarray) -> np.ndarray:
+    return 1 - clipped(r) ** 2
 
 
 @correlation_score(robust=True, invariances=("shift", "scale", "sign", "label_swap"))
 def synergy(
     r: np.ndarray, r0: np.ndarray, r1: np.ndarray, n0: int, n1: int, null_spread: np.ndarray
 ) -> np.ndarray:
-    share = n0 / (n0 + n1)
-    gain = (_log_unexplained(r) - share * _log_unexplained(r0) - (1 - share) * _log_unexplained(r1)) / 2
-    return gain / null_spread
+    overall, within0, within1 = _unexplained(r), _unexplained(r0), _unexplained(r1)
+    # The three logarithms as two.
+    gain = np.log(overall / within1) - n0 / (n0 + n1) * np.log(within0 / within1)
+    return gain / 2 / null_spread

@@ -2,7 +2,8 @@
 
 Each data set takes up to 140 samples and 750 genes of a matrix, split into two classes at random. Ten pairs
 are planted by rearranging the own values of 20 untied genes to follow the ranks of a normal pair. `noise`
-is 80 samples of normal genes. All pairs are scanned with 39 permutations, at FDR 0.05.
+is 80 samples of normal genes; in `normal`, the planted pairs are exactly normal too.
+All pairs are scanned with 39 permutations, at FDR 0.05.
 """
 
 import argparse
@@ -42,7 +43,7 @@ def read(folder: Path) -> np.ndarray:
 
 
 def draw(
-    real: np.ndarray | None, pattern: str | None, rng: np.random.Generator
+    real: np.ndarray | None, exact: bool, pattern: str | None, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray, set]:
     if real is None:
         X = rng.standard_normal((80, 750))
@@ -57,7 +58,7 @@ def draw(
         r, (first, own) = np.where(y, r1, r0), rng.standard_normal((2, len(y)))
         normal = first + move * y, r * first + np.sqrt(1 - r**2) * own - move * y
         for gene, values in zip(pair, normal, strict=True):
-            X[np.argsort(values), gene] = np.sort(values if real is None else X[:, gene])
+            X[np.argsort(values), gene] = np.sort(values if exact else X[:, gene])
     return X, y, {frozenset(pair) for pair in pairs.tolist()}
 
 
@@ -73,7 +74,9 @@ def outcome(X: np.ndarray, y: np.ndarray, planted: set, settings: dict) -> float
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("matrices", nargs="+", help="folders that hold expression.tsv.gz, or `noise`")
+    parser.add_argument(
+        "matrices", nargs="+", help="folders that hold expression.tsv.gz, or noise, or normal"
+    )
     parser.add_argument("--patterns", nargs="+", choices=[*PATTERNS, "null"], default=["on/off", "gap"])
     parser.add_argument("--methods", nargs="+", choices=METHODS, default=list(METHODS))
     parser.add_argument("--replicates", type=int, default=20)
@@ -81,12 +84,12 @@ def main() -> None:
     options = parser.parse_args()
     print("matrix | pattern |", " | ".join(f"{name} (standard error)" for name in options.methods))
     for matrix in map(Path, options.matrices):
-        real = None if matrix.name == "noise" else read(matrix)
+        real = None if matrix.name in ("noise", "normal") else read(matrix)
         for pattern in options.patterns:
             found = []
             for replicate in range(options.replicates):
                 rng = generator(options.seed, matrix.name, pattern, replicate)
-                data = draw(real, None if pattern == "null" else pattern, rng)
+                data = draw(real, matrix.name == "normal", None if pattern == "null" else pattern, rng)
                 found.append([outcome(*data, METHODS[name]) for name in options.methods])
             means, errors = np.mean(found, axis=0), np.std(found, axis=0, ddof=1) / np.sqrt(len(found))
             cells = (f"{mean:.3f} ({error:.3f})" for mean, error in zip(means, errors, strict=True))

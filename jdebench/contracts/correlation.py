@@ -65,18 +65,22 @@ class CorrelationMethod(PairMethod):
 
     def prepare(self, cohort: Cohort, request: Request, batch: threading.local | None = None) -> PairScorer:
         tied = cohort.tied_genes(self.settings["max_tied"])
-        correlations = (
-            BatchedCorrelations(cohort, tied, batch)
-            if batch
-            else ClassCorrelations(cohort, self.correlation, tied)
+        uses_tiles, dtype = (
+            request.pairs is None and cohort.n_genes > _FEW_GENES,
+            np.dtype(self.settings["precision"]).type,
         )
+        correlations: ClassCorrelations
+        if batch:
+            correlations = BatchedCorrelations(cohort, tied, batch)
+        else:
+            tiled = (0, 1) if uses_tiles and dtype is np.float32 else ()
+            correlations = ClassCorrelations(cohort, self.correlation, tied, tiled)
         formula = Formula(self, correlations)
         if self not in _KNOWN_ELEMENTWISE:
             formula.require_elementwise()
             _KNOWN_ELEMENTWISE.add(self)
         tile, tolerance = None, Tolerance()
-        if request.pairs is None and cohort.n_genes > _FEW_GENES:
-            dtype = np.dtype(self.settings["precision"]).type
+        if uses_tiles:
             # A batch works out the larger class from sums over all samples, and divides by weights near 0.5.
             terms = len(cohort.y) + 32 if batch else max(cohort.class_sizes)
             measure = partial(formula_error, formula.probe, terms, dtype)

@@ -45,7 +45,7 @@ def _indexed(**genes: Any) -> Layout:
 
 def _limit(dtype: type, steep_near_one: bool) -> float:
     """A pair whose correlation in a tile is beyond this, or NaN, is left to its exact score."""
-    return SAFE_CORRELATION[dtype] if steep_near_one else np.inf
+    return SAFE_CORRELATION[dtype] if steep_near_one else 1.01
 
 
 class Formula:
@@ -125,17 +125,14 @@ class Formula:
         if self.cohort.n_genes < _FUSED_GENES or needs_float64 or not self.wanted or numba.config.DISABLE_JIT:
             return None
         trace = Trace()
-        tiles = {name: trace.tile() for name in sorted(self.wanted)}
-        undecided = trace.any_beyond(
-            [tiles[k] for k in CORRELATIONS if k in tiles], _limit(np.float32, steep_near_one)
-        )
+        limit = _limit(np.float32, steep_near_one)
+        tiles = {name: trace.tile(limit if name in CORRELATIONS else np.inf) for name in sorted(self.wanted)}
 
         def layout(values: np.ndarray, gene: str) -> Any:
             return trace.genes("rows" if gene == "a" else "columns", values)
 
         try:
-            scores = self._call(self.method.function, tiles, np.float32, layout)
-            return trace.compiled(np.where(undecided, np.inf, scores))
+            return trace.compiled(self._call(self.method.function, tiles, np.float32, layout))
         except Exception:
             # It has worked on arrays, so the symbols are at fault. NumPy will evaluate it.
             return None
@@ -159,7 +156,7 @@ class Formula:
             scores, undecided = self._scores(copies, dtype, shape, a=(rows, None), b=(None, columns)), 0
             if beyond:
                 np.copyto(scores, np.inf, where=(unsure := np.logical_or.reduce(beyond)))
-                undecided = np.count_nonzero(unsure)
+                undecided = int(np.count_nonzero(unsure))
         if dtype is np.float32 and undecided > _MANY_UNDECIDED * scores.size:
             return self._tile(None, np.float64, steep_near_one, rows, columns)
         return scores

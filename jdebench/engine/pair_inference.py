@@ -63,8 +63,14 @@ class _Null(NamedTuple):
     fell_back: bool
 
     def plus(self, other: "_Null") -> "_Null":
-        sums = (mine + theirs for mine, theirs in zip(self[:4], other[:4], strict=True))
-        return _Null(*sums, np.append(self.maxima, other.maxima), self.fell_back | other.fell_back)  # type: ignore[call-arg]
+        return _Null(
+            self.counts + other.counts,
+            self.squares + other.squares,
+            self.exceedances + other.exceedances,
+            self.usable_pairs + other.usable_pairs,
+            np.append(self.maxima, other.maxima),
+            self.fell_back or other.fell_back,
+        )
 
 
 def _no_null(thresholds: int, pairs: int) -> _Null:
@@ -113,7 +119,7 @@ class _PooledNull(NullTally[_Null]):
         return self.null._asdict() | {"thresholds": self.ascending, "scores": self.scores}
 
     def restore(self, state: dict[str, np.ndarray]) -> None:
-        self.null = _Null(*(state[name][()] for name in _Null._fields))
+        self.null = _Null._make(state[name][()] for name in _Null._fields)
 
     def fdr(self, mean: np.ndarray, permutations: int) -> np.ndarray:
         """At each threshold, from its mean null count. The observed labels count as one permutation."""

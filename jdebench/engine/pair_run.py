@@ -38,6 +38,11 @@ def _ordered(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.minimum(first, second), np.maximum(first, second)
 
 
+def _distinct(pairs: np.ndarray, genes: int) -> np.ndarray:
+    a, b = _ordered(pairs)
+    return np.column_stack(np.divmod(np.unique((a * genes + b)[a < b]), genes))
+
+
 class PairRun(Run):
     """A pair method on a cohort. `pairs` restricts the candidates; otherwise they are all pairs."""
 
@@ -51,8 +56,7 @@ class PairRun(Run):
                     f"{method.name} is a search that chooses its own pairs, so it cannot score a list. "
                     "Give it all pairs (in a study, simulator.mode=all)."
                 )
-            a, b = _ordered(pairs)
-            pairs = np.column_stack(np.divmod(np.unique((a * cohort.n_genes + b)[a < b]), cohort.n_genes))
+            pairs = _distinct(pairs, cohort.n_genes)
         if (
             method.permute_within
             and np.shape(groups := method.settings[method.permute_within]) == cohort.y.shape
@@ -137,6 +141,12 @@ class PairRun(Run):
             lambda part: blocks.exact(*_ordered(part)), chunks(candidates), self.resources.threads
         )
         return np.concatenate([np.empty(0), *parts])
+
+    def sample(self, pairs: np.ndarray) -> np.ndarray:
+        """As `score`, for a run that scores nothing else: the method need not prepare for all pairs."""
+        twin = copy(self)
+        twin.pairs = None if self.method.search else _distinct(pairs, self.cohort.n_genes)
+        return twin.score(pairs)
 
     def top(self, k: int) -> Ranked:
         if self._best is None or self._best[0] < k:

@@ -74,7 +74,7 @@ def choose_ladder(run: "PairRun", permutations: int) -> Ladder:
     steps = steps[steps < best[-1]]
     single = run.using(run.resources.for_one_task())
     null = map_in_threads(
-        lambda number: single.permuted(number).score(_random_pairs(run, _PILOT_PAIRS, number)),
+        lambda number: single.permuted(number).sample(_random_pairs(run, _PILOT_PAIRS, number)),
         range(1, min(permutations, _PILOT_PERMUTATIONS) + 1),
         run.resources.threads,
     )

@@ -58,7 +58,7 @@ def _standardise(by_gene: np.ndarray, samples: np.ndarray, out: Standardised) ->
 
 def standardise(by_gene: np.ndarray, samples: np.ndarray, dtype: type | None = np.float64) -> Standardised:
     """`dtype` is that of `unit`; None leaves it empty."""
-    unit = np.empty((len(by_gene), len(samples) if dtype else 0), dtype or np.float32)
+    unit: np.ndarray = np.empty((len(by_gene), len(samples) if dtype else 0), dtype or np.float32)
     out = Standardised(unit, *np.empty((3, len(by_gene))))
     _standardise(by_gene, samples, out)
     return out

@@ -9,6 +9,7 @@ permutations needs it once, and then one product each, over the smaller class.
 """
 
 import threading
+from collections.abc import Collection
 from functools import cached_property
 from typing import Any, Literal
 
@@ -62,111 +63,6 @@ def _combine_tiles(
             out[i, j] = _combined(first[i, j], second[i, j], a, (b0[j], b1[j], b2[j]))
 
 
-class ClassCorrelations:
-    """`tied` genes are never ranked, so their values in a tile are arbitrary."""
-
-    def __init__(self, cohort: Cohort, correlation: Correlation, tied: np.ndarray | None = None) -> None:
-        self.cohort, self.correlation = cohort, correlation
-        self.tied = np.empty(0, np.intp) if tied is None else tied
-        self._cast: dict[tuple[str, type], np.ndarray] = {}
-        ranked = correlation == "spearman"
-        self.classes = self._by_class(ranks_within(cohort, cohort.y)) if ranked else self.raw
-
-    def _by_class(self, by_gene: np.ndarray, dtypes: tuple = (np.float64, np.float64)) -> list[Standardised]:
-        return [standardise(by_gene, np.flatnonzero(self.cohort.y == c), dtypes[c]) for c in (0, 1)]
-
-    @cached_property
-    def raw(self) -> list[Standardised]:
-        """Each class on the data's own scale, whatever the correlation."""
-        return self._by_class(self.cohort.by_gene)
-
-    @cached_property
-    def moments(self) -> dict[str, np.ndarray]:
-        """Each gene's mean0, mean1, sd0, sd1 (with n - 1) and difference, which is mean1 - mean0."""
-        first, second = self.raw
-        found = {"difference": (second.pivot - first.pivot) + (second.offset - first.offset)}
-        for label, (side, size) in enumerate(zip(self.raw, self.cohort.class_sizes, strict=True)):
-            found[f"mean{label}"] = side.pivot + side.offset
-            found[f"sd{label}"] = side.norm / np.sqrt(max(size - 1, 1))
-        return found
-
-    @cached_property
-    def _weights(self) -> np.ndarray:
-        """w0, w1 and d of every gene."""
-        (n0, n1), (first, second) = self.cohort.class_sizes, self.raw
-        parts = np.array([first.norm, second.norm, self.moments["difference"] * np.sqrt(n0 * n1 / (n0 + n1))])
-        total = np.hypot.reduce(parts, axis=0)
-        return parts / np.where(total > 0, total, 1.0)
-
-    def _units(self, name: str, dtype: type = np.float64) -> np.ndarray:
-        cohort = self.cohort
-        if name == "r" and self.correlation == "spearman":
-            return cohort.shared(
-                ("rank units", dtype), lambda: pooled_ranks(cohort).astype(dtype, copy=False)
-            )
-        if name == "r":
-            everyone = np.arange(len(cohort.y))
-            return cohort.shared(("units", dtype), lambda: standardise(cohort.by_gene, everyone, dtype).unit)
-        if (name, dtype) not in self._cast:
-            units = self.classes[int(name[1])].unit.astype(dtype, copy=dtype is not np.float64)
-            if dtype is not np.float64:
-                units[self.tied] = 0  # Their correlations of 1 would look like work for the exact score.
-            self._cast[name, dtype] = units
-        return self._cast[name, dtype]
-
-    def _products(self, wanted: frozenset[str]) -> list[str]:
-        """The correlations that come from dot products."""
-        pooled = not wanted.isdisjoint(("r", NULL_SPREAD))
-        if pooled and self.correlation == "pearson":
-            return ["r0", "r1"]
-        return [name for name in CORRELATIONS if name in wanted or (pooled and name == "r")]
-
-    def _listed_products(self, names: list[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
-        return {name: listed_dots(self._units(name), a, b) for name in names}
-
-    def listed(self, wanted: frozenset[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
-        found = self._listed_products(self._products(wanted), a, b)
-        if "r" not in found and not wanted.isdisjoint(("r", NULL_SPREAD)):
-            found["r"] = _combined(found["r0"], found["r1"], self._weights[:, a], self._weights[:, b])
-        found = {name: np.minimum(np.maximum(r, -1.0), 1.0) for name, r in found.items()}
-        if NULL_SPREAD in wanted:
-            found[NULL_SPREAD] = listed_null_spread(self._units("r"), a, b, found["r"])
-        return {name: found[name] for name in wanted}
-
-    def _tile_units(self, name: str, genes: slice, dtype: type) -> np.ndarray:
-        return self._units(name, dtype)[genes]
-
-    def _product(self, name: str, rows: slice, columns: slice, dtype: type, out: np.ndarray) -> np.ndarray:
-        return np.matmul(
-            self._tile_units(name, rows, dtype), self._tile_units(name, columns, dtype).T, out=out
-        )
-
-    def _null_spread(self, r: np.ndarray, rows: slice, columns: slice, out: np.ndarray) -> np.ndarray:
-        units = self._units("r", r.dtype.type)
-        tile_null_spread(units[rows], units[columns], r, out)
-        return out
-
-    def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
-        """float32 tiles are valid until this thread asks for the next, and must not be changed."""
-        shape = rows.stop - rows.start, columns.stop - columns.start
-
-        def room(name: str) -> np.ndarray:
-            return scratch_tile(name, shape) if dtype is np.float32 else np.empty(shape)
-
-        found = {
-            name: self._product(name, rows, columns, dtype, room(name)) for name in self._products(wanted)
-        }
-        if "r" not in found and not wanted.isdisjoint(("r", NULL_SPREAD)):
-            if ("weights", dtype) not in self._cast:
-                self._cast["weights", dtype] = self._weights.astype(dtype)
-                self._cast["weights", dtype][:, self.tied] = 0
-            weights, found["r"] = self._cast["weights", dtype], room("r")
-            _combine_tiles(found["r0"], found["r1"], weights, weights, rows.start, columns.start, found["r"])
-        if NULL_SPREAD in wanted:
-            found[NULL_SPREAD] = self._null_spread(found["r"], rows, columns, room(NULL_SPREAD))
-        return {name: found[name] for name in wanted}
-
-
 @kernel(fastmath=REORDER_SUMS)
 def _listed_within(
     by_gene: np.ndarray, members: np.ndarray, side: Standardised, a: np.ndarray, b: np.ndarray
@@ -192,6 +88,125 @@ def _unit_value(value: float, pivot: float, offset: float, scale: float) -> floa
     return (value - pivot - offset) * scale
 
 
+class ClassCorrelations:
+    """`tied` genes are never ranked, so their values in a tile are arbitrary.
+
+    The classes in `tiled` are laid out for float32 tiles at once, which saves a second pass over them.
+    """
+
+    def __init__(
+        self,
+        cohort: Cohort,
+        correlation: Correlation,
+        tied: np.ndarray | None = None,
+        tiled: Collection[int] = (),
+    ) -> None:
+        self.cohort, self.correlation = cohort, correlation
+        self.tied = np.empty(0, np.intp) if tied is None else tied
+        self._values = ranks_within(cohort, cohort.y) if correlation == "spearman" else cohort.by_gene
+        self._members = [np.flatnonzero(cohort.y == label) for label in (0, 1)]
+        self.classes = [self._standardised(c, np.float32 if c in tiled else None) for c in (0, 1)]
+        self._cast: dict[tuple[str, type], np.ndarray] = {
+            (f"r{c}", np.float32): self.classes[c].unit for c in tiled
+        }
+
+    def _standardised(self, label: int, dtype: type | None) -> Standardised:
+        found = standardise(self._values, self._members[label], dtype)
+        found.unit[self.tied] = 0  # Their correlations of 1 would look like work for the exact score.
+        return found
+
+    @cached_property
+    def raw(self) -> list[Standardised]:
+        """Each class on the data's own scale, whatever the correlation."""
+        if self.correlation == "pearson":
+            return self.classes
+        return [standardise(self.cohort.by_gene, members, None) for members in self._members]
+
+    @cached_property
+    def moments(self) -> dict[str, np.ndarray]:
+        """Each gene's mean0, mean1, sd0, sd1 (with n - 1) and difference, which is mean1 - mean0."""
+        first, second = self.raw
+        found = {"difference": (second.pivot - first.pivot) + (second.offset - first.offset)}
+        for label, (side, size) in enumerate(zip(self.raw, self.cohort.class_sizes, strict=True)):
+            found[f"mean{label}"] = side.pivot + side.offset
+            found[f"sd{label}"] = side.norm / np.sqrt(max(size - 1, 1))
+        return found
+
+    @cached_property
+    def _weights(self) -> np.ndarray:
+        """w0, w1 and d of every gene."""
+        (n0, n1), (first, second) = self.cohort.class_sizes, self.raw
+        parts = np.array([first.norm, second.norm, self.moments["difference"] * np.sqrt(n0 * n1 / (n0 + n1))])
+        total = np.hypot.reduce(parts, axis=0)
+        return parts / np.where(total > 0, total, 1.0)
+
+    def _pooled(self, dtype: type | None) -> Standardised:
+        by_gene = self.cohort.by_gene
+        return self.cohort.shared(
+            ("pooled", dtype), lambda: standardise(by_gene, np.arange(by_gene.shape[1]), dtype)
+        )
+
+    def _units(self, name: str, genes: slice, dtype: type) -> np.ndarray:
+        if name == "r" and self.correlation == "pearson":
+            return self._pooled(dtype).unit[genes]
+        if name == "r":
+            ranks = pooled_ranks(self.cohort)
+            return self.cohort.shared(("rank units", dtype), lambda: ranks.astype(dtype, copy=False))[genes]
+        if (name, dtype) not in self._cast:
+            self._cast[name, dtype] = self._standardised(int(name[1]), dtype).unit
+        return self._cast[name, dtype][genes]
+
+    def _products(self, wanted: frozenset[str]) -> list[str]:
+        """The correlations that come from dot products."""
+        pooled = not wanted.isdisjoint(("r", NULL_SPREAD))
+        if pooled and self.correlation == "pearson":
+            return ["r0", "r1"]
+        return [name for name in CORRELATIONS if name in wanted or (pooled and name == "r")]
+
+    def _listed_product(self, name: str, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        if name == "r":
+            return listed_dots(pooled_ranks(self.cohort), a, b)
+        side = self.classes[int(name[1])]
+        return _listed_within(self._values, self.cohort.y == int(name[1]), side, a, b)
+
+    def listed(self, wanted: frozenset[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        found = {name: self._listed_product(name, a, b) for name in self._products(wanted)}
+        if "r" not in found and not wanted.isdisjoint(("r", NULL_SPREAD)):
+            found["r"] = _combined(found["r0"], found["r1"], self._weights[:, a], self._weights[:, b])
+        found = {name: np.minimum(np.maximum(r, -1.0), 1.0) for name, r in found.items()}
+        if NULL_SPREAD in wanted:
+            found[NULL_SPREAD] = listed_null_spread(self.cohort.by_gene, a, b, found["r"])
+        return {name: found[name] for name in wanted}
+
+    def _product(self, name: str, rows: slice, columns: slice, dtype: type, out: np.ndarray) -> np.ndarray:
+        return np.matmul(self._units(name, rows, dtype), self._units(name, columns, dtype).T, out=out)
+
+    def _null_spread(self, r: np.ndarray, rows: slice, columns: slice, out: np.ndarray) -> np.ndarray:
+        units = self._pooled(r.dtype.type).unit
+        tile_null_spread(units[rows], units[columns], r, out)
+        return out
+
+    def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
+        """float32 tiles are valid until this thread asks for the next, and must not be changed."""
+        shape = rows.stop - rows.start, columns.stop - columns.start
+
+        def room(name: str) -> np.ndarray:
+            return scratch_tile(name, shape) if dtype is np.float32 else np.empty(shape)
+
+        found = {
+            name: self._product(name, rows, columns, dtype, room(name)) for name in self._products(wanted)
+        }
+        if "r" not in found and not wanted.isdisjoint(("r", NULL_SPREAD)):
+            if ("weights", dtype) not in self._cast:
+                self._cast["weights", dtype] = self._weights.astype(dtype)
+                self._cast["weights", dtype][:, self.tied] = 0
+            weights, found["r"] = self._cast["weights", dtype], room("r")
+            _combine_tiles(found["r0"], found["r1"], weights, weights, rows.start, columns.start, found["r"])
+        if NULL_SPREAD in wanted:
+            found[NULL_SPREAD] = self._null_spread(found["r"], rows, columns, room(NULL_SPREAD))
+        return {name: found[name] for name in wanted}
+
+
 class BatchedCorrelations(ClassCorrelations):
     """Pearson's correlations under one of several labellings that walk the tiles together.
 
@@ -200,8 +215,7 @@ class BatchedCorrelations(ClassCorrelations):
 
     def __init__(self, cohort: Cohort, tied: np.ndarray, batch: threading.local) -> None:
         self.batch, self.small = batch, int(np.argmin(cohort.class_sizes))
-        super().__init__(cohort, "pearson", tied)
-        self.classes[self.small].unit[tied] = 0
+        super().__init__(cohort, "pearson", tied, tiled=[self.small])
         large, small, between = self._weights[[1 - self.small, self.small, 2]]
         unsafe = large < _LEAST_WEIGHT
         unsafe[tied] = False
@@ -210,24 +224,10 @@ class BatchedCorrelations(ClassCorrelations):
         columns[:, unsafe], columns[:, tied] = np.nan, 0
         self._solving = (columns * [[1], [-1], [-1]]).astype(np.float32), columns.astype(np.float32)
 
-    @cached_property
-    def raw(self) -> list[Standardised]:
-        return self._by_class(self.cohort.by_gene, (None, np.float32) if self.small else (np.float32, None))
-
-    def _listed_products(self, names: list[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
-        by_gene, y = self.cohort.by_gene, self.cohort.y
-        return {
-            name: _listed_within(by_gene, y == int(name[1]), self.raw[int(name[1])], a, b) for name in names
-        }
-
-    def _tile_units(self, name: str, genes: slice, dtype: type) -> np.ndarray:
-        if name == "r":
-            return super()._tile_units(name, genes, dtype)
-        if name == f"r{self.small}" and dtype is np.float32:
-            return self.classes[self.small].unit[genes]
-        return standardise(
-            self.cohort.by_gene[genes], np.flatnonzero(self.cohort.y == int(name[1])), dtype
-        ).unit
+    def _units(self, name: str, genes: slice, dtype: type) -> np.ndarray:
+        if name == "r" or (name, dtype) in self._cast:
+            return super()._units(name, genes, dtype)
+        return standardise(self._values[genes], self._members[int(name[1])], dtype).unit
 
     def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
         if dtype is not np.float32 or not self._solvable:
@@ -253,7 +253,7 @@ def pair_correlations(
     """(r, r0, r1) of the listed pairs; NaN where a gene is constant."""
     genes, places = np.unique(np.asarray(pairs, np.intp).T.ravel(), return_inverse=True)
     a, b = places.reshape(2, -1)
-    moments = ClassCorrelations(Cohort.of(cohort.by_gene[genes].T, cohort.y), correlation)
+    moments = ClassCorrelations(Cohort.of(cohort.X[:, genes], cohort.y), correlation)
     found = moments.listed(frozenset({"r", "r0", "r1"}), a, b)
     flat0, flat1 = (side.norm == 0 for side in moments.classes)
     flat = flat0 & flat1 & (moments.raw[0].pivot == moments.raw[1].pivot)

@@ -8,7 +8,8 @@ be traced loses speed and nothing else.
 
 import hashlib
 from collections.abc import Callable, Sequence
-from functools import cache
+from copy import copy
+from functools import cache, reduce
 from typing import Any, Literal
 
 import numpy as np
@@ -60,6 +61,9 @@ _ARITHMETIC = {
     "power": "exp(log({0}) * {1})",
 }
 _LARGEST_MULTIPLIED_POWER = 8
+#: The logarithms hold between this and its inverse. Outside, they give NaN, which asks for the exact score.
+_SMALLEST = np.float32(1e-37)
+_ANY_VALUE = (-np.inf, np.inf)
 
 
 class Untraceable(Exception):
@@ -70,6 +74,10 @@ class Symbol(NDArrayOperatorsMixin):
     def __init__(self, trace: "Trace", axis: Axis, value: Any, *, is_condition: bool = False) -> None:
         #: `value` is a variable's name for a tile, and otherwise the vector of all genes.
         self.trace, self.axis, self.value, self.is_condition = trace, axis, value, is_condition
+        #: What is known of its values. It lets the kernel leave out clips and tests that cannot matter.
+        self.bounds = _ANY_VALUE
+        #: Its numerator and denominator, if it is a quotient: their log needs no second division.
+        self.quotient: tuple[Any, Any] | None = None
 
     def __array__(self, *arguments: Any, **options: Any) -> np.ndarray:
         raise Untraceable
@@ -101,26 +109,45 @@ class Symbol(NDArrayOperatorsMixin):
         return self.trace.apply(np.clip, (self, low, high))
 
 
+def _bounds(operand: Any) -> tuple[float, float]:
+    return operand.bounds if isinstance(operand, Symbol) else (float(operand), float(operand))
+
+
+def _bounds_of_result(name: str, operands: Sequence[Any]) -> tuple[float, float]:
+    ends = [_bounds(operand) for operand in operands]
+    if name not in ("add", "subtract", "multiply") or not np.isfinite(ends).all():
+        return _ANY_VALUE
+    corners = getattr(np, name).outer(*ends)
+    is_square = name == "multiply" and operands[0] is operands[1]
+    return max(corners.min(), 0 if is_square else -np.inf), corners.max()
+
+
+def _is_moderate(operand: Any) -> bool:
+    """Whether it is positive and far from float32's limits, even after rounding."""
+    low, high = _bounds(operand)
+    return 1e-4 < low <= high < 1e4
+
+
 class Trace:
     """The record of one call of a formula."""
 
     def __init__(self) -> None:
         self._lines: list[str] = []
         self._tiles = 0
+        self._within = ["True"]
         self._values: dict[str, list[Any]] = {"rows": [], "columns": [], "constants": []}
 
-    def tile(self) -> Symbol:
-        """A symbol for the next of the tiles that the kernel will be given."""
+    def tile(self, limit: float = np.inf) -> Symbol:
+        """The next of the kernel's tiles. Given a limit, NaN or a value beyond it gives +inf."""
         self._tiles += 1
-        return self._line(f"tile{self._tiles - 1}[j]")
+        symbol = self._line(f"tile{self._tiles - 1}[j]")
+        symbol.bounds = -limit, limit
+        if limit < np.inf:
+            self._within.append(f"(abs({symbol.value}) <= {self._name(limit)})")
+        return symbol
 
     def genes(self, axis: Axis, values: np.ndarray) -> Symbol:
         return Symbol(self, axis, values)
-
-    def any_beyond(self, tiles: Sequence[Symbol], limit: float) -> Symbol:
-        """The condition that one of the tiles is NaN, or outside +-limit."""
-        within = " & ".join(f"(abs({tile.value}) <= {self._name(limit)})" for tile in tiles)
-        return self._line(f"ZERO if {within or True} else ONE", is_condition=True)
 
     def _line(self, expression: str, *, is_condition: bool = False) -> Symbol:
         self._lines.append(expression)
@@ -153,9 +180,18 @@ class Trace:
             if last == 0.5:
                 return np.sqrt(first)
             if last in range(1, _LARGEST_MULTIPLIED_POWER + 1):
-                return self._line(" * ".join([self._name(first)] * int(last)))
+                return reduce(np.multiply, [first] * int(last)) if last > 1 else +first
         if name == "divide" and not isinstance(last, Symbol):
             return first * (1 / last)
+        if name == "log" and (parts := first.quotient) and all(map(_is_moderate, parts)):
+            return self._line("log_ratio({}, {})".format(*map(self._name, parts)))
+        if name == "log" and _is_moderate(first):
+            return self._line(f"unchecked_log({first.value})")
+        if (
+            name == "clip"
+            and _bounds(operands[1])[1] <= _bounds(first)[0] <= _bounds(first)[1] <= _bounds(last)[0]
+        ):
+            return copy(first)
         names = [self._name(operand) for operand in operands]
         if name == "where":
             both = all(
@@ -170,10 +206,15 @@ class Trace:
         # NumPy takes arithmetic on truth values alone as logic.
         if name not in _ARITHMETIC or (on_conditions and all(isinstance(x, Symbol | bool) for x in operands)):
             raise Untraceable
-        return self._line(_ARITHMETIC[name].format(*names))
+        result = self._line(_ARITHMETIC[name].format(*names))
+        result.bounds = _bounds_of_result(name, operands)
+        # Copies, since the formula may yet change its operands in place.
+        result.quotient = (copy(first), copy(last)) if name == "divide" else None
+        return result
 
     def compiled(self, result: Any) -> "FusedFormula":
-        return FusedFormula(_kernel(self._source(self._name(result))), **self._values)
+        checked = self._line(f"{self._name(result)} if {' & '.join(self._within)} else INFINITY")
+        return FusedFormula(_kernel(self._source(checked.value)), **self._values)
 
     def _source(self, result: str) -> str:
         counts = {kind: range(len(values)) for kind, values in self._values.items()}
@@ -209,8 +250,7 @@ def formula(tiles, rows, columns, constants, top, left, out):
 
 @vector_math.inlined
 def _log(x: np.float32) -> np.float32:
-    """NaN outside the range of the approximation, which leaves the pair to its exact score."""
-    return vector_math.log(x) if (x > np.float32(1e-37)) & (x < np.float32(1e37)) else np.float32(np.nan)
+    return vector_math.log(x) if (x > _SMALLEST) & (x < np.float32(1) / _SMALLEST) else np.float32(np.nan)
 
 
 @vector_math.inlined
@@ -221,6 +261,7 @@ def _exp(x: np.float32) -> np.float32:
 @cache
 def _kernel(source: str) -> Callable[..., int]:
     names: dict[str, Any] = {"__name__": __name__, "np": np, "log": _log, "exp": _exp}
+    names |= {"unchecked_log": vector_math.log, "log_ratio": vector_math.log_ratio}
     names |= {"ZERO": np.float32(0), "ONE": np.float32(1), "INFINITY": np.float32(np.inf)}
     # The source holds only lines from the tables above. Under this file's name, Numba caches it on disk.
     exec(compile(source, __file__, "exec"), names)

@@ -68,13 +68,28 @@ def _spread(first: np.ndarray, second: np.ndarray, r: float) -> float:
     return 1 + _SPREAD_PER_KURTOSIS * closeness * excess / (squares * squares)
 
 
+@kernel(fastmath=REORDER_SUMS)
+def _fill_unit(scores: np.ndarray, unit: np.ndarray) -> None:
+    """Normal scores have a mean near 0, so their plain sums lose no digits."""
+    total = squares = 0.0
+    for sample in range(len(scores)):
+        total += scores[sample]
+        squares += scores[sample] * scores[sample]
+    mean = total / len(scores)
+    scale = 1 / np.sqrt(squares - total * mean)
+    for sample in range(len(scores)):
+        unit[sample] = (scores[sample] - mean) * scale
+
+
 @kernel
-def listed_null_spread(units: np.ndarray, a: np.ndarray, b: np.ndarray, r: np.ndarray) -> np.ndarray:
+def listed_null_spread(by_gene: np.ndarray, a: np.ndarray, b: np.ndarray, r: np.ndarray) -> np.ndarray:
     """1 + 0.4 * closeness * max(kurtosis - 5, 0), for the difference of the genes (their sum if r < 0)."""
-    spread = np.ones(len(a))
+    spread, units = np.ones(len(a)), np.empty((2, by_gene.shape[1]))
     for pair in range(len(a)):
         if abs(r[pair]) > _CLOSE:
-            spread[pair] = _spread(units[a[pair]], units[b[pair]], r[pair])
+            _fill_unit(by_gene[a[pair]], units[0])
+            _fill_unit(by_gene[b[pair]], units[1])
+            spread[pair] = _spread(units[0], units[1], r[pair])
     return spread
 
 

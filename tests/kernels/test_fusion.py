@@ -17,10 +17,27 @@ def choices(x, y, a, b):
     return np.where(either, np.maximum(x, a), np.minimum(y, np.log(x))) + (x < y) * 2.0 + y.clip(0, 0.5)
 
 
-def evaluate(formula):
+def bounded(x, y, a, b):
+    above, below = 1 - np.clip(x, -0.99, 0.99) ** 2, 2 + np.clip(y, -0.5, 0.99)
+    ratio = above / (2 - y)
+    above += 1
+    return np.log(ratio) + np.log(above / below) + np.log(above) + np.log(x * y + 0.5)
+
+
+def test_known_bounds_spare_tests_and_change_no_value():
+    found, expected, _ = evaluate(bounded, limit=0.9)
+    within = np.isfinite(found)
+    np.testing.assert_allclose(found[within], expected[within], rtol=1e-5, atol=3e-6)
+    assert np.isposinf(found).mean() == pytest.approx(1 - 0.9**2, abs=0.04)
+    assert 0.05 < np.isnan(found).mean() <= np.isnan(expected).mean()
+
+
+def evaluate(formula, limit=np.inf):
     x, y = np.random.default_rng(0).uniform(-1, 1, (2, 20, 50)).astype(np.float32)
     genes, trace, out = np.linspace(-1, 1, 90, dtype=np.float32), Trace(), np.empty_like(x)
-    result = formula(trace.tile(), trace.tile(), trace.genes("rows", genes), trace.genes("columns", genes))
+    result = formula(
+        trace.tile(limit), trace.tile(limit), trace.genes("rows", genes), trace.genes("columns", genes)
+    )
     undecided = trace.compiled(result)((x, y), slice(60, 80), slice(30, 80), out)
     with np.errstate(invalid="ignore"):
         return out, formula(x, y, genes[60:80, None], genes[30:80]), undecided
