@@ -6,6 +6,13 @@ agresti1998:
   year: 1998
   volume: 52
   pages: 119-126
+anastassiou2007:
+  author: Anastassiou, Dimitris
+  title: Computational analysis of the synergy among multiple interacting genes
+  journal: Molecular Systems Biology
+  year: 2007
+  volume: 3
+  pages: 83
 arevalillo2011:
   author: Arevalillo, Jorge M. and Navarro, Hilario
   title: A new method for identifying bivariate differential expression in high dimensional microarray data using quadratic discriminant analysis
@@ -35,6 +42,13 @@ dettling2005:
   year: 2005
   volume: 6
   pages: R88
+fuller2007:
+  author: Fuller, Tova F. and Ghazalpour, Anatole and Aten, Jason E. and Drake, Thomas A. and Lusis, Aldons J. and Horvath, Steve
+  title: Weighted gene coexpression network analysis strategies applied to mouse weight
+  journal: Mammalian Genome
+  year: 2007
+  volume: 18
+  pages: 463-472
 geman2004:
   author: Geman, Donald and d'Avignon, Christian and Naiman, Daniel Q. and Winslow, Raimond L.
   title: Classifying gene expression profiles from pairwise mRNA comparisons
@@ -63,6 +77,14 @@ lai2004:
   year: 2004
   volume: 20
   pages: 3146-3155
+langfelder2012:
+  author: Langfelder, Peter and Horvath, Steve
+  title: Fast R functions for robust correlations and hierarchical clustering
+  journal: Journal of Statistical Software
+  year: 2012
+  volume: 46
+  number: 11
+  pages: 1-17
 mcgill1954:
   author: McGill, William J.
   title: Multivariate information transmission
@@ -70,6 +92,13 @@ mcgill1954:
   year: 1954
   volume: 19
   pages: 97-116
+schafer2005:
+  author: Schäfer, Juliane and Strimmer, Korbinian
+  title: A shrinkage approach to large-scale covariance matrix estimation and implications for functional genomics
+  journal: Statistical Applications in Genetics and Molecular Biology
+  year: 2005
+  volume: 4
+  pages: Article 32
 wilcoxon1945:
   author: Wilcoxon, Frank
   title: Individual comparisons by ranking methods

@@ -27,6 +27,7 @@ _HOMES = {
     "correlation_score": "contracts.correlation",
     "gene_score": "contracts.gene",
     "load_expression": "preprocess.load",
+    "matrix_score": "contracts.matrix",
     "pair_pattern": "contracts.pair_pattern",
     "pair_score": "contracts.pair",
     "program_score": "programs.adapter",
@@ -49,6 +50,7 @@ if TYPE_CHECKING:
     from .contracts.correlation import correlation_score as correlation_score
     from .contracts.gene import GeneScores as GeneScores
     from .contracts.gene import gene_score as gene_score
+    from .contracts.matrix import matrix_score as matrix_score
     from .contracts.pair import PairScorer as PairScorer
     from .contracts.pair import Tolerance as Tolerance
     from .contracts.pair import block_score as block_score

@@ -1,6 +1,7 @@
 _about_: Every method on every simulator and condition; error rates first, then power, then time.
 methods: [synergy, omnibus, fisher_z, corscor_gap, corscor_onoff, logistic_gap, logistic_onoff, qda_pairs,
-          qda_block, tsp, entropy, ecf, hotelling, nstat, rewiring, wilcoxon]
+          qda_block, tsp, entropy, ecf, hotelling, bicor, partial_correlation, binned_information,
+          nstat, rewiring, connectivity, wilcoxon]
 data: null  # an expression matrix of 80 samples or more adds a condition: planting into it
 
 # Where the best method other than our own has power 0.8 on clean data (benchmarks/studies/omnibus_power.py

@@ -1,6 +1,7 @@
 _about_: Every simulator with every method, at small sizes.
 methods: [corscor_gap, corscor_onoff, logistic_gap, logistic_onoff, qda_pairs, qda_block, tsp, synergy,
-          fisher_z, entropy, ecf, hotelling, omnibus, nstat, rewiring, wilcoxon]
+          fisher_z, entropy, ecf, hotelling, omnibus, bicor, partial_correlation, binned_information,
+          nstat, rewiring, connectivity, wilcoxon]
 replicates: 20
 simulator: {genes: 200}
 grids:

@@ -1,7 +1,8 @@
 _about_: Time and peak memory against genes and samples, with fitted growth exponents.
 simulator: null
 methods: [corscor_gap, corscor_onoff, logistic_gap, logistic_onoff, qda_pairs, qda_block, tsp, synergy,
-          fisher_z, entropy, ecf, hotelling, omnibus, nstat, rewiring, wilcoxon]
+          fisher_z, entropy, ecf, hotelling, omnibus, bicor, partial_correlation, binned_information,
+          nstat, rewiring, connectivity, wilcoxon]
 replicates: 3  # timings of each size
 threads: 1
 analyses:

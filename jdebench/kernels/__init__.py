@@ -3,7 +3,7 @@
 from jdebench.core.progress import progress_bar
 
 from . import vector_math
-from .class_moments import clipped, dot, pooled_ranks, ranks_within, standardise
+from .class_moments import clipped, dot, listed_dots, pooled_ranks, ranks_within, standardise
 from .cohort import Cohort, MaxTied
 from .jit import REORDER_SUMS, kernel
 from .threads import fold_in_threads, map_in_threads
@@ -16,6 +16,7 @@ __all__ = [
     "dot",
     "fold_in_threads",
     "kernel",
+    "listed_dots",
     "map_in_threads",
     "pooled_ranks",
     "progress_bar",

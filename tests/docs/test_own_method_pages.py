@@ -25,6 +25,7 @@ def test_the_contracts_page(follow):
     for method in (
         "formulas.py:weighted_change",
         "pairs.py:spread",
+        "matrices.py:soft_change",
         "blocks.py:concordance",
         "genes.py:changed_neighbours",
     ):
