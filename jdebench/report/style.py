@@ -28,11 +28,11 @@ CLASS_COLORS = COLORS[:2]
 #: For reference lines, such as chance or the nominal level.
 GUIDE: dict[str, Any] = {"color": "#888888", "linewidth": 0.6, "linestyle": (0, (3, 2)), "zorder": 0}
 
-#: That set, and 13 more chosen to lie furthest apart under normal vision and each kind of dichromacy.
+#: That set, 13 more chosen to lie furthest apart under normal vision and each kind of dichromacy, and 4 spare.
 METHOD_COLORS = (
     *("#0072b2", "#d55e00", "#bbcc88", "#ddbbdd", "#552277", "#553311", "#009e73", "#e69f00"),
     *("#5544bb", "#000000", "#994400", "#56b4e9", "#ee3355", "#cc79a7", "#557744", "#ccaa55"),
-    *("#004444", "#aa77ff", "#994477", "#99ccaa"),
+    *("#004444", "#aa77ff", "#994477", "#99ccaa", "#777777", "#880022", "#0000ee", "#22ddee"),
 )
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "p", "*")
 _LINES = ("-", "--", "-.", ":")
