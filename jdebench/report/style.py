@@ -28,7 +28,7 @@ CLASS_COLORS = COLORS[:2]
 #: For reference lines, such as chance or the nominal level.
 GUIDE: dict[str, Any] = {"color": "#888888", "linewidth": 0.6, "linestyle": (0, (3, 2)), "zorder": 0}
 
-#: That set, 13 more chosen to lie furthest apart under normal vision and each kind of dichromacy, and 4 spare.
+#: That set, 13 chosen to lie furthest apart under normal vision and each kind of dichromacy, and 4 more.
 METHOD_COLORS = (
     *("#0072b2", "#d55e00", "#bbcc88", "#ddbbdd", "#552277", "#553311", "#009e73", "#e69f00"),
     *("#5544bb", "#000000", "#994400", "#56b4e9", "#ee3355", "#cc79a7", "#557744", "#ccaa55"),
@@ -82,7 +82,7 @@ def _style_in(slot: int) -> MethodStyle:
     # A marker that comes round again gets another line, so that colour is never the only difference.
     turn, marker = divmod(slot, len(_MARKERS))
     return MethodStyle(
-        METHOD_COLORS[slot % len(METHOD_COLORS)], _MARKERS[marker], _LINES[(slot // 3 + turn) % 3]
+        METHOD_COLORS[slot % len(METHOD_COLORS)], _MARKERS[marker], _LINES[(marker // 3 + turn) % 3]
     )
 
 
