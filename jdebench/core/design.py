@@ -1,5 +1,6 @@
 """Which class each sample is in, and how those labels may be permuted."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
@@ -8,6 +9,9 @@ import numpy as np
 
 PerSample = Sequence[Any] | np.ndarray
 
+#: Labellings are counted up to this many.
+MANY_LABELLINGS = 10**15
+
 
 def read_only(values: np.ndarray) -> np.ndarray:
     view = values.view()
@@ -15,26 +19,73 @@ def read_only(values: np.ndarray) -> np.ndarray:
     return view
 
 
-def _codes(groups: PerSample) -> np.ndarray:
-    return np.unique(groups, return_inverse=True)[1]
+def _codes(*columns: PerSample) -> np.ndarray:
+    """One code from 0 for each combination of values."""
+    codes = np.zeros(len(columns[0]), np.intp)
+    for column in columns:
+        codes = np.unique(
+            codes * len(codes) + np.unique(column, return_inverse=True)[1], return_inverse=True
+        )[1]
+    return codes
+
+
+def holds_one_class(codes: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """For each sample, whether all samples with its code are in its class."""
+    ones = np.bincount(codes, y)
+    return ((ones == 0) | (ones == np.bincount(codes)))[codes]
+
+
+def _sets_of_strata(units: np.ndarray, strata: np.ndarray) -> np.ndarray:
+    """For each sample, a code for the set of strata in which its unit lies."""
+    found: dict[int, set[int]] = {}
+    for unit, stratum in zip(units.tolist(), strata.tolist(), strict=True):
+        found.setdefault(unit, set()).add(stratum)
+    codes: dict[frozenset[int], int] = {}
+    return np.array([codes.setdefault(frozenset(found[unit]), len(codes)) for unit in sorted(found)])[units]
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
+    """Build it with `of`.
+
+    A unit in one class changes label as a whole, with other units that lie in the same strata. Class sizes
+    then vary between permutations. A unit that holds both classes is a stratum for its own samples.
+    """
+
     #: 0 or 1 for each sample, int64, read-only.
     y: np.ndarray
     #: Sample positions sorted by name. Draws made in this order do not depend on the order of a file.
     name_order: np.ndarray
-    #: Permutations exchange labels only between samples with the same code.
+    #: A code for each sample's stratum.
     strata: np.ndarray | None = None
+    #: A code for each sample's unit, such as the donor of a cell. None where samples are independent.
+    units: np.ndarray | None = None
+    #: With units: for each sample, the one whose label it takes, which is the first of its unit or itself.
+    leaders: np.ndarray | None = None
+    #: Permutations exchange labels only between leaders with the same code here.
+    pools: np.ndarray | None = None
 
     @classmethod
     def of(
-        cls, y: PerSample, *, sample_names: PerSample | None = None, strata: PerSample | None = None
+        cls,
+        y: PerSample,
+        *,
+        sample_names: PerSample | None = None,
+        strata: PerSample | None = None,
+        units: PerSample | None = None,
     ) -> Self:
         """Wrap labels that the caller has already validated."""
+        labels = read_only(np.asarray(y, np.int64))
         order = np.arange(len(y)) if sample_names is None else np.argsort(sample_names, kind="stable")
-        return cls(read_only(np.asarray(y, np.int64)), order, None if strata is None else _codes(strata))
+        strata = None if strata is None else _codes(strata)
+        units = None if units is None else _codes(units)
+        if units is None or units.max() + 1 == len(y):
+            return cls(labels, order, strata, pools=strata)
+        whole, within = holds_one_class(units, labels), np.zeros_like(units) if strata is None else strata
+        first = order[np.unique(units[order], return_index=True)[1]]
+        leaders = np.where(whole, first[units], np.arange(len(y)))
+        pools = _codes(np.where(whole, -1, units), np.where(whole, _sets_of_strata(units, within), within))
+        return cls(labels, order, strata, units, leaders, pools)
 
     @property
     def class_sizes(self) -> tuple[int, int]:
@@ -44,18 +95,57 @@ class Design:
     @property
     def is_simple(self) -> bool:
         """Whether any two samples may exchange labels, as an analytic two-sample p-value assumes."""
-        return self.strata is None
+        return self.pools is None
+
+    @property
+    def exchanged(self) -> np.ndarray:
+        """The samples whose labels are shuffled, in name order. The others follow their leaders."""
+        order = self.name_order
+        return order if self.leaders is None else order[self.leaders[order] == order]
+
+    def _pool_counts(self) -> tuple[np.ndarray, np.ndarray]:
+        """How many labels each pool shuffles, and how many of them are 1."""
+        places = self.exchanged
+        pools = np.zeros_like(places) if self.pools is None else self.pools[places]
+        return np.bincount(pools), np.bincount(pools, self.y[places]).astype(np.int64)
+
+    @property
+    def labellings(self) -> int:
+        """How many different labellings the permutations can give, up to `MANY_LABELLINGS`."""
+        total = 1
+        for size, ones in zip(*(counts.tolist() for counts in self._pool_counts()), strict=True):
+            total = min(total * math.comb(size, min(ones, size - ones, 60)), MANY_LABELLINGS)
+        return total
+
+    @property
+    def smallest_p_value(self) -> float:
+        """That of a score which ignores which class is called 0: the mirrored labelling ties with it."""
+        sizes, ones = self._pool_counts()
+        return (2 if (sizes == 2 * ones).all() else 1) / self.labellings
+
+    @property
+    def fixed(self) -> np.ndarray:
+        """Which samples keep their label in every permutation."""
+        return holds_one_class(np.zeros_like(self.y) if self.pools is None else self.pools, self.y)
 
     def within(self, groups: PerSample) -> Self:
         """This design, with permutations further confined to these groups."""
-        codes = _codes(groups)
-        return replace(self, strata=codes if self.strata is None else self.strata * len(codes) + codes)
+        strata = groups if self.strata is None else _codes(self.strata, groups)
+        return self.of(self.y, sample_names=np.argsort(self.name_order), strata=strata, units=self.units)
+
+    def subset(self, kept: np.ndarray) -> Self:
+        """The design of some of the samples, given as a mask or as positions."""
+        strata, units = (None if codes is None else codes[kept] for codes in (self.strata, self.units))
+        return self.of(
+            self.y[kept], sample_names=np.argsort(self.name_order)[kept], strata=strata, units=units
+        )
 
     def permuted(self, rng: np.random.Generator) -> Self:
-        places, donors = self.name_order, rng.permutation(self.name_order)
-        if self.strata is not None:
-            places = places[np.argsort(self.strata[places], kind="stable")]
-            donors = donors[np.argsort(self.strata[donors], kind="stable")]
+        places = self.exchanged
+        sources = rng.permutation(places)
+        if self.pools is not None:
+            places = places[np.argsort(self.pools[places], kind="stable")]
+            sources = sources[np.argsort(self.pools[sources], kind="stable")]
         y = np.empty_like(self.y)
-        y[places] = self.y[donors]
-        return replace(self, y=read_only(y))
+        y[places] = self.y[sources]
+        return replace(self, y=read_only(y if self.leaders is None else y[self.leaders]))

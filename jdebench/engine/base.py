@@ -4,20 +4,25 @@ Candidates are given as column indices, in an array of shape (m, 2) for pairs or
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
 from jdebench.contracts.method import Method
+from jdebench.core.errors import Unsuitable
+from jdebench.core.seeds import generator
 from jdebench.kernels.cohort import Cohort
 
 from .resources import Resources
 
 MAX_PERMUTATIONS = 100_000_000
 FDR_LEVEL = 0.05
+_MOST_REDRAWS = 1000
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -88,7 +93,25 @@ class Run(ABC):
     @property
     def own_p_values_hold(self) -> bool:
         """Whether analytic p-values suit the design. If they do not, they are withheld."""
-        return self.cohort.design.is_simple or self.method.stratified
+        design = self.cohort.design
+        return design.is_simple or (self.method.stratified and design.units is None)
+
+    def _on_accepted_labels(self, work: Callable[[], T]) -> T:
+        """Do `work`, and draw this permutation anew while the method declines its class sizes.
+
+        Only units of unequal size change those sizes. The null is then that of all labellings that the method
+        accepts. The observed one is among them, so the test stays exact.
+        """
+        if not self.permutation or self.cohort.design.units is None:
+            return work()
+        for attempt in range(_MOST_REDRAWS):
+            try:
+                self.method.require_class_sizes(self.cohort)
+                return work()
+            except Unsuitable as error:
+                cause = error
+                self.cohort = self.cohort.permuted(generator(self.seed, "redraw", self.permutation, attempt))
+        raise Unsuitable(f"{self.method.name} declines nearly every permutation of the units. {cause}")
 
     @property
     def is_large(self) -> bool:

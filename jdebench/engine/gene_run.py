@@ -38,8 +38,10 @@ class GeneRun(Run):
     def evaluate(self, genes: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
         """Call the method. That uses up this labelling's generator, so it is done once."""
         with single_threaded_blas():
-            return self.method.evaluate(
-                self.cohort, genes, self._rng, self.permutation, self.resources.threads
+            return self._on_accepted_labels(
+                lambda: self.method.evaluate(
+                    self.cohort, genes, self._rng, self.permutation, self.resources.threads
+                )
             )
 
     def _scores_and_p_values(self) -> tuple[np.ndarray, np.ndarray | None]:

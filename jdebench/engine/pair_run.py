@@ -61,7 +61,10 @@ class PairRun(Run):
             method.permute_within
             and np.shape(groups := method.settings[method.permute_within]) == cohort.y.shape
         ):
-            cohort = cohort.labelled(cohort.design.within(groups))
+            confined = cohort.design.within(groups)
+            # Where each unit is a fold, the folds say nothing of the labels.
+            if confined.units is None or confined.labellings > 1:
+                cohort = cohort.labelled(confined)
         super().__init__(method, cohort, options)
         self.pairs, self._fell_back = pairs, False
         self._best: tuple[int, Ranked] | None = None
@@ -86,7 +89,7 @@ class PairRun(Run):
         rng = generator(self.seed, "method", self.permutation)
         request = Request(rng, self.resources.threads, self.pairs, self.resources.progress)
         with single_threaded_blas():
-            scorer = self.method.prepare(self.cohort, request, batch)
+            scorer = self._on_accepted_labels(lambda: self.method.prepare(self.cohort, request, batch))
         return BlockScorer(self.method.name, scorer, self.cohort.n_genes, use_tiles=self.pairs is None)
 
     @property

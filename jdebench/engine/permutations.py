@@ -99,7 +99,9 @@ def _round(run: Run, task: Callable[[Any, range], Part], numbers: range, progres
 def permute(run: Run, tally: NullTally, most: int) -> int:
     """Feed `tally` with permutations 1, 2, ... until it stops or has `most`. Returns how many it got."""
     folder = run.resources.checkpoints
-    checkpoint = Checkpoint(folder, run.seed, most, run.cohort.y, run.cohort.strata, *tally.state().values())
+    checkpoint = Checkpoint(
+        folder, run.seed, most, *vars(run.cohort.design).values(), *tally.state().values()
+    )
     kept = checkpoint.load()
     progress = _Progress(run, tally, int(kept.pop("done", 0)), most)
     if kept:

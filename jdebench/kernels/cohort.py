@@ -75,6 +75,10 @@ class Cohort:
         return self.design.strata
 
     @property
+    def units(self) -> np.ndarray | None:
+        return self.design.units
+
+    @property
     def class_sizes(self) -> tuple[int, int]:
         return self.design.class_sizes
 

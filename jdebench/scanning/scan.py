@@ -61,8 +61,8 @@ def run_scan(method: Method, data: Prepared, options: ScanOptions) -> Scan:
     data.affected.extend(_tied_gene(data, gene) for gene in run.tied_genes)
     if run.withholds_p_values(scan.columns):
         data.notes.append(
-            f"{method.name}'s own p-values ignore the strata, so they are withheld. Only permutations "
-            "test the scores."
+            f"{method.name}'s own p-values ignore the {'strata' if data.cohort.units is None else 'units'}, "
+            "so they are withheld. Only permutations test the scores."
         )
     data.notes.extend(run.notes)
     if scan.inference:

@@ -35,7 +35,11 @@ class FoldMoments(NamedTuple):
 
 
 def assign_folds(cohort: Cohort, folds: int | Sequence[int | str], rng: np.random.Generator) -> np.ndarray:
-    """Each sample's fold, numbered from 0. A count deals out each class in turn, in shuffled order."""
+    """Each sample's fold, numbered from 0. A count deals out each class in turn, in shuffled order.
+
+    A unit goes into one fold, or a rule would be tested on the donors that trained it. Where there are fewer
+    units than folds, each is a fold.
+    """
     n = len(cohort.y)
     if not isinstance(folds, int):
         if len(folds) != n or len(set(folds)) < 2:
@@ -47,11 +51,15 @@ def assign_folds(cohort: Cohort, folds: int | Sequence[int | str], rng: np.rando
     if folds > n:
         raise Unsuitable(f"{n} samples cannot fill {folds} folds. Set folds to at most {n} (leave one out).")
     shuffled = rng.permutation(cohort.design.name_order)
+    units = np.arange(n)
+    if cohort.units is not None:
+        order, units = cohort.design.name_order, cohort.units
+        shuffled = shuffled[np.isin(shuffled, order[np.unique(units[order], return_index=True)[1]])]
     # The class of the first sample drawn goes first, so that the folds ignore which class is called 0.
     dealt = shuffled[np.argsort(cohort.y[shuffled] != cohort.y[shuffled[0]], kind="stable")]
-    assigned = np.empty(n, np.intp)
-    assigned[dealt] = np.arange(n) % folds
-    return assigned
+    assigned = np.empty(len(dealt), np.intp)
+    assigned[units[dealt]] = np.arange(len(dealt)) % folds
+    return assigned[units]
 
 
 def _held_out(y: np.ndarray, fold_ids: np.ndarray) -> np.ndarray:

@@ -26,7 +26,7 @@ from jdebench import gene_score
 from jdebench.kernels import REORDER_SUMS, Cohort, dot, kernel, ranks_within
 
 from .._within_classes import Standardize, standardised
-from .factors import Factors, find_factors
+from .factors import SAMPLES_PER_FACTOR, Factors, find_factors
 
 _SOFTNESS = 4.0
 #: Added to sums of squares, so that a gene or factor explained exactly gives no division by zero.
@@ -134,6 +134,6 @@ def rewiring(
     standardize: Standardize = "within",
 ) -> np.ndarray:
     # Asking for `tied` leaves those genes unranked. They stay in the factors, which must not see the labels.
-    key = ("rewiring factors", max_factors, min(cohort.class_sizes))
-    factors = cohort.shared(key, lambda: find_factors(cohort, max_factors))
+    most = min(max_factors, min(cohort.class_sizes) // SAMPLES_PER_FACTOR)
+    factors = cohort.shared(("rewiring factors", most), lambda: find_factors(cohort, most))
     return _scores(factors, cohort.y.astype(np.float64), genes)
