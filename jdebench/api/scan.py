@@ -53,6 +53,7 @@ def scan(
     genes: Any = None,
     strata: Any = None,
     covariates: Any = None,
+    unit: Any = None,
     contrast: Sequence[Any] | None = None,
     tile: int | None = None,
     scheduler: str | None = None,
@@ -65,6 +66,8 @@ def scan(
         `load_expression` returns, which brings its own `y`.
     y, strata, covariates: values for each sample, matched by name where both sides have names, as are a
         method's `folds`; with AnnData or a loaded file, also the names of its sample columns.
+    unit: like `strata`; samples that share a value, such as a donor's cells, change label together.
+        "none" says that the samples are independent. By default, a scan stops if they do not look so.
     contrast: (class 0, class 1), where one may be "rest". By default the two labels in sorted order.
     top: how many pairs to report; by default 1000, or all of `pairs`.
     pairs, genes: the only candidates, by name or position. `pairs` may be an earlier `result.table`.
@@ -80,7 +83,7 @@ def scan(
     if key and isinstance(ids := method_params.get(key), pd.Series):
         chosen = chosen.configure(**{key: per_sample(key, ids, given.matrix)})
     data = prepare(
-        given, y, contrast=contrast, genes=genes, pairs=pairs, strata=strata, covariates=covariates
+        given, y, contrast=contrast, genes=genes, pairs=pairs, strata=strata, covariates=covariates, unit=unit
     )
     del given  # The genes and samples that were left out need not stay in memory.
     result = ScanResult(**vars(run_scan(chosen, data, options)))

@@ -35,7 +35,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--samples", metavar="SHEET", help="a table of sample names and classes, or a GCT's CLS file")
     add("--class-column", metavar="COLUMN", help="in the sheet or the matrix's file (default: class)")
     add("--contrast", nargs=2, metavar=("A", "B"), help="class 0 and class 1; one may be 'rest'")
-    add("--covariates", **columns, help="regressed out; a categorical one also acts as strata")
+    add("--unit", metavar="COLUMN", help="donors of cells, or sources of replicates; none if independent")
+    add(
+        "--covariates",
+        **columns,
+        help="regressed out; a category also acts as strata; age:number or batch:category says which",
+    )
     add("--strata", **columns, help="batches or matched pairs; permutations stay within them")
 
     add = parser.add_argument_group("method and candidates").add_argument
@@ -114,13 +119,18 @@ def main(arguments: list[str]) -> int:
         expression = load_expression(
             options.matrix,
             options.samples,
-            annotations=",".join(options.covariates + options.strata).split(","),
+            annotations=",".join([*options.covariates, *options.strata, options.unit or ""]).split(","),
             needed_genes=[*(genes or []), *(name for pair in pairs or [] for name in pair)] or None,
             **{name: getattr(options, name) for name in _READING},
         )
         tell(expression.notes)
         data = prepare(
-            expression, genes=genes, pairs=pairs, strata=options.strata, covariates=options.covariates
+            expression,
+            genes=genes,
+            pairs=pairs,
+            strata=options.strata,
+            covariates=options.covariates,
+            unit=options.unit,
         )
         del expression
         tell(data.notes)

@@ -23,6 +23,7 @@ from .candidates import listed_genes
 from .classes import choose_classes
 from .expression import Expression
 from .large_files import read_listed, samples_reaching, spread_rows
+from .per_sample import split_kind
 from .scale import apply_transform, choose_transform, raise_to_floor, standardize_arrays
 
 
@@ -77,6 +78,7 @@ def load_expression(
         raise JdebenchError("--min-samples belongs to the low-count filter: give --min-count too.")
 
     exclude = [exclude] if isinstance(exclude, str) else exclude
+    annotations = [split_kind(name)[0] for name in annotations]
     asked = {name.casefold() for name in (class_column or CLASS, gene_column, *annotations, *exclude) if name}
     layouts = read_layouts(existing_file(path), asked, decimal=decimal, worksheet=worksheet, layer=layer)
     layouts = [layout for layout in layouts if genes_in in (None, layout.genes_in)]

@@ -9,6 +9,14 @@ from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import Matrix
 from jdebench.core.names import find_name, first_few
 
+NUMBER, CATEGORY = "number", "category"
+
+
+def split_kind(name: Any) -> tuple[Any, str | None]:
+    """A column's name, and the kind that the user gave it, as in `age:number` or `batch:category`."""
+    column, _, kind = str(name).rpartition(":")
+    return (column, kind) if column and kind in (NUMBER, CATEGORY) else (name, None)
+
 
 def _counts_from_zero(index: pd.Index) -> bool:
     return index.equals(pd.RangeIndex(len(index)))
@@ -40,8 +48,10 @@ def _annotated(what: str, names: list[str], matrix: Matrix) -> pd.DataFrame:
         raise JdebenchError(
             f"{what} needs one value for each sample. It can name a column only of AnnData or a loaded file."
         )
-    columns = matrix.annotations.columns
-    return matrix.annotations.iloc[:, [find_name(f"column for {what}", str(name), columns) for name in names]]
+    columns, asked = matrix.annotations.columns, [split_kind(str(name)) for name in names]
+    table = matrix.annotations.iloc[:, [find_name(f"column for {what}", name, columns) for name, _ in asked]]
+    labels = [f"{name}:{kind}" if kind else name for name, (_, kind) in zip(table, asked, strict=True)]
+    return table.set_axis(labels, axis=1)
 
 
 def per_sample(what: str, given: Any, matrix: Matrix) -> Any:

@@ -1,7 +1,7 @@
 """From what the user passes to the cohort that a method scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,6 @@ import pandas as pd
 
 from jdebench.contracts.method import Method
 from jdebench.contracts.pair import PairMethod
-from jdebench.core.design import Design
 from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import LARGE_CELLS
 from jdebench.io.arrays import in_float64
@@ -18,10 +17,12 @@ from jdebench.kernels.cohort import Cohort
 from .affected import Affected, count_affected
 from .candidates import listed_genes, listed_pairs, paired_genes
 from .classes import choose_classes
-from .covariates import regress_out, require_complete, split_covariates, strata_codes
+from .design.choose import choose_design
+from .design.covariates import regress_out
+from .design.warnings import few_labellings, unused_confounders
 from .expression import as_expression
 from .missing_values import fill_or_drop_genes
-from .per_sample import sample_labels, sample_table
+from .per_sample import sample_labels
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,12 @@ class Prepared:
     pairs: np.ndarray | None
     affected: list[Affected]
     notes: list[str]
+    #: What the verdict must say of the design, whatever the level.
+    warnings: list[str] = field(default_factory=list)
+
+    def warnings_at(self, level: float) -> list[str]:
+        """`warnings`, and whether the design can reach this FDR or p-value."""
+        return few_labellings(self.cohort.design, level) + self.warnings
 
     @property
     def all_notes(self) -> list[str]:
@@ -55,6 +62,7 @@ def prepare(
     pairs: Any = None,
     strata: Any = None,
     covariates: Any = None,
+    unit: Any = None,
 ) -> Prepared:
     loaded = as_expression(X)
     notes, affected = list(loaded.notes), list(loaded.affected)
@@ -63,43 +71,46 @@ def prepare(
     if y is None:
         raise JdebenchError("y is missing: give each sample's class.")
     matrix = given = loaded.matrix
-    classes = choose_classes(sample_labels(y, given), contrast, notes)
-    taking_part = np.zeros(len(given.samples), bool)
-    taking_part[classes.kept] = True
+    labels = sample_labels(y, given)
+    classes = choose_classes(labels, contrast, notes)
+    sheet = pd.DataFrame(index=given.samples) if given.annotations is None else given.annotations
+    sheet = sheet.loc[:, ~sheet.columns.isin([getattr(c, "name", None) for c in (labels, loaded.labels)])]
+    chosen = choose_design(
+        given, sheet, classes, unit=unit, strata=strata, covariates=covariates, notes=notes
+    )
+    design, taking_part = chosen.design, np.zeros(len(given.samples), bool)
+    taking_part[chosen.kept] = True
     if genes is not None:
         matrix = matrix.with_genes(listed_genes(genes, given, affected, notes))
     elif pairs is not None and hasattr(given.values, "toarray") and np.prod(given.values.shape) > LARGE_CELLS:
         matrix = matrix.with_genes(paired_genes(pairs, given))
     if not taking_part.all():
-        matrix = matrix.with_samples(classes.kept)
+        matrix = matrix.with_samples(chosen.kept)
     candidates = matrix.genes
-    matrix = fill_or_drop_genes(in_float64(matrix), affected)
-
-    def complete_table(what: str, values: Any) -> pd.DataFrame:
-        if values is None:
-            return pd.DataFrame(index=classes.kept)
-        table = sample_table(what, values, given)[taking_part]
-        require_complete(table, matrix.samples)
-        return table
-
-    strata, covariates = complete_table("strata", strata), complete_table("covariates", covariates)
-    if covariates.shape[1]:
-        regressors, strata = split_covariates(covariates, strata, notes)
-        matrix = regress_out(matrix, regressors, classes.y, affected)
-    codes = strata_codes(strata, classes.y, notes) if strata.shape[1] else None
+    matrix = fill_or_drop_genes(in_float64(matrix), affected, design)
+    if chosen.regressors is not None:
+        matrix = regress_out(matrix, chosen.regressors, affected)
     if not len(matrix.genes):
         raise JdebenchError(
             f"No gene is left to scan: {affected[-1].gene}, for one, is {affected[-1].reason}."
         )
 
-    samples = matrix.samples
-    names = samples.to_numpy() if samples.dtype.kind == "i" else np.array(list(map(str, samples)))
-    design = Design.of(classes.y, sample_names=names, strata=codes)
+    unused = sheet.iloc[chosen.kept, ~sheet.columns.isin(chosen.columns)]
+    warnings = chosen.warnings + unused_confounders(unused, matrix.values, design)
     cohort = Cohort.of(matrix.values, design, measured=matrix.measured)
     listed = None if pairs is None else listed_pairs(pairs, given, matrix.genes, affected, notes)
     left_out = candidates[~candidates.isin(matrix.genes)]
     return Prepared(
-        cohort, matrix.genes, left_out, samples, taking_part, classes.names, listed, affected, notes
+        cohort,
+        matrix.genes,
+        left_out,
+        matrix.samples,
+        taking_part,
+        classes.names,
+        listed,
+        affected,
+        notes,
+        warnings,
     )
 
 

@@ -72,7 +72,7 @@ def find_factors(cohort: Cohort, max_factors: int) -> Factors:
     wide = len(genes) >= samples
     eigenvalues, vectors = np.linalg.eigh(genes.T @ genes if wide else genes @ genes.T)
     eigenvalues, vectors = eigenvalues[::-1], vectors[:, ::-1]
-    most = min(max_factors, varying // 2)
+    most = min(max_factors, min(cohort.class_sizes) // SAMPLES_PER_FACTOR, varying // 2)
     count = _count_above_noise(eigenvalues, varying, samples, most)
     kept, vectors = eigenvalues[:count], vectors[:, :count]
     components = vectors if wide else genes.T @ vectors / np.sqrt(kept)

@@ -135,7 +135,7 @@ def test_bad_input_is_named(data, options, cause):
 
 def awkward():
     frame = FRAME.copy()
-    frame.iloc[:6, 0] = frame.iloc[:7, 1] = np.nan
+    frame.iloc[::5, 0] = frame.iloc[:7, 1] = np.nan
     frame["g2"], frame.iloc[:8, 3] = 5.0, 0.0
     return frame
 
@@ -148,7 +148,7 @@ def test_awkward_genes_are_mended_and_listed(capsys):
         "g2": "left out",
         "g3": "unranked",
     }
-    by_hand = awkward().drop(columns=["g1", "g2", "g3"]).fillna({"g0": np.median(X[6:, 0])})
+    by_hand = awkward().drop(columns=["g1", "g2", "g3"]).fillna({"g0": awkward()["g0"].median()})
     pd.testing.assert_frame_equal(result.table, scan(by_hand, Y).table)
     assert "1 gene left out (constant): g2." in capsys.readouterr().err
 

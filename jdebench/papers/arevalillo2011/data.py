@@ -79,10 +79,12 @@ class _Run:
     def of(
         cls, loaded: Expression, search: PairMethod, rivals: dict[str, Method], options: engine.Options
     ) -> "_Run":
-        data = left = prepare(loaded)
+        data = left = prepare(loaded, unit="none")
         found = engine.run(search, data.cohort, options)
         if forest := found.details.get("forest"):
-            left = prepare(loaded, genes=data.genes[np.sort(forest["gene"][~forest["set_aside"]])].tolist())
+            left = prepare(
+                loaded, unit="none", genes=data.genes[np.sort(forest["gene"][~forest["set_aside"]])].tolist()
+            )
         runs: dict[str, dict[str, Any]] = {"pair": {}, "gene": {}}
         for name, method in rivals.items():
             runs[method.level][name] = engine.run(method, left.cohort, options)

@@ -72,7 +72,7 @@ def read_source(
         expression = averaged_by_title(expression, Path(annotation).expanduser() if annotation else beside)
     elif "annotation" in entry:
         notes.append("Without annotation=PATH its repeated genes are not averaged, so its best pairs differ.")
-    data = prepare(expression)
+    data = prepare(expression, unit="none")
     same_contrast = "contrast" not in papers or [*options["contrast"]] == papers["contrast"]
     if entry and not (same_contrast and list(data.cohort.class_sizes) == entry["class_sizes"]):
         entry, notes = {}, [*notes, "Its classes are not the paper's, so no published value is compared."]

@@ -144,9 +144,14 @@ def analyse(
         raise JdebenchError("Table 6 needs p-values. Set permutations to 10000, or to auto.")
     with errors_as_keys(_KEYS):
         expression = load_expression(
-            data, samples, class_column=class_column, contrast=contrast, transform=transform
+            data,
+            samples,
+            class_column=class_column,
+            contrast=contrast,
+            transform=transform,
+            standardize="none",
         )
-        prepared = prepare(expression)
+        prepared = prepare(expression, unit="none")
     if gene is not None and str(gene) not in prepared.genes:
         raise JdebenchError(f"{data} has no usable gene {gene!r}. Its first is {prepared.genes[0]!r}.")
 
