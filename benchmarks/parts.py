@@ -10,7 +10,7 @@ import pandas as pd
 
 import jdebench
 from jdebench.contracts import catalog
-from jdebench.evaluation import metrics
+from jdebench.evaluation import standing
 from jdebench.report.study.bundle import publish
 from jdebench.study.record import ROC_GRID
 
@@ -93,11 +93,11 @@ def all_metrics(setting: Setting) -> Iterator[Row]:
         planted, null = np.split(noise(1, genes)[0][0], [genes // 10])
 
         def job() -> object:
-            against_null = metrics.Standing.among(planted, null)
-            against_all = metrics.Standing.among(planted, np.concatenate([planted, null]))
-            curve = metrics.true_positive_rates(against_null, ROC_GRID)
-            precision = metrics.average_precision(planted, against_all)
-            return curve, precision, metrics.auroc(against_null), metrics.rank_metrics(against_all)
+            against_null = standing.Standing.among(planted, null)
+            against_all = standing.Standing.among(planted, np.concatenate([planted, null]))
+            curve = standing.true_positive_rates(against_null, ROC_GRID)
+            precision = standing.average_precision(planted, against_all)
+            return curve, precision, standing.auroc(against_null), standing.rank_metrics(against_all)
 
         return job
 

@@ -7,9 +7,11 @@ add_methods: []  # joins the methods of every grid
 params: {}  # params.NAME.KEY sets a method's parameter
 replicates: 20
 seed: 0
-permutations: 0  # a count, auto for each method's own, or by level: {pair: 0, gene: 999}
+permutations: 0  # a count, auto for as many as the answer needs, or by level: {pair: 0, gene: 999}
+fdr: 0.05  # the level at which permutations select pairs
 strata: false  # permute only within the simulator's batches
 
+metrics: []  # your own, as path/file.py:name; the built-in ones are always measured
 sweep: {}  # KEY: [values]; every combination is run
 grids: []  # several sets of scenarios, each overriding the keys above
 analyses: {}  # NAME: {_target_: module.function, KEY: value}; they run after the scenarios

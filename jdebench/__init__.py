@@ -28,6 +28,7 @@ _HOMES = {
     "gene_score": "contracts.gene",
     "load_expression": "preprocess.load",
     "matrix_score": "contracts.matrix",
+    "metric": "contracts.metric",
     "pair_pattern": "contracts.pair_pattern",
     "pair_score": "contracts.pair",
     "program_score": "programs.adapter",
@@ -51,6 +52,7 @@ if TYPE_CHECKING:
     from .contracts.gene import GeneScores as GeneScores
     from .contracts.gene import gene_score as gene_score
     from .contracts.matrix import matrix_score as matrix_score
+    from .contracts.metric import metric as metric
     from .contracts.pair import PairScorer as PairScorer
     from .contracts.pair import Tolerance as Tolerance
     from .contracts.pair import block_score as block_score

@@ -24,6 +24,7 @@ def _check(n0: int, n1: int, genes: int, changed: int) -> None:
 @simulator(
     resolve=_check,
     level="gene",
+    others_are_null=True,
     always_in_seed=("effect", "background_correlation", "n0", "n1", "genes", "changed"),
 )
 def hub_loss(

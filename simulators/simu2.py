@@ -17,6 +17,7 @@ from ._modules import Background, Changed, check_module, correlated_module
 @simulator(
     resolve=check_module,
     level="gene",
+    others_are_null=True,
     always_in_seed=("effect", "background_correlation", "n0", "n1", "genes", "changed"),
 )
 def simu2(

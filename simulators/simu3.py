@@ -7,8 +7,8 @@ The samples of `base` are shuffled into two classes, and each gene is standardis
 with one N(0,1) value of `a` a sample. The weight `effect=0.5` is our reading of the paper. The changed genes
 are then standardised again, which moves no class correlation; otherwise they alone would differ in mean.
 
-The other genes are the null, although their correlations with the changed ones shrink. Without `base`, a
-matrix of a few normal factors stands in.
+The other genes are the null, although their correlations with the changed ones shrink: those pairs are
+side effects. Without `base`, a matrix of a few normal factors stands in.
 """
 
 from dataclasses import replace
@@ -78,6 +78,7 @@ def _standardised(X: np.ndarray) -> np.ndarray:
 @simulator(
     resolve=_resolve,
     level="gene",
+    others_are_null=True,
     always_in_seed=(
         *("effect", "n0", "n1", "genes", "changed", "factors"),
         *("base", "base_samples", "base_classes", "base_transform", "base_floor"),
@@ -108,4 +109,5 @@ def simu3(
     X[:n0], X[n0:] = _standardised(X[:n0]), _standardised(X[n0:])
     blend = np.sqrt(1 - effect) * X[n0:, :changed] + np.sqrt(effect) * rng.standard_normal((n1, 1))
     X[n0:, :changed] = _standardised(blend)
-    return replace(gene_level(rng, X, n0, changed, pairs_within(changed)), notes=notes)
+    data = gene_level(rng, X, n0, changed, pairs_within(changed))
+    return replace(data, partners_changed=effect > 0, notes=notes)

@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from jdebench.core.estimates import Estimate
 from jdebench.core.seeds import generator
-from jdebench.evaluation.metrics import Standing, auroc
+from jdebench.evaluation.standing import Standing, auroc
 
 from . import cases
 from .cases import Case

@@ -16,6 +16,7 @@ from .plugins import import_object
 
 if TYPE_CHECKING:
     from .method import Method
+    from .metric import Metric
     from .simulator import Simulator
 
 Kind = Literal["method", "simulator", "experiment"]
@@ -57,6 +58,18 @@ def load_method(method: "str | Method", /, **settings: Any) -> "Method":
     from .method import Method
 
     return _load("method", Method, method).configure(**settings)
+
+
+def load_metric(metric: "str | Metric") -> "Metric":
+    from .metric import Metric
+
+    found = import_object(metric) if isinstance(metric, str) and ":" in metric else metric
+    if not isinstance(found, Metric):
+        raise JdebenchError(
+            f"{getattr(metric, '__name__', metric)!r:.80} is not a metric of your own. Decorate its function "
+            "with @jdebench.metric and name it path/file.py:name. The built-in metrics are always measured."
+        )
+    return found
 
 
 def load_simulator(simulator: "str | Simulator", /, **settings: Any) -> "Simulator":

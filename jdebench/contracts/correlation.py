@@ -40,6 +40,7 @@ class CorrelationMethod(PairMethod):
     #: Further columns for reported pairs, as a dict. It asks by name like the formula, and for `score`.
     annotate: Callable[..., Mapping[str, np.ndarray]] | None = None
 
+    pairwise: ClassVar[bool] = True
     INPUTS: ClassVar[frozenset[str]] = frozenset({*CORRELATIONS, "n0", "n1", NULL_SPREAD, *MOMENTS})
     OPTIONS: ClassVar[Mapping[str, Parameter]] = {
         "correlation": Parameter(Correlation, "pearson"),

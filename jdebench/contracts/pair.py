@@ -71,6 +71,8 @@ class PairMethod(Method):
     permute_within: str | None = None
 
     level: ClassVar[Literal["pair", "gene"]] = "pair"
+    #: Whether the contract shows a score only the pair's own two genes.
+    pairwise: ClassVar[bool] = False
     INPUTS: ClassVar[frozenset[str]] = frozenset({"X", "y", "cohort", *Request._fields})
 
     def batch_size(self, cohort: Cohort) -> int:
@@ -96,6 +98,8 @@ def _is_one_number(value: Any) -> bool:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class OnePairMethod(PairMethod):
+    pairwise: ClassVar[bool] = True
+
     def __post_init__(self) -> None:
         super().__post_init__()
         try:

@@ -2,7 +2,7 @@
 
 A data set holds planted pairs, null pairs and independent N(0,1) genes, in shuffled columns. In mode
 listed the planted and the null pairs are scored. In mode all every pair is, and the null pairs stand in a
-data set of their own, so that they set the bar for power without being part of the haystack.
+data set of their own, so that they set the threshold for power without being among those pairs.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -58,6 +58,12 @@ class PairPattern(Simulator):
         check_size(settings["n0"] + settings["n1"], genes + (not listed) * 2 * settings["nulls"])
         return settings | {"planted": planted, "genes": genes}
 
+    @property
+    def null_units(self) -> str:
+        if self.resolved["null"] == "margins":
+            return "planted pairs with one gene shuffled within each class"
+        return "matched null pairs, drawn from the same model at effect 0"
+
     def _pairs(self, rng: np.random.Generator, y: np.ndarray, count: int, effect: float) -> np.ndarray:
         inputs = {**self.resolved, "rng": rng, "y": y.copy(), "count": count, "effect": effect}
         values = self.call(inputs)
@@ -84,8 +90,11 @@ class PairPattern(Simulator):
         nulls = self._null_pairs(rng, y).reshape(len(y), -1)
         if settings["mode"] == "listed":
             columns.append(nulls)
-        columns.append(rng.standard_normal((len(y), settings["genes"] - sum(c.shape[1] for c in columns))))
-        data = Dataset(np.hstack(columns), y, _adjacent_pairs(n_planted), mode=settings["mode"])
+        noise = np.arange(sum(part.shape[1] for part in columns), settings["genes"])
+        columns.append(rng.standard_normal((len(y), len(noise))))
+        data = Dataset(
+            np.hstack(columns), y, _adjacent_pairs(n_planted), mode=settings["mode"], noise_genes=noise
+        )
         if settings["mode"] == "listed":
             return replace(data, null_pairs=_adjacent_pairs(n_nulls, n_planted)).shuffled(rng)
         apart = Dataset(nulls, y, null_pairs=_adjacent_pairs(n_nulls), mode="listed")

@@ -44,6 +44,10 @@ def _no_pairs() -> np.ndarray:
     return np.empty((0, 2), np.intp)
 
 
+def _no_genes() -> np.ndarray:
+    return np.empty(0, np.intp)
+
+
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Simulated data. Truth is given as column indices."""
@@ -52,14 +56,14 @@ class Dataset:
     y: np.ndarray
     true_pairs: np.ndarray = field(default_factory=_no_pairs)
     #: Defaults to the members of `true_pairs`.
-    true_genes: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    true_genes: np.ndarray = field(default_factory=_no_genes)
     #: Pairs from the matched null.
     null_pairs: np.ndarray = field(default_factory=_no_pairs)
     #: "listed": score `true_pairs` and `null_pairs`. "all": score every pair.
     mode: Literal["listed", "all"] = "all"
     #: What was planted: pairs, or a set of genes.
     level: Literal["pair", "gene"] = "pair"
-    #: In mode all, a listed data set of matched null pairs alone, which sets the bar for power.
+    #: In mode all, a listed data set of matched null pairs alone, which sets the threshold for power.
     matched_null: "Dataset | None" = None
     #: Pairs that a sound method must not call, by kind.
     decoys: Mapping[str, np.ndarray] = field(default_factory=dict)
@@ -67,6 +71,16 @@ class Dataset:
     batch: np.ndarray | None = None
     #: What a reader of the report must know about this data.
     notes: tuple[str, ...] = ()
+    #: Pairs that change only because the true pairs do. Selecting one is neither right nor wrong.
+    side_effect_pairs: np.ndarray = field(default_factory=_no_pairs)
+    #: Whether every other pair of a true gene is such a side effect.
+    partners_changed: bool = False
+    #: Columns that are independent of all others. `plant_into` puts real genes in their place.
+    noise_genes: np.ndarray = field(default_factory=_no_genes)
+
+    @property
+    def side_effect_genes(self) -> np.ndarray:
+        return np.setdiff1d(self.side_effect_pairs, self.true_genes)
 
     @property
     def decoy_genes(self) -> np.ndarray:
@@ -76,13 +90,20 @@ class Dataset:
         """The same data with its columns in random order, so that position never tells the truth."""
         order = rng.permutation(self.X.shape[1])
         place = np.argsort(order)
+
+        def moved(columns: np.ndarray) -> np.ndarray:
+            # An empty list has no type of its own.
+            return np.sort(place[np.asarray(columns, None if len(columns) else np.intp)], axis=-1)
+
         return replace(
             self,
             X=self.X.take(order, axis=1),
-            true_pairs=np.sort(place[self.true_pairs], axis=1),
-            true_genes=np.sort(place[self.true_genes]),
-            null_pairs=np.sort(place[self.null_pairs], axis=1),
-            decoys={kind: np.sort(place[pairs], axis=1) for kind, pairs in self.decoys.items()},
+            true_pairs=moved(self.true_pairs),
+            true_genes=moved(self.true_genes),
+            null_pairs=moved(self.null_pairs),
+            side_effect_pairs=moved(self.side_effect_pairs),
+            noise_genes=moved(self.noise_genes),
+            decoys={kind: moved(pairs) for kind, pairs in self.decoys.items()},
         )
 
 
@@ -95,6 +116,9 @@ class Simulator(Component):
     level: Literal["pair", "gene"] | None = None
     #: Parameters that enter a study's seeds even at their defaults. Others do so only when changed.
     always_in_seed: Sequence[str] = ()
+    #: Whether the planted pairs and genes are like all others at effect 0. Those are then the null units,
+    #: and no data set need be drawn at effect 0.
+    others_are_null: bool = False
 
     INPUTS: ClassVar[frozenset[str]] = frozenset({"rng"})
     #: The OPTIONS that enter a study's seeds even at their defaults. Adding to them would change every draw.
@@ -104,6 +128,11 @@ class Simulator(Component):
     def resolved(self) -> dict[str, Any]:
         """The settings, checked together and completed."""
         return self.settings | dict((self.resolve and self.call({}, self.resolve)) or {})
+
+    @property
+    def null_units(self) -> str:
+        """What sets the threshold for power, as a noun phrase, if that is known before any draw."""
+        return "the unchanged genes, or their pairs" if self.others_are_null else ""
 
     def draw(self, rng: np.random.Generator) -> Dataset:
         return self.call({**self.resolved, "rng": rng})

@@ -11,28 +11,26 @@ from jdebench.core.design import Design
 from jdebench.core.errors import JdebenchError
 from jdebench.kernels.cohort import Cohort
 
-from .metrics import LevelResult, Standing, selection_metrics
+from .curves import selection_curves
+from .metrics import MIN_NULL_UNITS, LevelResult, Scored, selection_metrics
+from .nulls import NullDraws, can_mix, scores_when_mixed
+from .standing import Standing
 from .stopwatch import Stopwatch
 
 
 def null_genes(data: Dataset) -> np.ndarray:
-    """The members of the listed null pairs; without those, every gene that is neither planted nor a decoy."""
+    """The members of the listed null pairs; without those, every gene that nothing has changed."""
     null = np.ones(data.X.shape[1], bool)
     if data.mode == "listed" and len(data.null_pairs):
         null[:] = False
         null[data.null_pairs] = True
-    null[data.true_genes] = False
-    for pairs in data.decoys.values():
-        null[pairs] = False
+    for changed in (data.true_genes, data.side_effect_genes, data.decoy_genes):
+        null[changed] = False
     return np.flatnonzero(null)
 
 
-def _set_against_null(result: LevelResult, null: np.ndarray, data: Dataset) -> None:
-    """Complete a result that awaits its null genes' scores."""
-    assert result.awaiting_null is not None
-    planted, *decoys = (Standing.among(np.array(one), np.fmax(null, -np.inf)) for one in result.awaiting_null)
-    result.add_separation(planted, dict(zip(data.decoys, decoys, strict=True)))
-    result.awaiting_null = None
+def _decoy_scores(scores: np.ndarray, data: Dataset) -> dict[str, np.ndarray]:
+    return {kind: scores[np.unique(pairs)] for kind, pairs in data.decoys.items()}
 
 
 def score_null_genes(
@@ -41,33 +39,42 @@ def score_null_genes(
     data: Dataset,
     design: Design,
     options: engine.Options,
-    gene_scores: Callable[[engine.Run], np.ndarray] = lambda run: run.gene_best(),
+    draws: NullDraws | None,
+    ranking: Callable[[engine.Run], np.ndarray] = lambda run: run.gene_best(),
 ) -> None:
-    """Complete a result by a second run, with matched null pairs in place of planted and then other genes.
+    """Complete a result that awaits its null.
 
-    A gene's score depends on how many others there are, so its null needs a data set of the same size. The
-    other genes themselves will not do: a planted gene has a correlated partner even at effect 0.
+    The other genes will not do as that null: a planted gene may have a correlated partner even at effect 0.
     """
-    assert data.matched_null is not None
-    columns = np.concatenate([data.true_genes, null_genes(data)])
-    pairs = data.matched_null.null_pairs[: len(columns) // 2]
-    members = pairs.ravel()[np.sort(np.unique(pairs, return_index=True)[1])]
-    columns = columns[: len(members)]
-    X = data.X.copy()
-    X[:, columns] = data.matched_null.X[:, members]
-    _set_against_null(result, gene_scores(engine.run(method, Cohort.of(X, design), options))[columns], data)
+
+    def run(X: np.ndarray, labels: Design | np.ndarray = design) -> engine.Run:
+        return engine.run(method, Cohort.of(X, labels), options)
+
+    if draws:
+        # A planted gene is compared with its like, so its score needs no permutations to standardise it.
+        own = run(data.X, data.y).gene_best()
+        null = np.concatenate([run(one.X, one.y).gene_best()[genes] for one, genes in draws.units("gene")])
+        result.add_null(own[data.true_genes], null, _decoy_scores(own, data))
+    else:
+        planted, null, decoys = scores_when_mixed(
+            data, lambda X, pairs: ranking(run(X))[pairs], MIN_NULL_UNITS // 2
+        )
+        result.add_null(planted, null, dict(zip(data.decoys, decoys, strict=True)))
 
 
-def rank_genes(scores: np.ndarray, data: Dataset) -> LevelResult:
-    """A gene without a score ranks last. The result awaits its null if that is a data set of its own."""
-    scores = np.fmax(scores, -np.inf)
-    planted, null = scores[data.true_genes], scores[null_genes(data)]
-    decoys = [scores[np.unique(pairs)].tolist() for pairs in data.decoys.values()]
-    result = LevelResult(awaiting_null=[planted.tolist(), *decoys], raw=[scores])
-    if data.mode == "listed" or data.matched_null is None:
-        _set_against_null(result, null, data)
-    everything = scores if data.mode == "all" else np.concatenate([planted, null])
-    result.add_ranking(planted, Standing.among(planted, everything), ranks=data.mode == "all")
+def rank_genes(scores: np.ndarray, data: Dataset, draws: NullDraws | None) -> LevelResult:
+    """A gene without a score ranks last. The result awaits its null if that takes further data sets."""
+    scores, genes = np.fmax(scores, -np.inf), np.arange(len(scores))
+    planted, null = scores[data.true_genes], null_genes(data)
+    ranked = genes if data.mode == "all" else np.union1d(data.true_genes, null)
+    result = LevelResult(
+        awaiting_null=draws is not None or can_mix(data),
+        scored=lambda: Scored.of(scores[ranked], np.isin(ranked, data.true_genes)),
+        raw=[scores],
+    )
+    if not result.awaiting_null:
+        result.add_null(planted, scores[null], _decoy_scores(scores, data))
+    result.add_ranking(planted, Standing.among(planted, scores[ranked]), ranks=data.mode == "all")
     return result
 
 
@@ -84,21 +91,40 @@ def _scored(run: engine.Run, permutations: int | None) -> tuple[np.ndarray, engi
     return tested.ranking if tested else score, tested
 
 
+def _selection(selected: np.ndarray, data: Dataset) -> dict[str, float]:
+    true, side_effects = (int(selected[genes].sum()) for genes in (data.true_genes, data.side_effect_genes))
+    return selection_metrics(
+        true=true,
+        false=int(selected.sum()) - true - side_effects,
+        side_effects=side_effects if len(data.side_effect_genes) else None,
+        planted=len(data.true_genes),
+    )
+
+
 def evaluate_genes(
-    run: engine.Run, data: Dataset, permutations: int | None, clock: Stopwatch
+    run: engine.Run, data: Dataset, permutations: int | None, clock: Stopwatch, draws: NullDraws | None
 ) -> tuple[LevelResult, tuple[str, ...]]:
     with clock:
         ranking, tested = _scored(run, permutations)
-    result = rank_genes(ranking, data)
+    result = rank_genes(ranking, data, draws)
     if result.awaiting_null:
-        design, options = run.cohort.design, engine.Options(run.seed, resources=run.resources)
+        design, options = run.given.design, engine.Options(run.seed, resources=run.resources)
         score_null_genes(
-            result, run.method, data, design, options, lambda null: _scored(null, permutations)[0]
+            result, run.method, data, design, options, draws, lambda null: _scored(null, permutations)[0]
         )
     if tested is None:
         return result, ()
     result.raw += [tested.score, tested.p_value]
     result.add_type_i_error(tested.p_value[null_genes(data)])
-    true = int(tested.selected[data.true_genes].sum())
-    result.metrics |= selection_metrics(true=true, false=tested.passing - true, planted=len(data.true_genes))
+    result.metrics |= _selection(tested.selected, data)
+    if tested.permutations:
+        result.metrics["permutations"] = float(tested.permutations)
+    ordered, ranks = np.sort(tested.p_value), np.arange(1, len(ranking) + 1)
+
+    def by_benjamini_hochberg(level: float) -> dict[str, float]:
+        passing = ordered[ordered <= level * ranks / len(ranks) * (1 + 1e-12)]
+        return _selection(tested.p_value <= passing.max(initial=-1), data)
+
+    lowest = 1 / (tested.permutations + 1) if tested.permutations else 0
+    result.curves |= selection_curves(by_benjamini_hochberg, lowest)
     return result, tested.notes

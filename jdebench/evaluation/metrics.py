@@ -1,94 +1,87 @@
-"""How well scores tell planted pairs or genes ("units" below) from the others.
+"""The metrics of one method on one data set, and their names."""
 
-Every metric follows from two counts for each planted unit: how many other units score above it, and
-how many tie with it. The pair engine supplies those counts without holding all the scores.
-"""
-
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-#: The level of power, of type I error and of the false discovery rate.
+from .curves import ROC_GRID, ranking_curves
+from .standing import RECALL_DEPTHS, Standing, auroc, average_precision, rank_metrics, true_positive_rates
+
+#: The level of power and of type I error.
 ALPHA = 0.05
-#: False positive rates at which each replicate's ROC curve is kept.
-ROC_GRID = np.concatenate([[0, 0.001, 0.002, 0.005], np.arange(1, 101) / 100])
 #: Fewer null units than this place the 95th percentile too roughly.
 MIN_NULL_UNITS = 100
-RECALL_DEPTHS = (10, 100)
+
+LABELS = {
+    "power": f"Power for one test at {ALPHA:g}",
+    "auroc": "AUROC",
+    "average_precision": "Average precision",
+    "rank": "Mean rank",
+    "recall": "Share among the best k",
+    **{f"recall_at_{depth}": f"Share among the best {depth}" for depth in RECALL_DEPTHS},
+    "selected_recall": "Share discovered",
+    "precision": "Precision",
+    "f1": "F1",
+    "true_positives": "True positives",
+    "false_positives": "False positives",
+    "partial_positives": "False pairs with a planted gene",
+    "side_effect_positives": "Side effects selected",
+    "any_false_positive": "Family-wise error",
+    "fdr": "FDR",
+    "null_fdr": "FDR against the permutation null",
+    "type_i_error": "Type I error",
+    "permutations": "Permutations run",
+    "warnings": "Warnings",
+    "seconds": "Time per data set (s)",
+    "startup_seconds": "Start-up time (s)",
+}
 
 
-class Standing(NamedTuple):
-    """Where each planted unit stands among `total` units."""
-
-    above: np.ndarray
-    tied: np.ndarray
-    total: int
-
-    @classmethod
-    def among(cls, scores: np.ndarray, others: np.ndarray) -> Self:
-        ordered = np.sort(others)
-        not_above = ordered.searchsorted(scores, "right")
-        return cls(len(ordered) - not_above, not_above - ordered.searchsorted(scores), len(ordered))
-
-    def without(self, part: "Standing") -> "Standing":
-        return Standing(self.above - part.above, self.tied - part.tied, self.total - part.total)
-
-    def split(self, sizes: list[int]) -> list["Standing"]:
-        ends = np.cumsum(sizes)[:-1]
-        parts = zip(np.split(self.above, ends), np.split(self.tied, ends), strict=True)
-        return [Standing(above, tied, self.total) for above, tied in parts]
+def is_built_in(metric: str) -> bool:
+    return metric in LABELS or metric.startswith("decoy_")
 
 
-def auroc(null: Standing) -> float:
-    """The Mann-Whitney share of (planted, null) couples in the right order, a tie counting one half."""
-    return 1 - float(null.above.sum() + null.tied.sum() / 2) / (null.total * len(null.above))
+def selection_metrics(
+    *, true: int, false: int, planted: int, side_effects: int | None = None, partial: int | None = None
+) -> dict[str, float]:
+    """From counts of selected units. Side effects are neither true nor false.
 
-
-def true_positive_rates(null: Standing, levels: np.ndarray) -> np.ndarray:
-    """The share of planted units above the null's upper `level` quantile, ties counted fractionally.
-
-    A unit that is exchangeable with N null units takes each of N + 1 places equally often, so the quantile
-    sits at place `level * (N + 1)`. Null data and constant scores then give exactly `level`; the usual
-    sample quantile of 100 units would give 0.059 for 0.05.
+    `partial` counts those of the false pairs that hold a planted gene. Permutations test whether the classes
+    differ at all, so only the other false pairs count against them, in `null_fdr`.
     """
-    shares = (levels[:, None] * (null.total + 1) - null.above) / (null.tied + 1)
-    return shares.clip(0, 1, out=shares).sum(axis=1) / len(null.above)
-
-
-def average_precision(scores: np.ndarray, everything: Standing) -> float:
-    """The mean, over planted units, of the precision among all units that score at least as high."""
-    planted = Standing.among(scores, scores)
-    return float(((planted.above + planted.tied) / (everything.above + everything.tied)).sum()) / len(scores)
-
-
-def rank_metrics(everything: Standing) -> dict[str, float]:
-    """The planted units' mean mid-rank, and their share in the best few. `everything` includes them."""
-
-    def recall(depth: int) -> float:
-        return float(((depth - everything.above) / everything.tied).clip(0, 1).mean())
-
-    return {
-        "rank": float((everything.above + (everything.tied + 1) / 2).mean()),
-        "recall": recall(len(everything.above)),
-        **{f"recall_at_{depth}": recall(depth) for depth in RECALL_DEPTHS},
-    }
-
-
-def selection_metrics(*, true: int, false: int, planted: int, partial: int | None = None) -> dict[str, float]:
-    """`partial` counts selected pairs that hold a planted gene but were not planted themselves."""
     found = {
         "true_positives": true,
         "false_positives": false,
         "any_false_positive": false > 0,
-        "fdr": false / max(1, true + false + (partial or 0)),
+        "fdr": false / max(1, true + false),
+        "precision": true / max(1, true + false),
     }
     if planted:
-        found["selected_recall"] = true / planted
+        found |= {"selected_recall": true / planted, "f1": 2 * true / (true + false + planted)}
+    if side_effects is not None:
+        found["side_effect_positives"] = side_effects
     if partial is not None:
         found["partial_positives"] = partial
+        found["null_fdr"] = (false - partial) / max(1, true + false + (side_effects or 0))
     return {name: float(value) for name, value in found.items()}
+
+
+class Scored(NamedTuple):
+    """What a user's metric sees."""
+
+    scores: np.ndarray
+    truth: np.ndarray
+    #: How many units each score stands for.
+    weights: np.ndarray
+
+    @classmethod
+    def of(cls, scores: np.ndarray, truth: np.ndarray, weights: np.ndarray | None = None) -> "Scored":
+        """Infinite scores, as of unranked units, become finite ones beyond the rest."""
+        finite = scores[np.isfinite(scores)]
+        beyond = 2 * np.abs(finite).max(initial=0) + 1
+        return cls(scores.clip(-beyond, beyond), truth, np.ones(len(scores)) if weights is None else weights)
 
 
 @dataclass
@@ -100,8 +93,12 @@ class LevelResult:
     roc: np.ndarray | None = None
     n_planted: int = 0
     n_null: int = 0
-    #: Until the null units are scored: the scores of the planted units, and of each kind of decoy.
-    awaiting_null: list[list[float]] | None = None
+    #: By the names of `curves.GRIDS`.
+    curves: dict[str, np.ndarray] = field(default_factory=dict)
+    #: Whether the null units need further data sets, which have not been scored yet.
+    awaiting_null: bool = False
+    #: Gives every unit's score, for a user's metric.
+    scored: Callable[[], Scored] | None = None
     #: Scores behind the metrics, permuted ones too. They show a change in the method that no metric does.
     raw: list[np.ndarray] = field(default_factory=list)
 
@@ -116,11 +113,21 @@ class LevelResult:
                 if len(units.above):
                     self.metrics[name] = float(true_positive_rates(units, np.array([ALPHA]))[0])
 
+    def add_null(self, planted: np.ndarray, null: np.ndarray, decoys: Mapping[str, np.ndarray]) -> None:
+        """As `add_separation`, from scores. NaN ranks last."""
+
+        def standing(scores: np.ndarray) -> Standing:
+            return Standing.among(np.fmax(scores, -np.inf).ravel(), np.fmax(null, -np.inf).ravel())
+
+        self.add_separation(standing(planted), {kind: standing(part) for kind, part in decoys.items()})
+        self.awaiting_null = False
+
     def add_ranking(self, scores: np.ndarray, everything: Standing, *, ranks: bool) -> None:
         """Add what follows from the planted units' standing among all units, themselves included."""
         if len(scores):
             self.metrics["average_precision"] = average_precision(scores, everything)
             self.metrics |= rank_metrics(everything) if ranks else {}
+            self.curves |= ranking_curves(scores, everything)
 
     def add_type_i_error(self, null_p_values: np.ndarray | None) -> None:
         if null_p_values is not None and len(null_p_values):

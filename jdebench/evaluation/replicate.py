@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any, Self
 
@@ -12,12 +12,14 @@ import numpy as np
 from jdebench import engine
 from jdebench.contracts.method import Method
 from jdebench.contracts.simulator import Dataset
+from jdebench.core.errors import JdebenchError
 from jdebench.core.seeds import derive_seed
 from jdebench.simulation.simulate import Scenario
 
 from .evaluate import Evaluation, design_of, evaluate
 from .genes import score_null_genes
 from .metrics import LevelResult
+from .nulls import NullDraws
 
 
 def replicate_seed(root: int, simulator: str, coordinates: Mapping[str, Any], number: int) -> int:
@@ -40,15 +42,46 @@ def _global_generators_seeded(seed: int) -> Iterator[None]:
         random.setstate(python_state)
 
 
+def _drawn(scenario: Scenario, seed: int) -> Dataset:
+    with _global_generators_seeded(seed):
+        return scenario.draw(seed)
+
+
+def _draws_at_effect_0(scenario: Scenario, seed: int) -> NullDraws | None:
+    """None if the simulator has no `effect`, or refuses an effect of 0."""
+    try:
+        at_0 = replace(scenario, simulator=scenario.simulator.configure(effect=0))
+        return NullDraws(lambda number: _drawn(at_0, derive_seed(seed, "effect 0", number)))
+    except JdebenchError:
+        return None
+
+
 @dataclass(frozen=True)
 class Replicate:
     data: Dataset
     seed: int
+    #: What the null units are, as a noun phrase for the report.
+    null: str = ""
+    draws: NullDraws | None = None
 
     @classmethod
     def draw(cls, scenario: Scenario, seed: int) -> Self:
-        with _global_generators_seeded(seed):
-            return cls(scenario.draw(seed), seed)
+        data = _drawn(scenario, seed)
+        if scenario.simulator.null_units:
+            return cls(data, seed, scenario.simulator.null_units)
+        if data.mode == "listed" or data.matched_null:
+            return cls(data, seed, "the null pairs that the simulator supplied")
+        draws = _draws_at_effect_0(scenario, seed)
+        if len(data.null_pairs):
+            return cls(data, seed, "the null pairs that the simulator supplied", draws)
+        if draws:
+            return cls(data, seed, "the same pairs or genes in data sets drawn at effect 0", draws)
+        note = (
+            f"{scenario.name} cannot be drawn at effect=0 and lists no null pairs, so its null is not "
+            "matched. Power and AUROC compare the planted pairs or genes with all others, and can be high "
+            "even if the classes do not differ."
+        )
+        return cls(replace(data, notes=(*data.notes, note)), seed, "the other pairs or genes, unmatched")
 
     def _seed_of(self, method: Method) -> int:
         # Its settings are no part of its seed, so that a sweep over them shares folds and permutations.
@@ -58,10 +91,10 @@ class Replicate:
         """`options` are those of `evaluate`. By default the method's seed follows from the replicate's."""
         seed = self._seed_of(method) if seed is None else seed
         with _global_generators_seeded(seed):
-            return evaluate(method, self.data, seed=seed, **options)
+            return evaluate(method, self.data, seed=seed, draws=self.draws, **options)
 
     def score_null_genes(self, method: Method, genes: LevelResult, *, strata: bool, threads: int) -> None:
         """Complete the gene level of an evaluation that was made with `genes=False`."""
         options = engine.Options(self._seed_of(method), resources=engine.Resources(threads))
         with _global_generators_seeded(options.seed):
-            score_null_genes(genes, method, self.data, design_of(self.data, strata), options)
+            score_null_genes(genes, method, self.data, design_of(self.data, strata), options, self.draws)

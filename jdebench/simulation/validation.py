@@ -67,7 +67,9 @@ def _refuse_repeats(pairs: np.ndarray, genes: int) -> None:
     repeated = codes[1:][codes[1:] == codes[:-1]]
     if repeated.size:
         pair = divmod(int(repeated[0]), genes)
-        raise JdebenchError(f"the pair {pair} stands twice among true_pairs, null_pairs and decoys.")
+        raise JdebenchError(
+            f"the pair {pair} stands twice among the true, null, side-effect and decoy pairs."
+        )
 
 
 def _typed(data: object) -> Dataset:
@@ -86,7 +88,8 @@ def _typed(data: object) -> Dataset:
     true_pairs = _pairs("true_pairs", data.true_pairs, genes)
     null_pairs = _pairs("null_pairs", data.null_pairs, genes)
     decoys = {str(kind): _pairs(f"decoys[{kind!r}]", pairs, genes) for kind, pairs in data.decoys.items()}
-    _refuse_repeats(np.concatenate([true_pairs, null_pairs, *decoys.values()]), genes)
+    side_effects = _pairs("side_effect_pairs", data.side_effect_pairs, genes)
+    _refuse_repeats(np.concatenate([true_pairs, null_pairs, side_effects, *decoys.values()]), genes)
     true_genes = _columns("true_genes", data.true_genes, genes)
     if data.batch is not None and np.shape(data.batch) != (samples,):
         raise JdebenchError(f"batch has shape {np.shape(data.batch)}, but there are {samples} samples.")
@@ -97,6 +100,8 @@ def _typed(data: object) -> Dataset:
         true_pairs=true_pairs,
         true_genes=np.unique(true_genes if true_genes.size else true_pairs),
         null_pairs=null_pairs,
+        side_effect_pairs=side_effects,
+        noise_genes=np.unique(_columns("noise_genes", data.noise_genes, genes)),
         decoys=decoys,
         batch=None if data.batch is None else np.asarray(data.batch),
         notes=(data.notes,) if isinstance(data.notes, str) else tuple(map(str, data.notes)),

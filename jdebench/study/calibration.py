@@ -8,11 +8,11 @@ from jdebench.evaluation.metrics import ALPHA
 
 from .intervals import mean_interval, share_interval
 from .record import StudyRecord
-from .summary import unit_counts
+from .summary import CELL, unit_counts
 
 TYPE_I, FDR, FALSE_GENES, NULL_POWER = (
     "Type I error",
-    "False discovery rate",
+    "FDR against the permutation null",
     "False positive genes",
     "Power at effect 0",
 )
@@ -57,13 +57,16 @@ def error_rates(record: StudyRecord, summary: pd.DataFrame) -> pd.DataFrame:
     }
     rate = pd.Series(None, rows.index, object)
     rate[metric == "type_i_error"] = TYPE_I
-    rate[(metric == "fdr") & (level == "pair")] = FDR
+    # Permutations promise nothing about a planted gene with a wrong partner: its classes do differ.
+    rate[metric == "null_fdr"] = FDR
     rate[(metric == "false_positives") & (level == "gene")] = FALSE_GENES
     rate[(metric == "power") & (rows["effect"] == 0)] = NULL_POWER
     rate[_against_margins(record, rows)] = None
     decoys = metric.str.startswith("decoy_")
     rate[decoys] = "Decoys called: " + metric[decoys].str.removeprefix("decoy_")
     nominal = rows["variant"].map(pfer).astype(float).where(rate == FALSE_GENES, ALPHA)
+    levels = rows.join(record.cells.set_index(CELL)["fdr"].rename("fdr_level"), on=CELL)["fdr_level"]
+    nominal = nominal.mask(rate == FDR, levels.astype(float))
     rows = rows.assign(rate=rate, nominal=nominal).dropna(subset=["rate", "nominal"])
 
     units = np.select(

@@ -8,7 +8,7 @@ from .record import StudyRecord
 from .summary import CONTEST, unit_counts
 
 #: The metrics that are shares of the planted units.
-_SHARES = ("power", "auroc", "average_precision", "recall", "selected_recall")
+_SHARES = ("power", "auroc", "average_precision", "recall", "selected_recall", "precision", "f1")
 
 
 def _differences(variants: np.ndarray, replicates: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -4,13 +4,15 @@ import math
 from collections import Counter, defaultdict
 from typing import Any
 
+from jdebench.core.names import counted
+
 from .execution.replicate import Cell, PlannedScenario
 from .execution.store import Outcome, Store, unpack
 from .execution.tasks import Stored
 from .labels import scenario_labels, with_variants
 from .machine import timing_label
 from .plan import Plan
-from .record import TIMINGS, StudyRecord, table
+from .record import TEST_KEYS, TIMINGS, StudyRecord, table
 
 
 def _source(source: Any) -> str:
@@ -32,7 +34,7 @@ def _variants(plan: Plan) -> dict[Cell, dict[str, Any]]:
 def _scenario_row(planned: PlannedScenario, outcomes: list[Outcome]) -> dict[str, Any]:
     facts = [outcome.facts for outcome in outcomes if outcome.facts]
     effect = planned.settings.get("effect")
-    row = {"mode": planned.settings.get("mode", "all"), "truth": "pair"}
+    row = {"mode": planned.settings.get("mode", "all"), "truth": "pair", "null": ""}
     row |= dict.fromkeys(("n0", "n1", "genes", "planted_pairs", "planted_genes"), 0)
     return (row | (facts[0] if facts else {})) | {
         "scenario": planned.id,
@@ -66,6 +68,24 @@ def _timing_machine(outcomes: list[Outcome], run: str, here: str) -> tuple[str, 
     return machine, [f"{note} Add reuse=false to time everything again."]
 
 
+def _warnings_by_variant(
+    outcomes: dict[Cell, list[Outcome]], variants: dict[Cell, dict[str, Any]]
+) -> dict[str, list[Outcome]]:
+    """The finished outcomes of each variant that ever warned."""
+    finished = defaultdict(list)
+    for cell, found in outcomes.items():
+        finished[variants[cell]["variant"]] += [outcome for outcome in found if outcome.status == "ok"]
+    return {variant: found for variant, found in finished.items() if any(one.warnings for one in found)}
+
+
+def _warning_note(variant: str, outcomes: list[Outcome]) -> str:
+    warned = [outcome for outcome in outcomes if outcome.warnings]
+    return (
+        f"{variant} gave {counted(sum(one.warnings for one in warned), 'warning')}, on {len(warned):,} of "
+        f"{counted(len(outcomes), 'data set')}. The first was {warned[0].first_warning}"
+    )
+
+
 def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: Any) -> StudyRecord:
     """`excuse` is the cause given for any replicate that the store lacks."""
     cause = f"Not finished. {excuse}".strip()
@@ -86,11 +106,15 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
         notes.append(f"{path} changed while the study ran. Repeat the command for results that match it.")
 
     variants = _variants(plan)
-    cells, results, curves, failures = [], [], [], []
+    cells, results, roc, curves, failures = [], [], [], [], []
+    warned = _warnings_by_variant(outcomes, variants)
+    notes += [_warning_note(variant, found) for variant, found in warned.items()]
     for cell, found in outcomes.items():
         variant, scenario = variants[cell]["variant"], scenarios[cell.scenario]
         both_levels = cell.genes or scenario["truth"] == "gene"
-        cells.append((scenario["scenario"], variant, cell.replicates, cell.permutations, cell.strata))
+        cells.append(
+            (scenario["scenario"], variant, cell.replicates, *(getattr(cell, key) for key in TEST_KEYS))
+        )
         for outcome in found:
             where = scenario["scenario"], variant, outcome.replicate
             if outcome.status != "ok":
@@ -102,13 +126,18 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
                         (*here, *metric) for metric in metrics.items() if timed or metric[0] not in TIMINGS
                     ]
                     if curve := (outcome.roc or {}).get(level):
-                        curves.append((*here, unpack(curve[0]), *curve[1:]))
+                        roc.append((*here, unpack(curve[0]), *curve[1:]))
+                    kept = (outcome.curves or {}).get(level, {})
+                    curves += [(*here, name, unpack(values)) for name, values in kept.items()]
+                    if variant in warned and level == plan.methods[cell.method].level:
+                        results.append((*here, "warnings", float(outcome.warnings)))
     return StudyRecord(
         scenarios=table("scenarios", scenarios),
         methods=table("methods", list(variants.values())).drop_duplicates("variant", ignore_index=True),
         cells=table("cells", cells),
         results=table("results", results),
-        roc=table("roc", curves),
+        roc=table("roc", roc),
+        curves=table("curves", curves),
         failures=table("failures", failures),
         name=plan.name,
         config=plan.config,

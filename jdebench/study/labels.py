@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from .record import StudyRecord, differing_keys, plain
+from .record import TEST_KEYS, StudyRecord, differing_keys, plain
 
 
 def _text(value: Any) -> str:
@@ -39,13 +39,13 @@ def variant_labels(names: Sequence[str], settings: Sequence[dict[str, Any]]) -> 
 def with_variants(cells: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
     """Give each cell its `variant`. A cell comes with its method's columns, and an `id` for that method.
 
-    Permutations enter a method's settings and label only if one scenario runs it with more than one count.
+    The TEST_KEYS enter a method's settings and label only if one scenario tests it in more than one way.
     """
-    tests = {(cell["id"], cell["scenario"], cell["permutations"], cell["strata"]) for cell in cells}
+    tests = {(cell["id"], cell["scenario"], *(cell[key] for key in TEST_KEYS)) for cell in cells}
     tested_twice = {key for (key, _), count in Counter(test[:2] for test in tests).items() if count > 1}
     rows: list[dict[str, Any]] = []
     for cell in cells:
-        test = {key: cell[key] for key in ("permutations", "strata") if cell["id"] in tested_twice}
+        test = {key: cell[key] for key in TEST_KEYS if cell["id"] in tested_twice}
         rows.append(cell | {"id": (cell["id"], *test.values()), "settings": cell["settings"] | test})
     distinct = {row["id"]: row for row in rows}
     settings = [row["settings"] | {"code": row["code"][:6]} for row in distinct.values()]

@@ -45,7 +45,9 @@ def _relabelled(records: Sequence[StudyRecord]) -> tuple[pd.DataFrame, list[pd.D
 
 def _require_agreement(results: pd.DataFrame) -> None:
     """The same source may still have run differently, as after an edit to a data file that it reads."""
-    values = results[~results["metric"].isin(TIMINGS)].groupby([*_EVALUATION, "level", "metric"])["value"]
+    # Some warnings come only once in a process.
+    repeatable = results[~results["metric"].isin([*TIMINGS, "warnings"])]
+    values = repeatable.groupby([*_EVALUATION, "level", "metric"])["value"]
     low, high = values.min(), values.max()
     if (differs := high - low > 1e-9 * (1 + high.abs())).any():
         raise JdebenchError(
@@ -95,13 +97,14 @@ def merge_records(records: Sequence[StudyRecord]) -> StudyRecord:
         cells=asked.drop_duplicates(_EVALUATION[:2], ignore_index=True),
         results=results,
         roc=pooled("roc").drop_duplicates([*_EVALUATION, "level"], ignore_index=True),
+        curves=pooled("curves").drop_duplicates([*_EVALUATION, "level", "curve"], ignore_index=True),
         failures=failures[~made_good].reset_index(drop=True),
         name="+".join(dict.fromkeys(record.name for record in records)),
         command="\n".join(dict.fromkeys(record.command for record in records)),
         timed_on=timed_on,
         descriptions={
             kind: {name: found for one in records for name, found in one.descriptions.get(kind, {}).items()}
-            for kind in ("method", "simulator")
+            for kind in ("method", "simulator", "metric")
         },
         notes=list(dict.fromkeys(notes)),
     )

@@ -7,8 +7,10 @@ from typing import Any, Literal, NamedTuple
 from jdebench.contracts import catalog
 from jdebench.contracts.component import Component
 from jdebench.contracts.description import describe
+from jdebench.contracts.metric import Metric
 from jdebench.contracts.plugins import forget_plugins
 from jdebench.core.errors import JdebenchError, unknown_name
+from jdebench.evaluation.metrics import is_built_in
 from jdebench.simulation.conditions import CONDITION_NAMES
 from jdebench.simulation.simulate import resolve_scenario
 
@@ -47,6 +49,18 @@ class Plan:
     descriptions: dict[str, dict[str, Any]] = field(default_factory=dict)
 
 
+def _checked_metrics(listed: Any) -> list[tuple[Any, Metric]]:
+    """The user's metrics, each with the name or object that loads it."""
+    found: dict[str, tuple[Any, Metric]] = {}
+    for source in listed if isinstance(listed, list | tuple) else [listed] if listed else []:
+        metric = catalog.load_metric(source)
+        if is_built_in(metric.name) or metric.name in found:
+            raise JdebenchError(f"There is already a metric named {metric.name}. Rename your function.")
+        metric.settings  # noqa: B018 (refuses an argument that has no value)
+        found[metric.name] = source, metric
+    return list(found.values())
+
+
 class _Planner:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -55,6 +69,13 @@ class _Planner:
         self._places: dict[str, int] = {}
         self._asked: dict[str, int] = {}
         self._cells: dict[str, Cell] = {}
+        self._metrics = _checked_metrics(plan.config["metrics"])
+        self._metric_code = [fingerprint(one, source, "method") for source, one in self._metrics]
+        plan.fingerprints += self._metric_code
+        plan.descriptions["metric"] = {
+            one.name: {"label": one.label or one.name, "larger_is_better": one.larger_is_better}
+            for _, one in self._metrics
+        }
 
     def code(self, kind: Literal["method", "simulator"], source: Any) -> Code:
         """Load a method or a simulator, and fingerprint it, once."""
@@ -117,7 +138,9 @@ class _Planner:
             component, code = self.code("method", choice.source)
             self._claim("method", choice.name, component, choice.source)
             method = catalog.load_method(component, **choice.settings)  # type: ignore[arg-type]
-            identity = digest(code.digest, value_digest(method.settings))
+            identity = digest(
+                code.digest, value_digest(method.settings), *(one.digest for one in self._metric_code)
+            )
             planned = PlannedMethod(
                 identity,
                 choice.name,
@@ -126,7 +149,8 @@ class _Planner:
                 method.settings,
                 method.level,
                 code.digest,
-                code.paths,
+                code.paths.union(*(one.paths for one in self._metric_code)),
+                tuple(source for source, _ in self._metrics),
             )
             self._asked[asked] = self._place(choice.name + identity, planned, self.plan.methods)
         return self._asked[asked]
@@ -135,11 +159,15 @@ class _Planner:
         planned = self.plan.scenarios[scenario]
         permutations = settings.permutations_at(self.plan.methods[method].level)
         strata = settings.strata and permutations != 0
-        key = digest(planned.id, planned.code) + digest(self.plan.methods[method].id, permutations, strata)
+        selects = permutations != 0 and self.plan.methods[method].level == "pair"
+        test = permutations, strata, settings.fdr if selects else None
+        key = digest(planned.id, planned.code) + digest(self.plan.methods[method].id, *test)
         # Two names for one method share stored work, but each has its rows.
         known = self._cells.get(f"{key}{method}")
         replicates = max(settings.replicates, known.replicates if known else 0)
-        self._cells[f"{key}{method}"] = Cell(key, scenario, method, replicates, permutations, strata)
+        self._cells[f"{key}{method}"] = Cell(
+            key, scenario, method, replicates, permutations, strata, settings.fdr
+        )
 
     def finish(self) -> None:
         genes = any(method.level == "gene" for method in self.plan.methods)

@@ -11,33 +11,40 @@ import pandas as pd
 
 from jdebench.core.errors import JdebenchError
 from jdebench.core.files import write_text
-from jdebench.evaluation.metrics import ROC_GRID as ROC_GRID
+from jdebench.evaluation.curves import ROC_GRID as ROC_GRID
 from jdebench.simulation.conditions import Conditions
+
+from . import format_1
 
 FORMAT = 2
 MANIFEST = "study.json"
 TIMINGS = ("seconds", "startup_seconds")
+#: The columns of `cells` that say how a method was tested.
+TEST_KEYS = ("permutations", "strata", "fdr")
 
 COLUMNS = {
     # `settings` is a dict, `notes` a list; `truth` says whether pairs or genes were planted.
     # `seed_coordinates` are the settings from which, with `seed`, the replicates' seeds were derived.
+    # `null` says in words what set the threshold for power.
     "scenarios": [
         *("scenario", "simulator", "effect", "mode", "truth", "n0", "n1", "genes"),
         *("planted_pairs", "planted_genes", "seed", "grid", "source", "settings", "code", "notes"),
-        "seed_coordinates",
+        *("seed_coordinates", "null"),
     ],
     # A variant is a method with its settings. Its text is unique, and fit for a legend.
     "methods": ["variant", "method", "level", "source", "settings", "code"],
-    # What was asked for. `permutations` is a count, or "auto" for the method's own.
-    "cells": ["scenario", "variant", "replicates", "permutations", "strata"],
+    # What was asked for. `permutations` is a count, or "auto" for as many as the answer needs.
+    "cells": ["scenario", "variant", "replicates", *TEST_KEYS],
     "results": ["scenario", "variant", "replicate", "level", "mode", "metric", "value"],
     # `tpr` is an array: the true positive rate at each false positive rate of ROC_GRID.
     "roc": ["scenario", "variant", "replicate", "level", "mode", "tpr", "n_planted", "n_null"],
+    # `values` is an array, on the grid that `evaluation.curves.GRIDS` gives for the `curve`.
+    "curves": ["scenario", "variant", "replicate", "level", "mode", "curve", "values"],
     # `status` is "failed" or "skipped".
     "failures": ["scenario", "variant", "replicate", "status", "cause"],
 }
 _IN_MANIFEST = ("scenarios", "methods", "cells")
-_IN_PARQUET = ("results", "roc", "failures")
+_IN_PARQUET = ("results", "roc", "curves", "failures")
 _FACTS = ("name", "command", "created", "config", "environment", "timed_on", "notes", "descriptions")
 
 
@@ -59,13 +66,6 @@ def differing_keys(settings: list[dict[str, Any]]) -> list[str]:
     return [key for key in keys if len({text(values.get(key)) for values in settings}) > 1]
 
 
-def _migrate_format_1(manifest: dict[str, Any]) -> None:
-    manifest["descriptions"] = {}
-    for scenario in manifest["scenarios"]:
-        # Version 0.1.0 derived its seeds from all of a scenario's settings.
-        scenario["seed_coordinates"] = scenario["settings"]
-
-
 @dataclass(frozen=True, eq=False)
 class StudyRecord:
     scenarios: pd.DataFrame = field(default_factory=partial(table, "scenarios"))
@@ -73,6 +73,7 @@ class StudyRecord:
     cells: pd.DataFrame = field(default_factory=partial(table, "cells"))
     results: pd.DataFrame = field(default_factory=partial(table, "results"))
     roc: pd.DataFrame = field(default_factory=partial(table, "roc"))
+    curves: pd.DataFrame = field(default_factory=partial(table, "curves"))
     failures: pd.DataFrame = field(default_factory=partial(table, "failures"))
     #: The experiment's name, or "study".
     name: str = "study"
@@ -85,6 +86,7 @@ class StudyRecord:
     #: What a reader of the report must know about the run.
     notes: list[str] = field(default_factory=list)
     #: Under "method" and "simulator", by name: the fields of `contracts.description.Description`.
+    #: Under "metric", each of the user's metrics: its `label`, and whether `larger_is_better`.
     descriptions: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def swept_scenarios(self) -> pd.DataFrame:
@@ -128,12 +130,13 @@ class StudyRecord:
             )
         try:
             manifest = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-            if manifest["format"] == 1:
-                _migrate_format_1(manifest)
-            elif manifest["format"] != FORMAT:
+            if manifest["format"] not in (1, FORMAT):
                 raise ValueError(f"its format is {manifest['format']}, and this version reads 1 to {FORMAT}")
-            tables = {name: table(name, manifest[name]) for name in _IN_MANIFEST}
-            tables |= {name: pd.read_parquet(folder / f"{name}.parquet") for name in _IN_PARQUET}
+            stored = format_1.TABLES if manifest["format"] == 1 else _IN_PARQUET
+            tables = {name: pd.read_parquet(folder / f"{name}.parquet") for name in stored}
+            if manifest["format"] == 1:
+                format_1.migrate(manifest, tables)
+            tables |= {name: table(name, manifest[name]) for name in _IN_MANIFEST}
             return cls(**tables, **{name: manifest[name] for name in _FACTS})
         except (ValueError, KeyError, TypeError, OSError) as error:
             raise JdebenchError(

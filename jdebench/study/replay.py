@@ -12,7 +12,7 @@ from jdebench.evaluation.replicate import Replicate, replicate_seed
 from jdebench.simulation.simulate import resolve_scenario
 
 from .labels import scenario_labels
-from .record import StudyRecord
+from .record import TEST_KEYS, StudyRecord
 
 
 class Replay(NamedTuple):
@@ -55,7 +55,7 @@ class Replay(NamedTuple):
         return method.configure(**changed)
 
     def evaluate(self, replicate: Replicate) -> Evaluation:
-        method, options = self.method(), {key: self.cell[key] for key in ("permutations", "strata")}
+        method, options = self.method(), {key: self.cell[key] for key in TEST_KEYS}
         return replicate.evaluate(method, **options)
 
 

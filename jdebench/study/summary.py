@@ -5,7 +5,7 @@ import pandas as pd
 
 from jdebench.core.estimates import estimates_by_group
 
-from .record import ROC_GRID, StudyRecord
+from .record import StudyRecord
 
 COLUMNS = [
     *("simulator", "effect", "mode", "method", "level", "metric"),
@@ -16,7 +16,7 @@ CELL = ["scenario", "variant"]
 CONTEST = ["scenario", "level", "mode"]
 
 #: A method with no finished replicate still gets these rows, empty but for its counts.
-_ALWAYS = ["auroc", "power", "seconds"]
+_ALWAYS = ["auroc", "power", "recall", "selected_recall", "seconds"]
 
 
 def _unfinished_counts(record: StudyRecord) -> pd.DataFrame:
@@ -35,6 +35,10 @@ def _empty_rows(record: StudyRecord, finished: pd.DataFrame) -> pd.DataFrame:
     cells = pd.concat([cells, cells[both & (cells["level"] == "pair")].assign(level="gene", own=False)])
     rows = cells.merge(pd.DataFrame({"metric": _ALWAYS}), how="cross")
     rows = rows[rows["own"].isna() | (rows["metric"] != "seconds")].drop(columns="own")
+    # Where all pairs are scanned, one of these two leads, if the other methods have it.
+    measured = pd.MultiIndex.from_frame(finished[[*CONTEST, "metric"]])
+    shared = pd.MultiIndex.from_frame(rows[[*CONTEST, "metric"]]).isin(measured)
+    rows = rows[shared | ~rows["metric"].isin(("recall", "selected_recall"))]
     return rows.assign(estimate=np.nan, mcse=np.nan, replicates=0)
 
 
@@ -72,18 +76,3 @@ def unit_counts(record: StudyRecord, rows: pd.DataFrame, kind: str = "n_planted"
     counts = record.roc.groupby(["scenario", "level"], observed=True)[kind].min()
     found = counts.reindex(pd.MultiIndex.from_frame(rows[["scenario", "level"]]))
     return found.astype(float).fillna(1).clip(lower=1).to_numpy()
-
-
-def mean_roc(record: StudyRecord) -> pd.DataFrame:
-    """Curves averaged vertically: a row per scenario, variant, level and false positive rate."""
-    keys = [*CELL, "level", "mode"]
-    roc = record.roc.sort_values("replicate", kind="stable").reset_index(drop=True)
-    curves = pd.DataFrame(np.array(list(roc["tpr"]), float).reshape(len(roc), len(ROC_GRID)))
-    grouped = curves.groupby([roc[key] for key in keys], sort=False, observed=True)
-    counts = grouped.size()
-    rows = counts.rename("replicates").reset_index()
-    rows = rows.loc[rows.index.repeat(len(ROC_GRID))].reset_index(drop=True)
-    rows["fpr"] = np.tile(ROC_GRID, len(counts))
-    rows["tpr"] = grouped.mean().to_numpy().ravel()
-    rows["mcse"] = grouped.std().to_numpy().ravel() / np.sqrt(rows["replicates"])
-    return rows

@@ -9,10 +9,10 @@ from scipy import stats
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 import jdebench
+from jdebench import engine
 from jdebench.contracts.catalog import load_method
 from jdebench.evaluation.evaluate import evaluate
 from jdebench.kernels.cohort import Cohort
-from tests.engine.helpers import pair_run
 
 TILED = load_method("corscor_onoff", correlation="pearson")
 
@@ -81,11 +81,13 @@ def test_listed_pairs_and_decoys_face_the_matched_null():
         )
 
 
-def test_in_mode_all_the_matched_null_sets_the_bar():
-    data = jdebench.simulate("onoff", mode="all", planted=5, genes=20, null="margins")
+@pytest.mark.parametrize("method", [TILED, untiled])
+@pytest.mark.parametrize(("planted", "genes"), [(5, 20), (7, 14), (1, 300)])
+def test_in_mode_all_the_matched_null_sets_the_threshold(method, planted, genes):
+    data = jdebench.simulate("onoff", mode="all", planted=planted, genes=genes, null="margins", effect=0.1)
     planted = [change(data, pair) for pair in data.true_pairs]
     null = [change(data.matched_null, pair) for pair in data.matched_null.null_pairs]
-    assert evaluate(TILED, data).metrics["pair"]["auroc"] == pytest.approx(plain_auroc(planted, null))
+    assert evaluate(method, data).metrics["pair"]["auroc"] == pytest.approx(plain_auroc(planted, null))
 
 
 @pytest.mark.parametrize("name", ["corscor_gap", "largest_correlation"])
@@ -109,14 +111,65 @@ def test_in_mode_all_a_simulators_own_null_pairs_set_the_bar():
     assert (listed["auroc"], listed["power"]) == (among_all["auroc"], among_all["power"])
 
 
-def test_selected_pairs_are_true_partial_or_false():
+def selected_pairs(data, fdr):
+    scan = engine.run(TILED, Cohort.of(data.X, data.y), engine.Options(5, fdr=fdr))
+    return scan.top(scan.test(data.true_pairs[:0], 39).passing).candidates
+
+
+def test_selected_pairs_are_true_or_false_at_every_level():
     data = jdebench.simulate("simu2", genes=40, changed=10, effect=0.45, seed=3)
-    scan = pair_run(TILED, Cohort.of(data.X, data.y), seed=5)
-    passing = scan.top(scan.test(np.empty((0, 2), int), 39).passing).candidates
-    kinds = np.bincount(np.isin(passing, data.true_genes).sum(axis=1), minlength=3)
-    found = evaluate(TILED, data, seed=5, permutations=39).metrics["pair"]
-    assert kinds[2] > 0
-    assert [found[f"{kind}_positives"] for kind in ("false", "partial", "true")] == list(kinds)
+    result = evaluate(TILED, data, seed=5, permutations=39, fdr=0.2).levels["pair"]
+    for place, level in [(2, 0.05), (3, 0.1), (4, 0.2)]:
+        null, partial, true = np.bincount(np.isin(selected_pairs(data, level), data.true_genes).sum(axis=1))
+        assert result.curves["fdr"][place] == pytest.approx((null + partial) / (null + partial + true))
+        assert result.curves["tpr"][place] == pytest.approx(true / 45)
+    assert min(null, partial, true) > 0
+    counts = [result.metrics[f"{kind}_positives"] for kind in ("false", "partial", "true")]
+    assert counts == [null + partial, partial, true]
+    assert result.metrics["null_fdr"] == pytest.approx(null / (null + partial + true))
+    assert np.isnan(result.curves["fdr"][:2]).all()  # 39 permutations cannot resolve 0.01 or 0.02
+
+
+def test_hotelling_on_gap_is_mostly_wrong():
+    data = jdebench.simulate("gap", mode="all", genes=60, effect=1)
+    found = evaluate(load_method("hotelling"), data, permutations=39).metrics["pair"]
+    assert found["fdr"] > 0.95 and found["null_fdr"] < 0.15
+
+
+@pytest.mark.parametrize("declared", ["side_effect_pairs", "partners_changed"])
+def test_side_effects_count_on_neither_side(declared):
+    data = jdebench.simulate("hub_loss", genes=30, changed=4, seed=1)
+    true, side = data.true_pairs[::2], data.true_pairs[1::2]
+    data = replace(data, true_pairs=true, **{declared: side if declared == "side_effect_pairs" else True})
+    passing = set(map(tuple, selected_pairs(data, 0.2)))
+    hits, spared = (len(passing & set(map(tuple, pairs))) for pairs in (true, side))
+    own = jdebench.metric(lambda scores, truth: average_precision_score(truth, scores), name="own")
+    found = evaluate(TILED, data, seed=5, permutations=39, fdr=0.2, metrics=[own]).metrics["pair"]
+    assert found["side_effect_positives"] == spared > 0
+    assert found["fdr"] == pytest.approx(1 - hits / (len(passing) - spared))
+    kept = sorted(set(itertools.combinations(range(30), 2)) - set(map(tuple, side)))
+    expected = average_precision_score(
+        [pair in set(map(tuple, true)) for pair in kept], [change(data, pair) for pair in kept]
+    )
+    assert (found["average_precision"], found["own"]) == pytest.approx((expected, expected))
+
+
+def test_past_the_limit_a_metric_gets_a_weighted_sample_or_is_refused(monkeypatch):
+    data = jdebench.simulate("onoff", mode="all", genes=150, planted=30, effect=0.3)
+
+    @jdebench.metric(level="pair")
+    def weighted(scores, truth, weights):
+        assert len(scores) < 2000 and weights.sum() == pytest.approx(150 * 149 / 2)
+        return roc_auc_score(truth, scores, sample_weight=weights)
+
+    plain = jdebench.metric(lambda scores, truth: roc_auc_score(truth, scores), name="plain")
+    exact = evaluate(TILED, data, metrics=[plain]).metrics["pair"]["plain"]
+    for name, value in [("all_pairs.HELD", 5000), ("evaluate.HELD", 5000), ("all_pairs._BEST", 900)]:
+        monkeypatch.setattr(f"jdebench.evaluation.{name}_PAIRS", value)
+    found = evaluate(TILED, data, metrics=[weighted]).metrics
+    assert found["pair"]["weighted"] == pytest.approx(exact, abs=0.01) and "weighted" not in found["gene"]
+    with pytest.raises(jdebench.JdebenchError, match="ask for `weights`"):
+        evaluate(TILED, data, metrics=[plain])
 
 
 def test_an_analytic_gene_test_selects_without_permutations():

@@ -1,16 +1,15 @@
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, precision_recall_curve, roc_auc_score
 
-from jdebench.evaluation.metrics import (
-    ROC_GRID,
-    LevelResult,
+from jdebench.evaluation.curves import GRIDS, ROC_GRID, ranking_curves
+from jdebench.evaluation.metrics import LevelResult, selection_metrics
+from jdebench.evaluation.standing import (
     Standing,
     auroc,
     average_precision,
     rank_metrics,
-    selection_metrics,
     true_positive_rates,
 )
 
@@ -56,10 +55,30 @@ def test_recall_shares_a_tie_at_its_depth():
     assert found["recall_at_10"] == 1
 
 
-def test_partial_positives_are_neither_true_nor_false():
-    found = selection_metrics(true=2, false=1, partial=5, planted=4)
-    assert (found["fdr"], found["selected_recall"], found["any_false_positive"]) == (1 / 8, 0.5, 1)
+def test_a_wrong_partner_is_false_and_a_side_effect_is_left_out():
+    found = selection_metrics(true=2, false=6, partial=5, side_effects=2, planted=4)
+    assert (found["fdr"], found["null_fdr"], found["selected_recall"]) == (6 / 8, 1 / 10, 0.5)
+    assert (found["precision"], found["f1"]) == pytest.approx((0.25, stats.hmean([0.25, 0.5])))
     assert selection_metrics(true=0, false=0, planted=4)["fdr"] == 0
+
+
+@pytest.mark.parametrize("decimals", [1, 12])
+def test_the_precision_recall_curve_matches_scikit_learn(decimals):
+    rng = np.random.default_rng(decimals)
+    planted, null = rng.normal(1, size=30).round(decimals), rng.normal(size=150).round(decimals)
+    scores = np.concatenate([planted, null])
+    precision, recall, _ = precision_recall_curve(np.arange(180) < 30, scores)
+    expected = [precision[recall >= x - 1e-9][-1] for x in GRIDS["precision_recall"]]
+    found = ranking_curves(planted, Standing.among(planted, scores))
+    np.testing.assert_allclose(found["precision_recall"], expected)
+
+
+def test_the_roc_among_all_reaches_one_in_a_million_and_no_further_than_the_data():
+    # Of two planted pairs among two million others, one is first and one has 5,000 above it.
+    standing = Standing(np.array([0, 5001]), np.array([1, 1]), 2_000_002)
+    curve = dict(zip(GRIDS["roc_all"], ranking_curves(np.array([9.0, 3]), standing)["roc_all"], strict=True))
+    assert [curve[10.0**power] for power in (-6, -3, -2)] == [0.5, 0.5, 1]
+    assert np.isnan(curve[10.0**-7])
 
 
 def test_too_few_null_units_give_no_power():

@@ -10,6 +10,7 @@ import pytest
 import jdebench
 from jdebench.cli.main import main
 from jdebench.study.record import StudyRecord
+from jdebench.study.replay import find_replicate
 
 RELEASED = Path(__file__).parent / "0.1.0"
 
@@ -26,10 +27,41 @@ def test_a_study_keeps_its_estimates_failures_and_analyses(folder):
     keys = ["scenario", "variant", "level", "metric"]
     released = pd.read_csv(RELEASED / "study" / "summary.csv").set_index(keys)
     rebuilt = pd.read_csv(folder / "study" / "summary.csv").set_index(keys).reindex(released.index)
+    # Among all pairs, these three now count a planted gene with a wrong partner.
+    recounted = released.index.isin(["fdr", "false_positives", "any_false_positive"], "metric")
+    recounted &= released.index.isin(["pair"], "level") & (released["mode"] == "all")
     for column in ("estimate", "mcse", "replicates", "skipped"):
-        np.testing.assert_allclose(rebuilt[column], released[column], rtol=1e-12)
+        np.testing.assert_allclose(rebuilt[column][~recounted], released[column][~recounted], rtol=1e-12)
     assert len(StudyRecord.load("study").failures) == 3
     assert "Worst case" in (folder / "study" / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_studys_false_discoveries_are_recounted():
+    old, new = (
+        rows.query("level == 'pair'").pivot(
+            index=["scenario", "variant", "replicate"], columns="metric", values="value"
+        )
+        for rows in (
+            pd.read_parquet(RELEASED / "study" / "results.parquet"),
+            StudyRecord.load(RELEASED / "study").results,
+        )
+    )
+    false = old["false_positives"] + old["partial_positives"].fillna(0)
+    np.testing.assert_array_equal(new["false_positives"], false)
+    np.testing.assert_array_equal(new["any_false_positive"], false > 0)
+    np.testing.assert_allclose(new["fdr"], (false / (false + old["true_positives"])).fillna(0))
+    np.testing.assert_array_equal(new["null_fdr"], old["fdr"])
+    assert new["fdr"]["0761b464e8a5", "hotelling", 0] == 108 / 110
+
+
+def test_a_replay_scores_the_values_as_they_are():
+    record = StudyRecord.load(RELEASED / "study")
+    replay = find_replicate(record, "3e69b8d90935", "synergy", 1)
+    found = replay.evaluate(replay.draw()).metrics["pair"]
+    rows = record.results.query("scenario == '3e69b8d90935' and variant == 'synergy' and replicate == 1")
+    recorded = rows[rows["level"] == "pair"].set_index("metric")["value"]
+    for metric in ("auroc", "rank", "average_precision", "fdr"):
+        assert found[metric] == pytest.approx(recorded[metric])
 
 
 def test_a_study_replays_on_its_own_data(folder, capsys):

@@ -13,6 +13,7 @@ STRENGTHS = {"corscor_gap": 4.0, "synergy": 6.0, "logistic_gap": 6.0}
 def scenario_row(scenario, simulator="gap", **settings):
     settings = {"effect": 0.3, "n0": 22, "n1": 40, "genes": 400, "mode": "listed"} | settings
     facts = {"truth": "pair", "seed": 0, "grid": "", "source": simulator, "code": "c", "notes": []}
+    facts["null"] = "matched null pairs"
     return {"scenario": scenario, "simulator": simulator, "settings": settings} | facts | settings
 
 
@@ -42,7 +43,7 @@ def make_record(
     cells, results, roc, failures = [], [], [], []
     for scenario, (variant, strength) in itertools.product(scenarios, strengths.items()):
         key = scenario["scenario"], variant
-        cells.append((*key, replicates, 0, False))
+        cells.append((*key, replicates, 0, False, 0.05))
         for replicate in range(replicates):
             if lost and (outcome := lost(*key, replicate)):
                 failures.append((*key, replicate, *outcome))

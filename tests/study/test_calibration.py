@@ -10,7 +10,10 @@ def rates_of(record):
 def test_only_the_liberal_method_is_accused_over_a_long_sweep():
     def extra(variant, rng):
         level = {"sound": 0.05, "liberal": 0.3}[variant]
-        return {"type_i_error": rng.binomial(100, level) / 100, "fdr": float(rng.random() < 2 * level) / 2}
+        return {
+            "type_i_error": rng.binomial(100, level) / 100,
+            "null_fdr": float(rng.random() < 2 * level) / 2,
+        }
 
     rates = rates_of(
         make_record(grid(genes=range(60)), {"sound": 4, "liberal": 4}, replicates=30, extra=extra)
@@ -40,7 +43,9 @@ def test_power_counts_as_an_error_rate_at_effect_zero_alone():
 
 def test_calling_units_whose_margins_differ_breaks_no_nominal_rate():
     scenarios = grid(null=["matched", "margins"], mode=["listed", "all"])
-    rates = rates_of(make_record(scenarios, {"a": 4}, extra=lambda *_: {"type_i_error": 0.4, "fdr": 0.3}))
+    rates = rates_of(
+        make_record(scenarios, {"a": 4}, extra=lambda *_: {"type_i_error": 0.4, "null_fdr": 0.3})
+    )
     assert set(zip(rates["simulator.null"], rates["mode"], rates["rate"], strict=True)) == {
         *(("matched", mode, rate) for mode in ("listed", "all") for rate in (TYPE_I, FDR)),
         ("margins", "all", FDR),

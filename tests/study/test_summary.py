@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from jdebench.study.curves import mean_roc
 from jdebench.study.record import ROC_GRID, StudyRecord
-from jdebench.study.summary import mean_roc, summarise
+from jdebench.study.summary import summarise
 from tests.report.records import grid, make_record, method_row
 
 FIXED = [

@@ -17,7 +17,7 @@ from jdebench.study.calibration import judge_rates
 from jdebench.study.comparison import paired_differences, standings
 from jdebench.study.intervals import mean_interval, share_interval
 from jdebench.study.labels import variant_labels
-from jdebench.study.record import StudyRecord
+from jdebench.study.record import TEST_KEYS, StudyRecord
 
 CLEAN, BATCH, STRATA = "clean", "batch", "batch, strata"
 _CONDITIONS = {
@@ -30,7 +30,7 @@ _CONDITIONS = {
     "batch_shift": BATCH,
     "batch_correlation": BATCH,
 }
-_SELECTED = ["true_positives", "partial_positives", "false_positives"]
+_SELECTED = ["true_positives", "side_effect_positives", "false_positives"]
 _CASE = ["method", "metric", "simulator", "condition"]
 
 
@@ -58,7 +58,7 @@ def methods_of(record: StudyRecord) -> pd.DataFrame:
     """Indexed by variant: `method`, the same however it was permuted, with its `level` and `pfer`."""
     rows = record.methods
     own = [
-        (name, {key: value for key, value in settings.items() if key not in ("permutations", "strata")})
+        (name, {key: value for key, value in settings.items() if key not in TEST_KEYS})
         for name, settings in zip(rows["method"], rows["settings"], strict=True)
     ]
     distinct = [one for place, one in enumerate(own) if one not in own[:place]]

@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.lines import Line2D
 
-from jdebench.evaluation.metrics import ROC_GRID
+from jdebench.evaluation.curves import ROC_GRID
 from jdebench.report import style
 from jdebench.report.scan import figures as scan_figures
 from jdebench.report.section import Plot, Section

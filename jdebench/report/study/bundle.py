@@ -15,8 +15,9 @@ from jdebench.core.names import counted
 from jdebench.report.mlflow.tracking import start_tracking
 from jdebench.report.render.page import write_page
 from jdebench.report.section import Section
+from jdebench.study.curves import mean_roc
 from jdebench.study.record import StudyRecord
-from jdebench.study.summary import mean_roc, summarise
+from jdebench.study.summary import summarise
 
 from . import analyses, estimates, provenance, winners
 from .console import console_text

@@ -28,6 +28,7 @@ class PointSettings(NamedTuple):
     replicates: Annotated[int, Field(ge=1, le=1_000_000)]
     seed: int
     permutations: _Permutations | dict[Literal["pair", "gene"], _Permutations] | None
+    fdr: Annotated[float, Field(ge=1e-4, lt=1)]
     strata: bool
 
     def permutations_at(self, level: Any) -> _Permutations:

@@ -15,7 +15,17 @@ from .overrides import MAX_POINTS, Axis
 from .request import Request, defaults, sweep_axes
 
 #: The keys that say what is studied. Only these may be swept, or set by a grid.
-POINT_KEYS = ("simulator", "methods", "add_methods", "params", "replicates", "seed", "permutations", "strata")
+POINT_KEYS = (
+    "simulator",
+    "methods",
+    "add_methods",
+    "params",
+    "replicates",
+    "seed",
+    "permutations",
+    "fdr",
+    "strata",
+)
 #: One value of these stands for each of their parts.
 _PARTS = {"permutations": ("pair", "gene"), "report": ("figures", "mlflow")}
 Config = dict[str, Any]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from jdebench.core.errors import JdebenchError, unknown_name
 
-from .request import Request
+from .request import Request, defaults
 from .sweep import Config
 
 if TYPE_CHECKING:
@@ -19,6 +19,12 @@ def refuse_unused(request: Request, plan: "Plan", points: list[Config]) -> None:
     stratified = [point for point in points if point["strata"]]
     if stratified and not narrowed and not any(point["permutations"] for point in stratified):
         raise JdebenchError("strata=true says how to permute, but permutations is 0. Add permutations=auto.")
+    selecting = (cell.permutations and plan.methods[cell.method].level == "pair" for cell in plan.cells)
+    if set(overrides.get("fdr", ())) - {defaults()["fdr"]} and not any(selecting) and not plan.analyses:
+        raise JdebenchError(
+            "fdr is the level at which permutations select pairs, but no pair method permutes. "
+            "Add permutations=auto. A gene method selects at its own params.NAME.pfer."
+        )
     levels = {method.level for method in plan.methods}
     for level in ("pair", "gene"):
         if any(overrides.get(f"permutations.{level}", ())) and level not in levels and not plan.analyses:

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jdebench.contracts.catalog import load_method, load_simulator
+from jdebench.contracts.catalog import load_method, load_metric, load_simulator
 from jdebench.contracts.method import Method
-from jdebench.contracts.simulator import Dataset
 from jdebench.core.errors import Unsuitable, describe_failure
 from jdebench.evaluation.evaluate import Evaluation, Permutations
 from jdebench.evaluation.metrics import MIN_NULL_UNITS, LevelResult
@@ -50,6 +49,8 @@ class PlannedMethod(NamedTuple):
     level: str
     code: str
     paths: frozenset[str]
+    #: The user's metrics, as names or objects. Scores are not stored, so these are part of its `id`.
+    metrics: tuple[Any, ...] = ()
 
 
 class Cell(NamedTuple):
@@ -61,6 +62,7 @@ class Cell(NamedTuple):
     replicates: int
     permutations: Permutations
     strata: bool
+    fdr: float
     #: Whether the study compares methods at the gene level.
     genes: bool = False
     #: Whether it is computed only to be compared with a stored outcome.
@@ -83,11 +85,18 @@ def _status(error: BaseException) -> tuple[Any, str]:
     return "skipped" if isinstance(error, Unsuitable) else "failed", describe_failure(error)
 
 
-def _facts(data: Dataset) -> dict[str, Any]:
+def _facts(replicate: Replicate) -> dict[str, Any]:
+    data = replicate.data
     n1 = int(np.count_nonzero(data.y))
     sizes = {"n0": len(data.y) - n1, "n1": n1, "genes": data.X.shape[1]}
     sizes |= {"planted_pairs": len(data.true_pairs), "planted_genes": len(data.true_genes)}
-    return {"mode": data.mode, "truth": data.level, **sizes, "notes": list(data.notes)}
+    return {
+        "mode": data.mode,
+        "truth": data.level,
+        "null": replicate.null,
+        **sizes,
+        "notes": list(data.notes),
+    }
 
 
 def _packed_curves(levels: dict[str, LevelResult]) -> dict[str, tuple[str, int, int]]:
@@ -106,8 +115,20 @@ def _outcome(replicate: int, method: Method, found: Evaluation, facts: dict[str,
     own = found.levels[method.level]
     if own.n_planted and own.n_null < MIN_NULL_UNITS:
         notes.append(f"Power needs {MIN_NULL_UNITS} null {method.level}s, and there are only {own.n_null}.")
-    facts, awaiting = facts | {"notes": facts["notes"] + notes}, found.levels["gene"].awaiting_null
-    return Outcome(replicate, "ok", "", metrics, _packed_curves(found.levels), facts, awaiting_null=awaiting)
+    return Outcome(
+        replicate,
+        "ok",
+        metrics=metrics,
+        roc=_packed_curves(found.levels),
+        facts=facts | {"notes": facts["notes"] + notes},
+        awaiting_null=found.levels["gene"].awaiting_null,
+        curves={
+            level: {name: pack(curve) for name, curve in result.curves.items()}
+            for level, result in found.levels.items()
+        },
+        warnings=found.warnings.count,
+        first_warning=found.warnings.first,
+    )
 
 
 def _input_files(planned: PlannedScenario | PlannedMethod) -> dict[str, str | None]:
@@ -128,6 +149,7 @@ class Replicator:
         self.planned_scenarios, self.planned_methods = scenarios, methods
         self.simulators = {one.name: load_simulator(one.source) for one in scenarios}
         self.methods = [load_method(one.source, **one.parameters) for one in methods]
+        self.metrics = [[load_metric(source) for source in one.metrics] for one in methods]
         self._scenarios: dict[int, Scenario] = {}
         #: By key, the input files as they were when this process first used them.
         self._inputs: dict[str, dict[str, str | None]] = {}
@@ -141,13 +163,14 @@ class Replicator:
 
     def _with_null_genes(self, begun: Outcome, cell: Cell, replicate: Replicate) -> Outcome:
         assert begun.metrics
-        genes = LevelResult(dict(begun.metrics["gene"]), awaiting_null=begun.awaiting_null)
+        genes = LevelResult(dict(begun.metrics["gene"]))
         replicate.score_null_genes(self.methods[cell.method], genes, strata=cell.strata, threads=self.threads)
         roc = (begun.roc or {}) | _packed_curves({"gene": genes})
-        return begun._replace(metrics=begun.metrics | {"gene": genes.metrics}, roc=roc, awaiting_null=None)
+        return begun._replace(metrics=begun.metrics | {"gene": genes.metrics}, roc=roc, awaiting_null=False)
 
     def _evaluate(self, cell: Cell, replicate: Replicate) -> Evaluation:
-        options: dict[str, Any] = {"permutations": cell.permutations, "strata": cell.strata}
+        options: dict[str, Any] = {"permutations": cell.permutations, "strata": cell.strata, "fdr": cell.fdr}
+        options["metrics"] = self.metrics[cell.method]
         return replicate.evaluate(self.methods[cell.method], genes=False, threads=self.threads, **options)
 
     def _stamped(self, outcome: Outcome, cell: Cell, before: dict[str, str | None], evidence: Any) -> Outcome:
@@ -157,7 +180,9 @@ class Replicator:
             self._inputs[cell.key] = {path: was for path, was in before.items() if file_digest(path) == was}
         scenario, method = self.planned_scenarios[cell.scenario], self.planned_methods[cell.method]
         inputs, checksum = self._inputs[cell.key], outcome.checksum
-        if not checksum and (inputs or not _is_built_in(scenario) or not _is_built_in(method)):
+        if not checksum and (
+            inputs or method.metrics or not _is_built_in(scenario) or not _is_built_in(method)
+        ):
             checksum = value_digest((outcome.cause, evidence))
         machine = outcome.machine or self.machine
         return outcome._replace(inputs=inputs, checksum=checksum, recheck=cell.recheck, machine=machine)
@@ -179,7 +204,7 @@ class Replicator:
             outcome = Outcome(task.replicate, status, f"Simulating: {cause}")
             yield from (self._stamped(outcome, cell, before.get(cell.key, {}), None) for cell in task.cells)
             return
-        facts = _facts(replicate.data)
+        facts = _facts(replicate)
         yield None
         for cell in task.cells:
             raw = []

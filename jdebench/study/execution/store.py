@@ -48,12 +48,17 @@ class Outcome(NamedTuple):
     machine: str = ""
     #: The invocation that computed it. Later ones sort later.
     run: str = ""
-    #: What a pair method's gene-level power needs, should a later study ask for it.
-    awaiting_null: list[list[float]] | None = None
+    #: Whether a pair method's gene-level power is still to be measured, should a later study ask for it.
+    awaiting_null: bool = False
     #: Of the data and the raw scores. Empty where only built-in code and no input file is involved.
     checksum: str = ""
     #: Whether it was computed to be compared with a stored one.
     recheck: bool = False
+    #: By level, then by name: the other packed curves.
+    curves: dict[str, dict[str, str]] | None = None
+    #: How many warnings the method gave.
+    warnings: int = 0
+    first_warning: str = ""
 
 
 def pack(curve: np.ndarray) -> str:
