@@ -23,6 +23,7 @@ SUMMARIES = frozenset(
     | {"n_unmapped", "n_multimapping", "n_nofeature", "n_ambiguous"}
 )
 GENE_HEADERS = ("gene", "genes", "gene_id", "geneid", "gene_name", "gene_symbol", "symbol", "id", "name")
+UNNAMED = "unnamed"
 _ROW_NUMBERS = ("", "unnamed: 0", "index", "#", "x")
 _SAMPLE_TITLES = ("sample", "patient", "subject", "donor")
 _PROBE_ROWS, _NAME_COLUMNS = 12, 8
@@ -134,7 +135,7 @@ def _is_summary(name: str) -> bool:
 
 
 def _gene_names(names: Sequence[str]) -> list[str]:
-    return [name or "unnamed" for name in names]
+    return [name or UNNAMED for name in names]
 
 
 def genes_in_rows(

@@ -54,16 +54,20 @@ def _distinct(rows: np.ndarray) -> int:
     return len(np.unique(rows[rows >= 0]))
 
 
-def _loosely(samples: list[str], listed: list[str]) -> np.ndarray | None:
-    """A match under another spelling. It must fit most names, and make no two of them equal."""
-    sizes = (len(set(samples)), len(set(listed)))
-    spellings = [(cut, listed) for cut in _without_endings(samples)]
-    spellings += [(samples, cut) for cut in _without_endings(listed)]
-    for spelling in spellings:
-        ours, theirs = (list(map(_loose, names)) for names in spelling)
-        rows = _rows_of(ours, theirs)
-        if (len(set(ours)), len(set(theirs))) == sizes and 2 * _distinct(rows) > min(sizes):
-            return rows
+def _spellings(names: list[str]) -> list[tuple[list[str], set[str]]]:
+    """Loose spellings of the names, whole and then cut, that make no two of them equal."""
+    cuts = dict.fromkeys(map(tuple, [names, *_without_endings(names)]))
+    loose, size = (list(map(_loose, cut)) for cut in cuts), len(set(names))
+    return [(spelling, distinct) for spelling in loose if len(distinct := set(spelling)) == size]
+
+
+def _loosely(
+    samples: list[tuple[list[str], set[str]]], listed: list[tuple[list[str], set[str]]]
+) -> np.ndarray | None:
+    """A match between `_spellings`, of which at most one is cut. It must fit most names."""
+    for ours, theirs in [*product(samples, listed[:1]), *product(samples[:1], listed[1:])]:
+        if 2 * len(ours[1] & theirs[1]) > min(len(ours[1]), len(theirs[1])):
+            return _rows_of(ours[0], theirs[0])
     return None
 
 
@@ -101,12 +105,27 @@ def _inside(long: list[str], short: list[str], numbers: bool) -> list[tuple[int,
     return [(i, j) for i, found in enumerate(held) for j in found]
 
 
+def _runs(names: list[str]) -> tuple[list[set[str]], set[str]]:
+    """The runs of letters and of digits in each name, and in all."""
+    runs = [set(re.findall(r"[^\W\d_]+|\d+", folded(name))) for name in names]
+    return runs, set().union(*runs)
+
+
+def _share_runs(ours: tuple[list[set[str]], set[str]], theirs: tuple[list[set[str]], set[str]]) -> bool:
+    """A quick test that most names could stand within the other side's. It spares trying every gene."""
+    fitting = max(sum(map(long[1].issuperset, short[0])) for long, short in ((ours, theirs), (theirs, ours)))
+    return 2 * fitting > min(len(ours[0]), len(theirs[0])) > 0
+
+
 def _matches_inside(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int]) -> list[Match]:
     """Matches where one side's names stand within the other's, as in paths and barcodes."""
     found, doubts = [], []
-    for column, layout in product(columns, layouts):
+    ours_split = [_runs(layout.samples if layout.has_sample_names else []) for layout in layouts]
+    for column, (layout, split) in product(columns, zip(layouts, ours_split, strict=True)):
         listed, titled = sheet.iloc[:, column].tolist(), _titles_names(sheet.columns[column])
-        samples = layout.samples if layout.has_sample_names else []
+        samples = layout.samples
+        if not _share_runs(split, _runs(listed)):
+            continue
         for links in (
             _inside(samples, listed, titled),
             [link[::-1] for link in _inside(listed, samples, True)],
@@ -145,10 +164,12 @@ def _doubt(
 
 def _matches(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int], exact: bool) -> list[Match]:
     found = []
+    spellings = [[] if exact else _spellings(layout.samples) for layout in layouts]
     for column in columns:
         listed, titled = sheet.iloc[:, column].tolist(), _titles_names(sheet.columns[column])
-        for layout in layouts:
-            rows = _rows_of(layout.samples, listed) if exact else _loosely(layout.samples, listed)
+        theirs = [] if exact else _spellings(listed)
+        for layout, ours in zip(layouts, spellings, strict=True):
+            rows = _rows_of(layout.samples, listed) if exact else _loosely(ours, theirs)
             if rows is not None and (count := _distinct(rows)):
                 found.append(Match(layout, column, rows, (count, exact, titled, count / len(rows)), exact))
     return found

@@ -17,7 +17,7 @@ from jdebench.core.names import counted, find_name, first_few, folded, make_uniq
 
 from .annotation import is_name
 from .formats import existing_file
-from .layouts import Layout
+from .layouts import UNNAMED, Layout
 from .limits import require_moderate
 from .matching import match_samples
 from .numbers import MISSING
@@ -75,6 +75,18 @@ def _named_by(layout: Layout, title: str, notes: list[str]) -> Layout:
     return replace(layout, genes=genes, gene_title=title, aliases=columns)
 
 
+def _with_blanks_named(layout: Layout, notes: list[str]) -> Layout:
+    """A gene without a symbol goes by its id, as in cBioPortal's tables."""
+    genes = list(layout.genes)
+    for title, names in layout.aliases.items():
+        blanks = [i for i, gene in enumerate(genes) if gene == UNNAMED and is_name(names[i])]
+        for i in blanks:
+            genes[i] = names[i]
+        if blanks:
+            notes.append(f"Took the names of {counted(len(blanks), 'unnamed gene')} from {title!r}.")
+    return replace(layout, genes=genes)
+
+
 def _without_genes(layout: Layout, names: Sequence[str], notes: list[str]) -> Layout:
     known = [*layout.genes, *layout.set_aside, *layout.annotations.columns]
     spellings, unwanted = set(map(folded, known)), set(map(folded, names))
@@ -97,7 +109,8 @@ def choose_genes(
     if gene_column is not None:
         layout = _named_by(layout, gene_column, notes)
     elif layout.aliases:
-        titles = first_few(map(repr, layout.aliases))
+        layout = _with_blanks_named(layout, notes)
+        titles = first_few(map(repr, layout.aliases), 3)
         notes.append(
             f"Lists of genes may also use the names in {titles}; --gene-column names the hits by one."
         )

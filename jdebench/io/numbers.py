@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 
 from jdebench.core.errors import JdebenchError
 
-#: In any letter case.
-MISSING = ("", "na", "n/a", "#n/a", "nan", "<na>", "null")
+#: In any letter case. A spreadsheet's errors are among them, as they are in a workbook.
+MISSING = ("", "na", "n/a", "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "nan", "<na>", "null")
 _BATCH_CELLS = 200_000
 
 

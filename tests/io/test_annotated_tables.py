@@ -136,6 +136,11 @@ def test_another_column_may_name_the_genes(tmp_path):
         load(tmp_path, M.assign(symbol=SYMBOLS), gene_column="symbl")
 
 
+def test_a_gene_without_a_symbol_goes_by_its_id(tmp_path):
+    table = M.set_axis(pd.Index(SYMBOLS, name="Hugo_Symbol")).assign(Entrez_Gene_Id=NUMBERS)
+    assert list(load(tmp_path, table).X.columns[2:5]) == ["B.1", "7004", "C;D"]
+
+
 @pytest.mark.parametrize("genes_in", ["rows", "columns"])
 @pytest.mark.parametrize(("genes", "trait"), [(M, np.arange(-5.5, 6)), (np.log2(M), np.arange(300, 312))])
 def test_a_trait_among_the_genes_is_named(tmp_path, genes, trait, genes_in):

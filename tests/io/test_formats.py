@@ -178,7 +178,7 @@ def test_ids_that_are_all_digits_are_names(tmp_path):
     assert list(X.columns) == ids
 
 
-@pytest.mark.parametrize("token", ["", "NA", "nan", "#N/A", "null", " NaN "])
+@pytest.mark.parametrize("token", ["", "NA", "nan", "#N/A", "#DIV/0!", "null", " NaN "])
 def test_missing_values(tmp_path, token):
     X = load(write(tmp_path / "m.csv", CSV.replace(str(M.iloc[3, 4]), token)), write_sheet(tmp_path)).X
     assert np.argwhere(X.isna()).tolist() == [[4, 3]]
