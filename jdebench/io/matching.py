@@ -16,7 +16,7 @@ from jdebench.core.names import counted, first_few, folded
 from .layouts import Layout
 
 _NAME_HEADERS = ("sample", "samples", "sampleid", "samplename", "id", "name")
-_LONGEST_NAME = 500
+_LONGEST_NAME, _FAR_LONGER = 500, 100
 _TCGA_TYPE = re.compile(r"TCGA\W\w\w\W\w{4}\W(\d\d)", re.IGNORECASE)
 
 
@@ -120,7 +120,7 @@ def _share_runs(ours: tuple[list[set[str]], set[str]], theirs: tuple[list[set[st
 def _matches_inside(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int]) -> list[Match]:
     """Matches where one side's names stand within the other's, as in paths and barcodes."""
     found, doubts = [], []
-    ours_split = [_runs(layout.samples if layout.has_sample_names else []) for layout in layouts]
+    ours_split = [_runs(layout.samples) for layout in layouts]
     for column, (layout, split) in product(columns, zip(layouts, ours_split, strict=True)):
         listed, titled = sheet.iloc[:, column].tolist(), _titles_names(sheet.columns[column])
         samples = layout.samples
@@ -175,12 +175,24 @@ def _matches(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int],
     return found
 
 
+def _fits_all(found: list[Match], sheet: pd.DataFrame) -> bool:
+    return any(match.merit[0] == min(len(sheet), len(match.rows)) for match in found)
+
+
+def _fits_most(found: list[Match], sheet: pd.DataFrame) -> bool:
+    return any(2 * match.merit[0] > min(len(sheet), len(match.rows)) for match in found)
+
+
 def _best_match(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int], source: object) -> Match:
     found = _matches(layouts, sheet, columns, exact=True)
-    if not any(match.merit[0] == min(len(sheet), len(match.rows)) for match in found):
-        found += _matches(layouts, sheet, columns, exact=False)
-    if not any(2 * match.merit[0] > min(len(sheet), len(match.rows)) for match in found):
-        found += _matches_inside(layouts, sheet, columns)
+    named = [one for one in layouts if one.has_sample_names and 2 * len(set(one.samples)) > len(one.samples)]
+    # Respelling is slow, so a side that is far longer than the sheet, usually the genes, comes last.
+    near = [one for one in named if len(one.samples) <= _FAR_LONGER * len(sheet)]
+    for group in (near, [one for one in named if len(one.samples) > _FAR_LONGER * len(sheet)]):
+        if not _fits_most(found, sheet) or (group is near and not _fits_all(found, sheet)):
+            found += _matches(group, sheet, columns, exact=False)
+        if not _fits_most(found, sheet):
+            found += _matches_inside(group, sheet, columns)
     if not found:
         sides = dict.fromkeys(first_few(layout.samples, 3) for layout in layouts[:3])
         raise JdebenchError(

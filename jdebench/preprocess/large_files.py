@@ -30,7 +30,8 @@ def _blocks(file: MatrixFile, rows: np.ndarray) -> Iterator[tuple[slice, Any]]:
 def samples_reaching(file: MatrixFile, rows: np.ndarray, count: float) -> np.ndarray:
     """For each gene, the number of samples with at least this value."""
     if count <= 0:
-        return len(rows) - sum(np.ravel((block < count).sum(axis=0)) for block in file.blocks(rows))
+        # Zeros reach it, and a sparse comparison that is true of them is dense.
+        return len(rows) - np.sum([np.ravel((block < count).sum(axis=0)) for block in file.blocks(rows)], 0)
     return np.sum([np.ravel((block >= count).sum(axis=0)) for block in file.blocks(rows)], axis=0)
 
 
