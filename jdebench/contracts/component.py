@@ -17,8 +17,9 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from jdebench.core.errors import JdebenchError, UserCodeError, describe_failure, unknown_name, user_frames
 
-from .imports import restored_search_path
+from .imports import imports_behind
 from .isolation import private_copy
+from .process_state import restored_settings
 
 REQUIRED: Any = inspect.Parameter.empty
 
@@ -153,7 +154,8 @@ class Component:
         try:
             if self.is_built_in:
                 return function(*args, **kwargs)
-            with restored_search_path(), np.errstate():
+            plugin = imports_behind(inspect.unwrap(self.function))
+            with restored_settings(plugin.settings if plugin else None), np.errstate():
                 return function(*args, **kwargs)
         except (JdebenchError, MemoryError):
             raise

@@ -10,8 +10,7 @@ import importlib
 import sys
 import sysconfig
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import partial
 from importlib import machinery
 from importlib.util import module_from_spec, resolve_name, spec_from_file_location
@@ -21,27 +20,11 @@ from typing import Any
 
 import cloudpickle
 
+from .process_state import Settings, hosts_search_path, restored_settings
+
 PREFIX = "jdebench_plugin_"
 _LIBRARY_FOLDERS = {sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")}
 _NUMBA_DECORATORS = ("jit", "njit", "vectorize", "guvectorize", "cfunc")
-
-_path_lock = threading.Lock()
-#: A copy of `sys.path` for each running call of a plugin. The first is the host's.
-_saved_paths: list[list[str]] = []
-
-
-@contextmanager
-def restored_search_path() -> Iterator[None]:
-    """Undo a plugin's changes to `sys.path`, once the last of several overlapping calls ends."""
-    with _path_lock:
-        _saved_paths.append(sys.path[:])
-    try:
-        yield
-    finally:
-        with _path_lock:
-            saved = _saved_paths.pop()
-            if not _saved_paths and sys.path != saved:
-                sys.path[:] = saved
 
 
 def in_library(path: str | Path) -> bool:
@@ -85,17 +68,19 @@ class PluginImports:
         self.builtins = vars(builtins) | {"__import__": self._import_statement, "__plugin__": self}
         #: The source files that have run, with their content.
         self.sources: dict[Path, bytes] = {}
+        #: What the plugin has changed of the process's settings, such as the working folder.
+        self.settings: Settings = {}
         self._modules: dict[str, ModuleType] = {}
         self._lock = threading.RLock()
         self._modules[""] = sys.modules[self.prefix] = root = ModuleType(self.prefix)
         cloudpickle.register_pickle_by_value(root)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PluginImports, (self.place, self.folders)
+        return PluginImports, (self.place, self.folders), {"settings": self.settings}
 
     def _adopt_added_folders(self) -> list[str]:
         """Keep the folders that the plugin has put on `sys.path`, and return the host's own."""
-        hosts = next(iter(_saved_paths), sys.path)
+        hosts = hosts_search_path()
         added = [str(Path(entry).resolve()) for entry in sys.path if entry not in hosts]
         self.folders[:0] = [folder for folder in added if folder not in self.folders]
         return hosts
@@ -159,7 +144,7 @@ class PluginImports:
         return self._modules.setdefault(name, self._import_library(name))
 
     def _import_library(self, name: str) -> ModuleType:
-        with restored_search_path():
+        with restored_settings():
             if name not in sys.modules and _find(name, self.folders):
                 sys.path.extend(self.folders)  # A package with compiled parts needs its true name.
             module = importlib.import_module(name)
@@ -188,3 +173,8 @@ class PluginImports:
                 if (error.name or "").rpartition(".")[2] != member:
                     raise
         return module
+
+
+def imports_behind(defined: object) -> PluginImports | None:
+    """The plugin that a function or a module belongs to, if any."""
+    return getattr(defined, "__builtins__", {}).get("__plugin__")

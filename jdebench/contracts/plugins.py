@@ -2,6 +2,9 @@
 
 import importlib
 import io
+import sys
+from multiprocessing.reduction import ForkingPickler
+from operator import attrgetter
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any
@@ -10,7 +13,8 @@ import cloudpickle
 
 from jdebench.core.errors import JdebenchError, UserCodeError, describe_failure, unknown_name
 
-from .imports import PluginImports, restored_search_path
+from .imports import PREFIX, PluginImports, imports_behind
+from .process_state import restored_settings
 
 _loaded: dict[str, PluginImports] = {}
 
@@ -33,13 +37,35 @@ def imports_of(place: str) -> PluginImports:
     return _loaded[key]
 
 
+def _plugin_member(imports: tuple[str, list[str]], module: str, name: str) -> Any:
+    ForkingPickler.reducer_override = _reduce_for_a_pool  # type: ignore[method-assign, assignment]
+    if module not in sys.modules:
+        place, inside = imports[0], module.partition(".")[2]
+        plugin = _loaded[place] = _loaded.get(place) or PluginImports(*imports)
+        plugin.load_file(Path(place)) if inside == "__plugin__" else plugin.import_module(inside)
+    return attrgetter(name)(sys.modules[module])
+
+
+def _reduce_for_a_pool(pickler: object, value: Any) -> Any:
+    """A spawned process, the default on Windows and macOS, cannot import a plugin's module by its name."""
+    module = getattr(value, "__module__", None) if isinstance(value, FunctionType | type) else None
+    if not str(module).startswith(PREFIX) or "<" in value.__qualname__:
+        return NotImplemented
+    if not (imports := imports_behind(sys.modules.get(str(module)))):
+        return NotImplemented
+    return _plugin_member, ((imports.place, imports.folders), module, value.__qualname__)
+
+
 def _import(place: str) -> ModuleType:
     if place.startswith("jdebench."):
         return importlib.import_module(place)
     import numpy as np
+    from threadpoolctl import threadpool_limits
 
     imports = imports_of(place)
-    with restored_search_path(), np.errstate():
+    ForkingPickler.reducer_override = _reduce_for_a_pool  # type: ignore[method-assign, assignment]
+    # Without limits, the last only puts the libraries' thread counts back.
+    with restored_settings(imports.settings), np.errstate(), threadpool_limits():
         if not place.endswith(".py"):
             return imports.import_module(place)
         if not (path := Path(imports.place)).is_file():
@@ -73,7 +99,7 @@ class _Pickler(cloudpickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         reduced = super().reducer_override(value)
-        imports = isinstance(value, FunctionType) and getattr(value, "__builtins__", {}).get("__plugin__")
+        imports = isinstance(value, FunctionType) and imports_behind(value)
         if imports and reduced is not NotImplemented:
             return _plugin_function, (imports, *reduced[1]), *reduced[2:]
         return reduced

@@ -10,7 +10,10 @@ from typing import Any
 
 import psutil
 
-_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
+_THREAD_LIMITS = (
+    *("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"),
+    *("VECLIB_MAXIMUM_THREADS", "NUMBA_NUM_THREADS"),
+)
 
 if sys.platform == "win32":
     import ctypes
@@ -79,10 +82,21 @@ def thread_limits(threads: int) -> dict[str, str]:
     return dict.fromkeys(_THREAD_LIMITS, str(threads))
 
 
+def _signal_name(status: int) -> str:
+    return next((known.name for known in signal.Signals if known == -status), "unknown")
+
+
+def was_told_to_stop(status: int) -> bool:
+    """Whether a process ended by a signal that a scheduler or a person sends, and no fault raises."""
+    return _signal_name(status) in ("SIGTERM", "SIGINT", "SIGHUP", "SIGUSR1", "SIGUSR2")
+
+
 def describe_exit(status: int) -> str:
     """How a process ended, as the rest of a sentence that begins with its name."""
+    if status >= 0xC0000000:  # Windows reports a crash so.
+        return f"ended with the error code 0x{status:X}."
     if status >= 0:
         return f"ended with exit status {status}."
-    name = next((known.name for known in signal.Signals if known == -status), "unknown")
+    name = _signal_name(status)
     hint = " The system may have run out of memory." if name == "SIGKILL" else ""
     return f"died of signal {-status} ({name}).{hint}"

@@ -87,7 +87,7 @@ class _Planner:
         key = (kind, source if isinstance(source, str) else id(source))
         if key not in self._code:
             component = catalog.load_method(source) if kind == "method" else catalog.load_simulator(source)
-            found = fingerprint(component, source, kind)
+            found = fingerprint(component, source)
             self._code[key] = Code(component, found)
             self.plan.fingerprints.append(found)
         return self._code[key]

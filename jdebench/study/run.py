@@ -12,6 +12,7 @@ from .execution.tasks import (
     distrust_changed_methods,
     execute,
     missing_tasks,
+    never_stored_tasks,
     read_cells,
     recheck_tasks,
 )
@@ -45,7 +46,9 @@ def compute_study(plan: Plan, folder: Path, command: str, *, quiet: bool) -> Com
         tell(note)
     if rechecks := recheck_tasks(plan.cells, store):
         tell(f"Rechecking {count_evaluations(rechecks):,} stored evaluations of your code or files.")
-        execute(rechecks, plan, store, folder, quiet=quiet)
+        # Each launch may wait in a cluster's queue, so the new work goes with the rechecks.
+        new = never_stored_tasks(plan.cells, store) if plan.launcher else []
+        execute(rechecks + new, plan, store, folder, quiet=quiet)
         distrust_changed_methods(plan, store)
     stored = read_cells(store, plan.cells)
     tasks = missing_tasks(plan.cells, stored)

@@ -3,6 +3,7 @@
 import os
 import pickle
 import sys
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -11,11 +12,12 @@ import numpy as np
 import pytest
 import scipy.linalg
 from pandas.testing import assert_frame_equal, assert_series_equal
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import jdebench
 from jdebench.contracts.plugins import import_object, pickled
 from tests.engine.helpers import noise
-from tests.study.running import numbers, study
+from tests.study.running import numbers, study, write
 
 WAYS = {
     "at import": ("helper.py", "import helper\ndef f(): return helper.N"),
@@ -75,6 +77,65 @@ def test_a_plugin_named_like_a_library_can_import_it_and_a_missing_import_is_nam
     Path("my.py").write_text("from helper import inner")
     with pytest.raises(jdebench.JdebenchError, match="No module named 'not_installed'"):
         import_object("my:f")
+
+
+SETTINGS = """
+import os, warnings, threadpoolctl
+
+def change():
+    os.environ["JDEBENCH_TEST"] = "changed"
+    os.chdir(os.path.dirname(__file__))
+    warnings.simplefilter("error")
+    threadpoolctl.threadpool_limits(1)
+
+{at_import}
+
+@jdebench.gene_score
+def mine(X):
+    {at_call}
+    return X[0] * np.loadtxt("one.txt") * len(os.environ["JDEBENCH_TEST"])
+"""
+
+
+@pytest.mark.parametrize("when", ["at_import", "at_call"])
+def test_a_plugins_changes_to_the_process_hold_only_while_it_runs(when):
+    def settings():
+        threads = [pool["num_threads"] for pool in threadpool_info()]
+        return os.environ.get("JDEBENCH_TEST"), Path.cwd(), warnings.filters[:], threads
+
+    Path("sub").mkdir()
+    Path("sub/one.txt").write_text("1")
+    write("sub/my.py", SETTINGS.format(**{"at_import": "", "at_call": "", when: "change()"}))
+    seen, next_method = [], jdebench.gene_score(lambda X: seen.append(settings()[:3]) or X[0], name="next")
+    study(methods=["wilcoxon"], replicates=1)  # Libraries add warning filters when they are first imported.
+    with threadpool_limits(2):
+        before = settings()
+        assert study(methods=["sub/my.py:mine", next_method]).ok
+        assert settings() == before
+    assert seen and all(found == before[:3] for found in seen)
+
+
+def test_a_plugin_can_hand_its_functions_to_a_spawned_process():
+    Path("sub").mkdir()
+    Path("sub/helper.py").write_text("class Box:\n    def __init__(self, value): self.value = value")
+    Path("sub/my.py").write_text(
+        "import multiprocessing\nfrom concurrent.futures import ProcessPoolExecutor\n"
+        "def boxed(value):\n    import helper\n    return helper.Box(value + 1)\n"
+        "def f():\n    with ProcessPoolExecutor(1, multiprocessing.get_context('spawn')) as pool:\n"
+        "        return pool.submit(boxed, 1).result().value"
+    )
+    assert import_object("sub/my.py:f")() == 2
+
+
+def test_a_helpers_class_unpickles_once_its_folder_is_on_the_search_path(monkeypatch):
+    Path("sub").mkdir()
+    Path("sub/saved_model.py").write_text("class Model:\n    weight = 3")
+    Path("sub/my.py").write_text("import pickle\nmodel = pickle.loads(b'csaved_model\\nModel\\n)R.')")
+    with pytest.raises(jdebench.JdebenchError, match="saved_model"):
+        import_object("sub/my.py:model")
+    monkeypatch.syspath_prepend(Path("sub").resolve())  # As PYTHONPATH does.
+    assert import_object("sub/my.py:model").weight == 3
+    del sys.modules["saved_model"]
 
 
 def overwrite(values):

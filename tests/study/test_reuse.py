@@ -5,6 +5,8 @@ import os
 import shutil
 import sqlite3
 import subprocess
+import sys
+import types
 from contextlib import closing
 from pathlib import Path
 
@@ -83,6 +85,15 @@ SIGN_FROM = {
     "a path that is built": ("", "np.loadtxt('.'.join(['sign', 'txt']))"),
     "a file that appears": ("import glob", "(-1 if glob.glob('*.flag') else 1)"),
     "another process": ("import subprocess", "int(subprocess.check_output('cat sign.*', shell=True))"),
+    "a pool": (
+        "import multiprocessing\ndef sign():\n    with multiprocessing.Pool(1) as pool:\n"
+        "        return pool.apply(np.loadtxt, ['.'.join(['sign', 'txt'])])",
+        "sign()",
+    ),
+    "pyarrow": (
+        "from pyarrow import OSFile",
+        "int(OSFile('.'.join(['sign', 'txt'])).read())",
+    ),
     "file kept in memory": ("import functools\nread = functools.cache(np.loadtxt)", "read('sign.txt')"),
 }
 
@@ -108,7 +119,8 @@ def test_an_edit_recomputes_what_depends_on_it_and_nothing_else(way, monkeypatch
 
     first = run(1)
     again = run(1)
-    assert (again.computed, again.reused, again.rechecked) == (0, 6, 1)
+    # synergy shared a process with the plugin, so it is rechecked too.
+    assert (again.computed, again.reused, again.rechecked) == (0, 6, 2)
     assert again.summary.equals(first.summary)
     edited = run(-1)
     assert (edited.computed, edited.reused) == (3, 3)
@@ -145,6 +157,26 @@ def test_a_change_that_shows_in_one_scenario_recomputes_the_others(monkeypatch):
     study(*sweep)
     monkeypatch.setenv("K", "2")
     assert [study(*sweep).computed for _ in range(2)] == [6, 0]
+
+
+def test_reruns_recheck_each_replicate_in_turn_and_a_refuted_run_never_returns(monkeypatch):
+    write_method("return score * (k if f'{X[0, 0]:.6f}' == os.environ.get('ONLY') else 1)")
+    drawn = []
+    study(methods=[jdebench.gene_score(lambda X: drawn.append(X[0, 0]) or X[0], name="first")])
+    study("methods=[my.py:mine]")
+    monkeypatch.setenv("ONLY", f"{drawn[-1]:.6f}")
+    monkeypatch.setenv("K", "-1")
+    reruns = [study("methods=[my.py:mine]") for _ in range(7)]
+    assert [(one.computed, one.rechecked) for one in reruns] == [(0, 1), (0, 1), (3, 0), *[(0, 1)] * 4]
+    assert_series_equal(numbers(reruns[-1]), numbers(study("methods=[my.py:mine]", reuse=False)))
+
+
+def test_a_library_that_changes_at_the_same_version_is_seen(monkeypatch):
+    library = types.ModuleType("installed_library")
+    monkeypatch.setitem(sys.modules, "installed_library", library)
+    write_method("return score * __import__('sys').modules['installed_library'].SIGN")
+    for library.SIGN in (1, -1):
+        assert study("methods=[my.py:mine]").computed == 3
 
 
 @pytest.mark.parametrize("file", ["helper.py", "rare.txt"])
@@ -222,7 +254,7 @@ def test_a_notebook_functions_code_and_captured_values_are_its_key():
 
 def test_the_key_covers_engine_evaluation_and_libraries_but_no_report_or_reader(monkeypatch):
     def of(name):
-        return fingerprints.fingerprint(load_method(name), name, "method")
+        return fingerprints.fingerprint(load_method(name), name)
 
     before = of("nstat")
     files = {"/".join(Path(file).parts[-2:]) for file in before.files}
@@ -233,6 +265,7 @@ def test_the_key_covers_engine_evaluation_and_libraries_but_no_report_or_reader(
         "evaluation/metrics.py",
     } <= files
     assert not [file for file in files if file.startswith(("report/", "cli/", "io/", "study/summary"))]
+    assert {"nstat/lanes.py", "nstat/__init__.py"} <= files and "methods/synergy.py" not in files
     monkeypatch.setattr(fingerprints, "library_version", lambda name: "another")
     assert of("nstat").digest != before.digest
 

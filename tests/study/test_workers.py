@@ -12,6 +12,7 @@ import pytest
 from pandas.testing import assert_series_equal
 
 import jdebench
+from jdebench.study.execution.store import Outcome
 from tests.study.running import numbers, study, write
 
 COMMAND = [sys.executable, "-m", "jdebench", "run", "report=false", "workers=1"]
@@ -49,7 +50,7 @@ def test_every_kind_of_failure_is_a_row_and_the_rest_finishes():
             if how == "exits":
                 sys.exit(3)
             if how == "crashes":
-                os.kill(os.getpid(), signal.SIGKILL)
+                os.kill(os.getpid(), 9)
             if how == "hangs":
                 time.sleep(600)
             if how == "declines":
@@ -125,6 +126,100 @@ def test_work_that_a_launcher_loses_is_launched_again_or_reported(monkeypatch):
     failures = study("hydra/launcher=joblib", "methods=[wilcoxon]", replicates=3).failures
     assert list(failures["replicate"]) == [2]
     assert failures["cause"][0].startswith("Not finished. The launcher reported: ZeroDivisionError")
+
+
+def test_new_work_shares_a_launch_with_the_recheck(monkeypatch):
+    def launch_here(job, count, *_):
+        launches.append([job(number) for number in range(count)])
+
+    launches = []
+    monkeypatch.setattr("jdebench.study.execution.launchers.launch_jobs", launch_here)
+    write("my.py", "@jdebench.gene_score\ndef mine(X): return X[0]")
+    study("methods=[my.py:mine]")
+    wider = study("methods=[my.py:mine]", "hydra/launcher=joblib", jobs=1, replicates=5)
+    assert (len(launches), wider.computed, wider.reused, wider.rechecked) == (1, 2, 3, 1)
+
+
+def test_a_launch_waits_for_the_other_jobs_when_one_is_lost(monkeypatch):
+    submitit = pytest.importorskip("submitit")
+
+    class Job:
+        def __init__(self, polls):
+            self.polls = polls
+
+        def done(self):
+            self.polls -= 1
+            return self.polls < 0
+
+        def results(self):
+            raise submitit.core.utils.UncompletedJobError("node lost")
+
+    def submit(*_):
+        assert all(job.polls < 0 for job in jobs), "launched again while a job ran"
+        jobs.extend([Job(0), Job(3)])
+        return jobs[-2:]
+
+    jobs = []
+    monkeypatch.setattr(submitit.AutoExecutor, "map_array", submit)
+    monkeypatch.setattr("jdebench.study.execution.submitit_jobs._POLL_SECONDS", 0)
+    failures = study("hydra/launcher=submitit_local", "methods=[wilcoxon]", jobs=2).failures
+    assert len(jobs) == 4 and failures["cause"].str.contains("node lost").all()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
+def test_a_schedulers_signal_is_not_the_methods_crash(monkeypatch):
+    write(
+        "my.py",
+        """
+        import os, signal
+
+        def once(name):
+            if not os.path.exists(name + ".sent"):
+                open(name + ".sent", "w").close()
+                os.kill(os.getpid(), getattr(signal, name))
+
+        if os.getpid() != int(os.environ["HOST"]):
+            once("SIGUSR2")
+
+        @jdebench.gene_score
+        def mine(X):
+            once("SIGTERM")
+            return X[0]
+        """,
+    )
+    monkeypatch.setenv("HOST", str(os.getpid()))
+    assert study("methods=[my.py:mine]", workers=1).ok
+    assert len(list(Path().glob("*.sent"))) == 2
+
+
+def test_a_job_that_is_stopped_just_after_its_worker_stores_no_failure(monkeypatch):
+    def stopped(tasks, setup, count, collect, tick):
+        collect(tasks[0].cells[0], Outcome(0, "failed", "died of signal 9"))
+        tick()
+        sys.exit(-1)  # As submitit does after it has asked for a requeue.
+
+    monkeypatch.setattr("jdebench.study.execution.tasks.supervise", stopped)
+    with pytest.raises(SystemExit):
+        study("methods=[wilcoxon]", workers=1)
+    assert not list(Path("outputs").rglob("*.json"))
+
+
+def test_a_plugin_that_patches_a_library_changes_no_other_method():
+    write("good.py", "@jdebench.gene_score\ndef good(X, y): return np.fabs(y @ X)")
+    write(
+        "bad.py",
+        """
+        @jdebench.gene_score
+        def bad(X):
+            from jdebench.evaluation import replicate
+            np.fabs, evaluate = np.negative, replicate.evaluate
+            replicate.evaluate = lambda method, *a, **k: evaluate(method, *a, **k) if method is bad else 1 / 0
+            return X[0]
+        """,
+    )
+    together = numbers(study("methods=[bad.py:bad,good.py:good,wilcoxon]", workers=1))
+    apart = numbers(study("methods=[good.py:good,wilcoxon]", reuse=False))
+    assert_series_equal(together.drop("bad", level="variant"), apart, check_exact=True)
 
 
 def test_functions_defined_on_the_spot_run_in_workers():

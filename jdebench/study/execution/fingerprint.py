@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
-from importlib.util import find_spec
+from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -63,37 +63,64 @@ def library_version(name: str) -> str:
     return ""
 
 
-def _imported_names(file: Path) -> Iterator[str]:
+def _imported_names(file: Path, package: str = "") -> Iterator[str]:
+    """Every dotted name that the file imports. Relative ones count if its `package` is given."""
     with suppress(SyntaxError, ValueError, OSError):
         for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.Import):
-                yield from (alias.name.partition(".")[0] for alias in node.names)
-            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-                yield node.module.partition(".")[0]
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and (package or not node.level):
+                module = resolve_name("." * node.level + (node.module or ""), package)
+                yield from (f"{module}.{alias.name}" for alias in node.names)
+
+
+@cache
+def _built_in_module(name: str) -> tuple[dict[str, str | None], set[str]]:
+    """Its file's digest, and the names that it imports; nothing if this names no module."""
+    with suppress(ImportError):
+        if (spec := find_spec(name)) and spec.origin:
+            names = set(_imported_names(Path(spec.origin), spec.parent or ""))
+            return {spec.origin: file_digest(spec.origin)}, names
+    return {}, set()
+
+
+def _built_in_files(names: Iterable[str]) -> dict[str, str | None]:
+    """The files in methods/ and simulators/ that these names lead to. An edit to another changes nothing."""
+    digests, seen, waiting = {}, set(), set(names)
+    while waiting:
+        seen.add(name := waiting.pop())
+        if name.startswith(("jdebench.methods", "jdebench.simulators")):
+            file, imported = _built_in_module(name)
+            digests.update(file)
+            waiting |= {name.rpartition(".")[0], *imported} - seen
+    return digests
 
 
 def _plugin_sources(place: str) -> tuple[set[Path], set[str]]:
-    """The plugin's files and the libraries that they import, including imports inside functions."""
+    """The plugin's files and the names that they import, including imports inside functions."""
     imports = imports_of(place)
     files, names, waiting = set[Path](), set[str](), set(imports.sources)
     while waiting:
         files.add(file := waiting.pop())
         for name in set(_imported_names(file)) - names:
             names.add(name)
-            if spec := imports.find(name):
+            if spec := imports.find(name.partition(".")[0]):
                 waiting |= set(_source_files(spec)) - files
-    return files, names - sys.stdlib_module_names - {"jdebench"}
+    return files, names
 
 
-def fingerprint(component: Component, source: Any, kind: str) -> Fingerprint:
-    """`source` is the name that loads the component, or the object; `kind` is "method" or "simulator"."""
-    files, libraries = set(component.depends_on()), set(NUMERICAL_LIBRARIES)
+def fingerprint(component: Component, source: Any) -> Fingerprint:
+    """`source` is the name that loads the component, or the object."""
+    function = inspect.unwrap(component.function)
+    files, imported = set(component.depends_on()), set[str]()
     if isinstance(source, str) and ":" in source:
         own, imported = _plugin_sources(source.rpartition(":")[0])
-        files |= own or {Path(inspect.unwrap(component.function).__code__.co_filename)}
-        libraries |= imported
+        files |= own or {Path(function.__code__.co_filename)}
+    libraries = {name.partition(".")[0] for name in imported} - sys.stdlib_module_names - {"jdebench"}
+    libraries.update(NUMERICAL_LIBRARIES)
     digests = {str(file): file_digest(file) for file in files}
-    for module in (*_COMPUTING, f"{kind}s"):
+    digests |= _built_in_files([function.__module__ or "", *imported])
+    for module in _COMPUTING:
         digests |= _own_files(module)
     live = ValueDigest(dataclasses.replace(component, chosen={}))
     beside = [str(folder / text) for folder in {file.parent for file in files} for text in live.texts]

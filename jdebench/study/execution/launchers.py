@@ -24,11 +24,12 @@ from jdebench.study.plan import Plan
 
 from .replicate import Task
 from .store import Store
+from .submitit_jobs import waiting_for_every_job
 from .tasks import count_evaluations, default_workers, on_workers, still_missing, worker_setup
 
 #: Slurm refuses longer arrays by default.
 _MOST_JOBS = 1000
-#: After a job is lost, the rest is launched again as long as that gets work done, up to this often.
+#: After a job is lost, the rest is launched again up to this often, or until two launches get nothing done.
 _MOST_LAUNCHES = 5
 _PROGRESS_SECONDS = 2.0
 
@@ -102,7 +103,7 @@ def _launch_once(tasks: list[Task], plan: Plan, store: Store, place: Path, quiet
         (place / f"share{number}.pickle").write_bytes(pickle.dumps(tasks[number::count]))
     if not quiet:
         print(f"Jobs for {settings['_target_'].rpartition('.')[2]}: {count}.", file=sys.stderr, flush=True)
-    with _progress(place, count_evaluations(tasks), quiet=quiet):
+    with _progress(place, count_evaluations(tasks), quiet=quiet), waiting_for_every_job(settings):
         launch_jobs(_Job(place, store.folder.parent, store.run, store.reuse, workers), count, place, settings)
     # Only now: after an error or Ctrl-C, jobs may still be queued.
     for file in [*place.glob("*.pickle"), *place.glob("*.progress")]:
@@ -114,6 +115,7 @@ def _launch_once(tasks: list[Task], plan: Plan, store: Store, place: Path, quiet
 
 def launch(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet: bool) -> str:
     """Returns the launcher's complaint, if work is still missing."""
+    fruitless = 0
     for attempt in range(1, _MOST_LAUNCHES + 1):
         try:
             _launch_once(tasks, plan, store, folder / "launcher" / f"{uuid.uuid4().hex[:8]}_{attempt}", quiet)
@@ -123,6 +125,7 @@ def launch(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet: 
         except Exception as error:
             complaint = f"The launcher reported: {describe_failure(error).strip()[:600]}"
         before, tasks = count_evaluations(tasks), still_missing(tasks, store)
-        if count_evaluations(tasks) in (0, before):
+        fruitless += count_evaluations(tasks) == before
+        if not tasks or fruitless == 2:
             break
     return complaint

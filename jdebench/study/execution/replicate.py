@@ -3,10 +3,12 @@
 import json
 import os
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from jdebench.contracts.catalog import load_method, load_metric, load_simulator
 from jdebench.contracts.method import Method
@@ -141,6 +143,11 @@ def _is_built_in(planned: PlannedScenario | PlannedMethod) -> bool:
     return isinstance(planned.source, str) and ":" not in planned.source
 
 
+def plugin_of(method: PlannedMethod) -> str:
+    """The file or module that a method comes from. It is empty for a built-in; objects count as one."""
+    return method.source.rpartition(":")[0] if isinstance(method.source, str) else "<objects>"
+
+
 class Replicator:
     """Loads a plan's simulators and methods, and runs its tasks in this process."""
 
@@ -148,18 +155,34 @@ class Replicator:
         self.threads, self.machine = threads, timing_label(threads)
         self.planned_scenarios, self.planned_methods = scenarios, methods
         self.simulators = {one.name: load_simulator(one.source) for one in scenarios}
-        self.methods = [load_method(one.source, **one.parameters) for one in methods]
+        self.methods: dict[int, Method] = {}
         self.metrics = [[load_metric(source) for source in one.metrics] for one in methods]
+        #: A user's code may patch a library, so then even a built-in's result needs a recheck.
+        self._has_users_code = any(self.metrics) or not all(map(_is_built_in, scenarios))
+        self.load("")
         self._scenarios: dict[int, Scenario] = {}
         #: By key, the input files as they were when this process first used them.
         self._inputs: dict[str, dict[str, str | None]] = {}
+
+    def load(self, plugin: str) -> None:
+        """Load the methods of this plugin."""
+        for place, one in enumerate(self.planned_methods):
+            if plugin_of(one) == plugin:
+                self.methods[place] = load_method(one.source, **one.parameters)
+        self._has_users_code |= bool(plugin)
+        self._thread_pools = ThreadpoolController()
+
+    def _restored_thread_counts(self) -> AbstractContextManager[Any]:
+        """BLAS rounds its sums differently on another number of threads."""
+        return self._thread_pools.limit() if self._has_users_code else nullcontext()
 
     def _draw(self, place: int, number: int) -> Replicate:
         planned = self.planned_scenarios[place]
         if place not in self._scenarios:
             self._scenarios[place] = resolve_scenario(self.simulators[planned.name], **planned.parameters)
         seed = replicate_seed(planned.seed, planned.name, planned.seed_coordinates, number)
-        return Replicate.draw(self._scenarios[place], seed)
+        with self._restored_thread_counts():
+            return Replicate.draw(self._scenarios[place], seed)
 
     def _with_null_genes(self, begun: Outcome, cell: Cell, replicate: Replicate) -> Outcome:
         assert begun.metrics
@@ -171,18 +194,17 @@ class Replicator:
     def _evaluate(self, cell: Cell, replicate: Replicate) -> Evaluation:
         options: dict[str, Any] = {"permutations": cell.permutations, "strata": cell.strata, "fdr": cell.fdr}
         options["metrics"] = self.metrics[cell.method]
-        return replicate.evaluate(self.methods[cell.method], genes=False, threads=self.threads, **options)
+        with self._restored_thread_counts():
+            return replicate.evaluate(self.methods[cell.method], genes=False, threads=self.threads, **options)
 
     def _stamped(self, outcome: Outcome, cell: Cell, before: dict[str, str | None], evidence: Any) -> Outcome:
         """Add what decides whether a later run may reuse it. `evidence` is the data and the raw scores."""
         if cell.key not in self._inputs:
             # A file that the first call changed is an output, such as a log.
             self._inputs[cell.key] = {path: was for path, was in before.items() if file_digest(path) == was}
-        scenario, method = self.planned_scenarios[cell.scenario], self.planned_methods[cell.method]
         inputs, checksum = self._inputs[cell.key], outcome.checksum
-        if not checksum and (
-            inputs or method.metrics or not _is_built_in(scenario) or not _is_built_in(method)
-        ):
+        # An outcome that has its machine already is a stored one, whose scores are gone.
+        if not outcome.machine and (inputs or self._has_users_code or cell.recheck):
             checksum = value_digest((outcome.cause, evidence))
         machine = outcome.machine or self.machine
         return outcome._replace(inputs=inputs, checksum=checksum, recheck=cell.recheck, machine=machine)
@@ -205,6 +227,8 @@ class Replicator:
             yield from (self._stamped(outcome, cell, before.get(cell.key, {}), None) for cell in task.cells)
             return
         facts = _facts(replicate)
+        if replicate.data.batch is None and any(cell.strata for cell in task.cells):
+            facts["notes"].append("strata=true changes nothing where the simulator gives no batches.")
         yield None
         for cell in task.cells:
             raw = []

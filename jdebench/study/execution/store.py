@@ -4,16 +4,18 @@ A key (scenario, seed, method, settings, code) is a folder of small files, each 
 never changed. So a kill or a bad disk leaves no wrong result, and any number of studies may share one store.
 
 No key can hold all that a user's code depends on. So what an earlier run stored of such code is reused only
-after this run has computed one of those replicates again, and found the same data and scores.
+after this run has computed one of those replicates again, and found the same data and scores. Each run
+chooses a replicate that has been rechecked least often.
 """
 
 import base64
 import json
 import shlex
+import sys
 import tempfile
 import time
 import uuid
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -81,9 +83,14 @@ def _read_files(folder: Path) -> Iterable[Outcome]:
                 yield from [Outcome(*fields) for fields in json.loads(text)]
 
 
-def _sample(outcomes: list[Outcome]) -> Outcome:
-    """The one that stands for a run's outcomes: the first with scores."""
-    return min(outcomes, key=lambda one: (not one.checksum, one.status != "ok", one.replicate))
+def _agreement(stored: list[Outcome], fresh: list[Outcome]) -> set[bool]:
+    """For the replicates that have a checksum in both lists, whether it is the same."""
+    now = {one.replicate: one.checksum for one in fresh if one.checksum}
+    return {now[was.replicate] == was.checksum for was in stored if was.checksum and was.replicate in now}
+
+
+def _needs_recheck(outcomes: list[Outcome]) -> bool:
+    return any(outcome.checksum for outcome in outcomes)
 
 
 class Store:
@@ -100,9 +107,12 @@ class Store:
     def _folder(self, key: str) -> Path:
         return self.folder / key[:2] / key
 
-    def _by_run(self, key: str) -> tuple[list[Outcome], dict[str, list[Outcome]]]:
-        """This run's outcomes, and those of earlier runs. Their failures are left out, to be tried again."""
-        own, earlier = [], defaultdict(list)
+    def _by_run(self, key: str) -> tuple[list[Outcome], dict[str, list[Outcome]], Counter[int]]:
+        """This run's outcomes, those of earlier runs, and how often each replicate has been rechecked.
+
+        Earlier failures are left out, to be tried again.
+        """
+        own, valid, earlier = [], [], defaultdict(list)
         distrusted = {file.stem for file in self._folder(key).glob("*.distrusted")}
         for outcome in _read_files(self._folder(key)):
             if outcome.run == self.run:
@@ -110,30 +120,44 @@ class Store:
             elif not self.reuse or outcome.status == "failed" or outcome.run in distrusted:
                 continue
             elif not self.changed_inputs(outcome):
+                valid.append(outcome)
+        known, rechecks = set(), Counter[int]()
+        for outcome in sorted(valid, key=lambda one: (one.recheck, one.run)):
+            if outcome.recheck and (outcome.replicate, outcome.checksum) in known:
+                rechecks[outcome.replicate] += 1
+            else:
+                known.add((outcome.replicate, outcome.checksum))
                 earlier[outcome.run].append(outcome)
-        return own, earlier
+        return own, earlier, rechecks
 
-    def to_recheck(self, key: str) -> list[Outcome]:
-        """One outcome of each earlier run that needs a recheck."""
-        return [sample for sample in map(_sample, self._by_run(key)[1].values()) if sample.checksum]
+    def to_recheck(self, key: str, replicates: int) -> set[int]:
+        """Of these first replicates, one for each earlier run that needs a recheck."""
+        _, earlier, rechecks = self._by_run(key)
+        chosen = set()
+        for outcomes in earlier.values():
+            if wanted := [one for one in outcomes if one.checksum and one.replicate < replicates]:
+                ranks = ((one.status != "ok", rechecks[one.replicate], one.replicate) for one in wanted)
+                chosen.add(min(ranks)[-1])
+        return chosen
 
     def refuted_runs(self, key: str) -> set[str]:
-        """The earlier runs whose rechecked replicate came out differently."""
-        now = {one.replicate: one.checksum for one in self._by_run(key)[0] if one.checksum}
-        return {was.run for was in self.to_recheck(key) if now.get(was.replicate) not in (None, was.checksum)}
+        """The earlier runs with a replicate that came out differently in this one."""
+        own, earlier, _ = self._by_run(key)
+        return {run for run, outcomes in earlier.items() if False in _agreement(outcomes, own)}
 
     def distrust(self, key: str, runs: set[str]) -> None:
-        """Never again reuse what these runs stored under the key."""
-        for run in runs and runs & self._by_run(key)[1].keys():
-            write_text(self._folder(key) / f"{run}.distrusted", "")
+        """Never again reuse what these runs stored under the key, unless it needs no recheck."""
+        earlier = self._by_run(key)[1] if runs else {}
+        for run in runs & earlier.keys():
+            if _needs_recheck(earlier[run]):
+                write_text(self._folder(key) / f"{run}.distrusted", "")
 
-    def read(self, key: str) -> dict[int, Outcome]:
-        """The outcomes that this run may use, by replicate."""
-        usable, earlier = self._by_run(key)
-        confirmed = {(outcome.replicate, outcome.checksum) for outcome in usable}
+    def read(self, key: str, *, unchecked: bool = False) -> dict[int, Outcome]:
+        """The outcomes that this run may use, by replicate. `unchecked` adds those that await a recheck."""
+        own, earlier, _ = self._by_run(key)
+        usable = own[:]
         for outcomes in earlier.values():
-            sample = _sample(outcomes)
-            if not sample.checksum or (sample.replicate, sample.checksum) in confirmed:
+            if unchecked or not _needs_recheck(outcomes) or _agreement(outcomes, own) == {True}:
                 usable += outcomes
 
         def preference(outcome: Outcome) -> tuple[Any, ...]:
@@ -168,6 +192,8 @@ class Store:
             with suppress(OSError):
                 self._write(spare := Path(tempfile.mkdtemp(prefix="jdebench-store-")))
                 command = shlex.join(["cp", "-r", f"{spare}/.", str(self.folder)])
+                if sys.platform == "win32":
+                    command = f'xcopy /E /I /Y "{spare}" "{self.folder}"'
                 rescue = f" The last results went elsewhere; to keep them, first run: {command}"
             self._waiting.clear()
             raise JdebenchError(

@@ -1,6 +1,7 @@
 """Running tasks in worker processes, so that a crash or a hang costs one method one replicate.
 
 A worker reports after every step, so the supervisor always knows what it was doing when it died.
+It runs the built-ins first and then at most one plugin, so that no plugin can reach another's methods.
 """
 
 import os
@@ -9,12 +10,12 @@ import subprocess
 import sys
 import threading
 import time
-from collections import deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 
 from jdebench.core.errors import JdebenchError
-from jdebench.core.processes import child_process, describe_exit, thread_limits
+from jdebench.core.processes import child_process, describe_exit, thread_limits, was_told_to_stop
 
 from .replicate import Cell, Task
 from .store import Outcome
@@ -24,6 +25,8 @@ Collect = Callable[[Cell, Outcome], None]
 
 _TICK_SECONDS = 0.1
 _MOST_TASKS_AT_ONCE = 20
+#: A worker that is told to stop this often at one place is taken to stop itself.
+_MOST_STOPS = 3
 _START = "import sys; sys.path[:] = sys.argv[1:]; from jdebench.study.execution.worker import main; main()"
 
 
@@ -43,6 +46,7 @@ class _Worker:
         self.reader.start()
         #: The first task is under way; its cells are dropped as they finish.
         self.tasks: deque[Task] = deque()
+        self.plugin = ""
         self.ready = self.drawn = False
         self.since, self.compiling_since = time.monotonic(), 0.0
 
@@ -59,6 +63,10 @@ class _Worker:
         with suppress(OSError):  # Its exit status tells us that it died.
             self.process.stdin.write(pickle.dumps(message))
             self.process.stdin.flush()
+
+    def load(self, plugin: str) -> None:
+        self.plugin, self.ready = plugin, False
+        self.send(plugin)
 
     def give(self, tasks: list[Task]) -> None:
         self.tasks.extend(tasks)
@@ -78,7 +86,7 @@ class _Worker:
             self.finish_cell(message, collect)
         elif message == READY:
             self.ready = True
-        else:
+        elif message is None:
             self.drawn = True
 
     def finish_cell(self, outcome: Outcome, collect: Collect) -> None:
@@ -110,54 +118,87 @@ class _Worker:
         if self.ready and not self.tasks:
             with suppress(subprocess.TimeoutExpired):  # Lets it close the files that a method left open.
                 self.process.wait(5)
+        self.kill()
+
+    def kill(self) -> None:
         self._running.close()
 
 
-def _listen(worker: _Worker, timeout: float | None, collect: Collect) -> str | None:
-    """Take in the worker's messages. Returns the cause if it must be replaced."""
+def _listen(worker: _Worker, timeout: float | None, collect: Collect, stops: Counter[object]) -> bool:
+    """Take in the worker's messages. If it died or overran, record that failure and return False."""
     if (status := worker.process.poll()) is not None:
-        worker.stop()
+        worker.kill()
         worker.reader.join(5)
     while worker.messages:
         worker.handle(worker.messages.popleft(), collect)
     if status is None:
-        return f"Timed out after {timeout:g} s." if worker.overdue(timeout) else None
+        if overdue := worker.overdue(timeout):
+            worker.fail_current(f"Timed out after {timeout:g} s.", collect)
+        return not overdue
+    if was_told_to_stop(status):
+        # Slurm signals every process of a job that it preempts, requeues or warns of its time limit.
+        stops[place := worker.tasks[0][:2] if worker.tasks else worker.plugin] += 1
+        if stops[place] < _MOST_STOPS:
+            return False
     cause = f"The worker process crashed: it {describe_exit(status)}"
     if not worker.ready:
         raise JdebenchError(f"A method or simulator could not be loaded. {cause}")
-    return cause
+    worker.fail_current(cause, collect)
+    return False
+
+
+def _by_plugin(tasks: Iterable[Task], plugins: list[str]) -> dict[str, deque[Task]]:
+    queues: dict[str, deque[Task]] = defaultdict(deque)
+    for task in tasks:
+        for plugin in dict.fromkeys(plugins[cell.method] for cell in task.cells):
+            cells = tuple(cell for cell in task.cells if plugins[cell.method] == plugin)
+            queues[plugin].append(task._replace(cells=cells))
+    return queues
+
+
+def _assign(worker: _Worker, waiting: dict[str, deque[Task]], workers: list[_Worker], count: int) -> bool:
+    """Give an idle worker tasks, or a plugin to load. Returns False if only other plugins have work left."""
+    if queue := waiting[worker.plugin]:
+        # Shares shrink toward the end, so that the workers finish together.
+        share = max(1, min(len(queue) // (8 * count), _MOST_TASKS_AT_ONCE))
+        worker.give([queue.popleft() for _ in range(share)])
+    elif not worker.plugin:
+        hosts = Counter(other.plugin for other in workers)
+        worker.load(max(waiting, key=lambda plugin: len(waiting[plugin]) / (1 + hosts[plugin])))
+    else:
+        return False
+    return True
 
 
 def supervise(
     tasks: Iterable[Task], setup: WorkerSetup, count: int, collect: Collect, tick: Callable[[], None]
 ) -> None:
     """Run the tasks on `count` workers. `tick` is called several times a second."""
-    waiting = deque(tasks)
+    waiting, stops = _by_plugin(tasks, setup.plugins), Counter[object]()
     workers: list[_Worker] = []
     began, news = time.monotonic(), threading.Event()
     try:
-        while waiting or any(worker.tasks for worker in workers):
+        while needed := sum(map(len, waiting.values())) + sum(bool(worker.tasks) for worker in workers):
             fresh = len(workers)
             # A worker takes a second to start, so a short study does not fill a large machine.
             worthwhile = min(count, 4 << min(int(time.monotonic() - began), 10))
-            needed = len(waiting) + sum(bool(worker.tasks) for worker in workers)
             while len(workers) < min(worthwhile, needed):
                 workers.append(_Worker(setup, news))
             for worker in workers[fresh:]:
                 worker.send(setup)
-            for worker in workers:
-                if worker.ready and not worker.tasks and waiting:
-                    # Shares shrink toward the end, so that the workers finish together.
-                    share = max(1, min(len(waiting) // (8 * count), _MOST_TASKS_AT_ONCE))
-                    worker.give([waiting.popleft() for _ in range(share)])
+            for worker in workers[:]:
+                is_idle = worker.ready and not worker.tasks
+                if is_idle and any(waiting.values()) and not _assign(worker, waiting, workers, count):
+                    workers.remove(worker)
+                    worker.dismiss()
+                    worker.stop()
             news.wait(_TICK_SECONDS)
             news.clear()
             for worker in workers[:]:
-                if cause := _listen(worker, setup.timeout, collect):
+                if not _listen(worker, setup.timeout, collect, stops):
                     workers.remove(worker)
-                    worker.stop()
-                    worker.fail_current(cause, collect)
-                    waiting.extendleft(reversed(worker.tasks))
+                    worker.kill()
+                    waiting[worker.plugin].extendleft(reversed(worker.tasks))
             tick()
     finally:
         for worker in workers:

@@ -2,8 +2,10 @@
 
 import pickle
 import sys
-from collections import defaultdict
+import time
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 from jdebench.contracts.plugins import pickled
@@ -12,12 +14,15 @@ from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.core.progress import progress_bar
 from jdebench.study.plan import Plan
 
-from .replicate import Cell, Replicator, Task
+from .replicate import Cell, Replicator, Task, plugin_of
 from .store import Outcome, Store
 from .supervisor import supervise
 from .worker import WorkerSetup
 
 Stored = Mapping[str, Mapping[int, Outcome]]
+
+#: A failure is stored once we outlive it by this long: a scheduler that ends a job may kill its worker first.
+_DOUBT_SECONDS = 5.0
 
 
 def read_cells(store: Store, cells: Iterable[Cell]) -> Stored:
@@ -47,10 +52,15 @@ def recheck_tasks(cells: Iterable[Cell], store: Store) -> list[Task]:
     """The replicates to compute again before earlier results of a user's code or file are reused."""
     wanted: dict[tuple[int, int], dict[str, Cell]] = defaultdict(dict)
     for cell in cells:
-        for outcome in store.to_recheck(cell.key):
-            if outcome.replicate < cell.replicates:
-                wanted[cell.scenario, outcome.replicate][cell.key] = cell._replace(genes=False, recheck=True)
+        for replicate in store.to_recheck(cell.key, cell.replicates):
+            wanted[cell.scenario, replicate][cell.key] = cell._replace(genes=False, recheck=True)
     return [Task(replicate, tuple(found.values()), {}) for (_, replicate), found in sorted(wanted.items())]
+
+
+def never_stored_tasks(cells: list[Cell], store: Store) -> list[Task]:
+    """The work that is missing however the rechecks turn out."""
+    stored = {cell.key: store.read(cell.key, unchecked=True) for cell in cells}
+    return missing_tasks([cell._replace(genes=False) for cell in cells], stored)
 
 
 def distrust_changed_methods(plan: Plan, store: Store) -> None:
@@ -60,7 +70,7 @@ def distrust_changed_methods(plan: Plan, store: Store) -> None:
     for cell in plan.cells:
         by_method[plan.methods[cell.method].name] |= refuted[cell.key]
     for cell in plan.cells:
-        store.distrust(cell.key, by_method[plan.methods[cell.method].name] - refuted[cell.key])
+        store.distrust(cell.key, by_method[plan.methods[cell.method].name])
 
 
 def still_missing(tasks: list[Task], store: Store) -> list[Task]:
@@ -95,7 +105,8 @@ def worker_setup(plan: Plan) -> WorkerSetup:
         for module in by_value:
             cloudpickle.unregister_pickle_by_value(module)
     files = {file: digest for code in plan.fingerprints for file, digest in code.files.items()}
-    return WorkerSetup(components, files, sys.path[:], str(Path.cwd()), plan.run.threads, plan.run.timeout)
+    plugins, folder = [plugin_of(method) for method in plan.methods], str(Path.cwd())
+    return WorkerSetup(components, plugins, files, sys.path[:], folder, plan.run.threads, plan.run.timeout)
 
 
 def on_workers(
@@ -105,18 +116,31 @@ def on_workers(
     store: Store,
     done: Callable[[], object] = lambda: None,
 ) -> None:
+    failures: deque[tuple[float, str, Outcome]] = deque()
+
     def collect(cell: Cell, outcome: Outcome) -> None:
-        store.add(cell.key, outcome)
+        if outcome.status == "failed":
+            failures.append((time.monotonic(), cell.key, outcome))
+        else:
+            store.add(cell.key, outcome)
         done()
 
+    def store_failures(older_than: float) -> None:
+        while failures and time.monotonic() - failures[0][0] >= older_than:
+            store.add(*failures.popleft()[1:])
+        store.flush_if_due()
+
     try:
-        supervise(tasks, setup, workers, collect, store.flush_if_due)
+        supervise(tasks, setup, workers, collect, partial(store_failures, _DOUBT_SECONDS))
+        store_failures(0)
     finally:
         store.flush()
 
 
 def _in_this_process(tasks: list[Task], plan: Plan, store: Store, done: Callable[[], object]) -> None:
     replicator = Replicator(plan.scenarios, plan.methods, plan.run.threads)
+    for plugin in dict.fromkeys(map(plugin_of, plan.methods)):
+        replicator.load(plugin)
     try:
         for task in tasks:
             for cell, outcome in zip(task.cells, filter(None, replicator.run(task)), strict=True):

@@ -1,23 +1,25 @@
 """A worker process: it runs the tasks that its supervisor sends, and reports after every step.
 
-Messages to the supervisor: READY, which also restarts its clock; None when a task's data is drawn; an Outcome
-for each cell; True and False around compilation; or the JdebenchError that stops it from starting.
+The supervisor sends the setup, and then lists of tasks, or the name of a plugin to load.
+
+Messages to the supervisor: READY after loading; IMPORTING, which restarts its clock; None when a task's data
+is drawn; an Outcome for each cell; True and False around compilation; or the JdebenchError of a failed load.
 """
 
 import os
 import pickle
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from jdebench.core.errors import JdebenchError, describe_failure
 
 from .digests import file_digest
 
-READY = "ready"
+READY, IMPORTING = "ready", "importing"
 #: Messages follow this line. What comes before it was printed while Python started.
 FIRST_LINE = b"jdebench worker\n"
 
@@ -27,6 +29,8 @@ class WorkerSetup(NamedTuple):
 
     #: The planned scenarios and methods, pickled apart since loading them runs the user's code.
     components: bytes
+    #: For each method, the plugin that it comes from.
+    plugins: list[str]
     #: The digests that the source files had when the keys were made.
     files: dict[str, str | None]
     search_path: list[str]
@@ -35,11 +39,10 @@ class WorkerSetup(NamedTuple):
     timeout: float | None
 
 
-def _load(setup: WorkerSetup) -> Any:
-    from .replicate import Replicator
-
+@contextmanager
+def _loading(setup: WorkerSetup) -> Iterator[None]:
     try:
-        replicator = Replicator(*pickle.loads(setup.components), setup.threads)  # type: ignore[call-arg]
+        yield
     except JdebenchError:
         raise
     except Exception as error:
@@ -50,26 +53,29 @@ def _load(setup: WorkerSetup) -> Any:
     for file, digest in setup.files.items():
         if file_digest(file) != digest:
             raise JdebenchError(f"{file} was edited meanwhile. Repeat the command in a new Python process.")
-    return replicator
 
 
 def _serve(incoming: BinaryIO, send: Callable[[object], None]) -> None:
     from jdebench.evaluation.stopwatch import compilation
 
+    from .replicate import Replicator
+
     setup = pickle.load(incoming)
-    try:
-        replicator = _load(setup)
-    except JdebenchError as error:
-        send(JdebenchError(str(error)))
-        return
+    with _loading(setup):
+        replicator = Replicator(*pickle.loads(setup.components), setup.threads)  # type: ignore[call-arg]
     if setup.timeout is not None:
         compilation().observer = send
         # A library's first import is no more the method's time than compilation is.
-        once = cache(lambda module: send(READY))
+        once = cache(lambda module: send(IMPORTING))
         sys.addaudithook(lambda event, arguments: event == "import" and once(arguments[0]))
     send(READY)
     while True:
-        for task in pickle.load(incoming):
+        if isinstance(order := pickle.load(incoming), str):
+            with _loading(setup):
+                replicator.load(order)
+            send(READY)
+            continue
+        for task in order:
             for step in replicator.run(task):
                 send(step)
 
@@ -87,4 +93,7 @@ def main() -> None:
 
     outgoing.write(FIRST_LINE)
     with suppress(EOFError, ConnectionError):
-        _serve(incoming, send)
+        try:
+            _serve(incoming, send)
+        except JdebenchError as error:
+            send(JdebenchError(str(error)))
