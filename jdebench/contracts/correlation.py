@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, Literal
 from weakref import WeakSet
@@ -26,10 +26,28 @@ from .pair import PairMethod, PairScorer, Request, Tolerance
 #: Up to this many genes, listing every pair is quicker than setting up tiles.
 _FEW_GENES = 64
 #: Below this many genes, a permutation's time is not in its matrix products.
-_BATCHED_GENES = 400
+_MANY_GENES = 400
+#: Tiles skip the genes that are always tied if that leaves less than this share.
+_MOST_USABLE = 0.95
 #: A batch of permutations holds at most this many of them, and this many float32 values.
 _LARGEST_BATCH, _BATCH_VALUES = 20, 50_000_000
 _KNOWN_ELEMENTWISE: WeakSet["CorrelationMethod"] = WeakSet()
+
+
+def _among_all_genes(scorer: PairScorer, usable: np.ndarray, genes: int) -> PairScorer:
+    """A scorer of the `usable` genes, as one of all genes in which the others are tied."""
+    place = np.zeros(genes, np.intp)
+    place[usable] = np.arange(len(usable))
+    tied = np.ones(genes, bool)
+    tied[np.delete(usable, scorer.tied_genes)] = False
+    annotate = scorer.annotate
+    return replace(
+        scorer,
+        listed=lambda a, b: scorer.listed(place[a], place[b]),
+        annotate=annotate and (lambda a, b: annotate(place[a], place[b])),
+        tied_genes=np.flatnonzero(tied),
+        tiled_genes=usable,
+    )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -62,14 +80,24 @@ class CorrelationMethod(PairMethod):
         if (self.correlation, self.settings["precision"]) != ("pearson", "float32"):
             return 1
         fitting = _BATCH_VALUES // (cohort.n_genes * min(cohort.class_sizes))
-        return 1 if cohort.n_genes < _BATCHED_GENES or fitting < 3 else min(fitting, _LARGEST_BATCH)
+        return 1 if cohort.n_genes < _MANY_GENES or fitting < 3 else min(fitting, _LARGEST_BATCH)
 
     def prepare(self, cohort: Cohort, request: Request, batch: threading.local | None = None) -> PairScorer:
-        tied = cohort.tied_genes(self.settings["max_tied"])
-        uses_tiles, dtype = (
-            request.pairs is None and cohort.n_genes > _FEW_GENES,
-            np.dtype(self.settings["precision"]).type,
+        max_tied = self.settings["max_tied"]
+        # Half the genes of a count matrix can be mostly zeros. `per_gene` is promised all genes, though.
+        if request.pairs is not None or self.per_gene or cohort.n_genes < _MANY_GENES:
+            return self._scorer(cohort, request, batch)
+        usable = np.flatnonzero(~cohort.always_tied(max_tied))
+        if not _FEW_GENES < len(usable) < _MOST_USABLE * cohort.n_genes:
+            return self._scorer(cohort, request, batch)
+        fewer = cohort.shared(("usable", max_tied), lambda: cohort.with_genes(usable))
+        return _among_all_genes(
+            self._scorer(fewer.labelled(cohort.design), request, batch), usable, cohort.n_genes
         )
+
+    def _scorer(self, cohort: Cohort, request: Request, batch: threading.local | None) -> PairScorer:
+        tied, dtype = cohort.tied_genes(self.settings["max_tied"]), np.dtype(self.settings["precision"]).type
+        uses_tiles = request.pairs is None and cohort.n_genes > _FEW_GENES
         correlations: ClassCorrelations
         if batch:
             correlations = BatchedCorrelations(cohort, tied, batch)

@@ -55,6 +55,9 @@ class PairScorer:
     tolerance: Tolerance = field(default_factory=Tolerance)
     #: Genes that this labelling leaves without a usable score. The engine ranks none of their pairs.
     tied_genes: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
+    #: If set, a tile's slices are of this ascending list of genes. It must hold all that are not tied, and be
+    #: the same under every labelling.
+    tiled_genes: np.ndarray | None = None
     #: Orders equal scores, larger first.
     second_key: Listed | None = None
     #: Further columns for reported pairs.

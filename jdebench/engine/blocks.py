@@ -94,6 +94,7 @@ class BlockScorer:
         self.tolerance = scorer.tolerance if self.tile else Tolerance()
         self.tied = np.zeros(genes, bool)
         self.tied[scorer.tied_genes] = True
+        self.tiled_genes = np.arange(genes) if scorer.tiled_genes is None else scorer.tiled_genes
 
     def give_up_tiles(self) -> None:
         """The method's tiles are worse than it said, so only its listed scores can be trusted."""
@@ -134,7 +135,7 @@ class BlockScorer:
         if isinstance(place, np.ndarray):
             return self._listed_block(place[:, 0].copy(), place[:, 1].copy())
         rows, columns = place
-        a, b = np.arange(rows.start, rows.stop), np.arange(columns.start, columns.stop)
+        a, b = self.tiled_genes[rows], self.tiled_genes[columns]
         if self.tile is None:
             i, j = np.nonzero(a[:, None] < b)
             return self._listed_block(a[i], b[j])
@@ -145,8 +146,8 @@ class BlockScorer:
         if columns.start == rows.start:
             np.copyto(values[:, : len(a)], -np.inf, where=_not_pairs(len(a)))
         if len(self.scorer.tied_genes):
-            values[self.tied[rows]] = -np.inf
-            np.copyto(values, -np.inf, where=self.tied[columns])
+            values[self.tied[a]] = -np.inf
+            values[:, np.flatnonzero(self.tied[b])] = -np.inf
         return Block(a, b, values)
 
     def _listed_block(self, a: np.ndarray, b: np.ndarray) -> Block:

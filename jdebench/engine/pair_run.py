@@ -216,11 +216,9 @@ class PairRun(Run):
         return above + (tied + 1) / 2
 
     def _places(self) -> list[Place]:
-        return (
-            [*tiles(self.cohort.n_genes, self.resources.tile)]
-            if self.pairs is None
-            else [*chunks(self.pairs)]
-        )
+        if self.pairs is not None:
+            return [*chunks(self.pairs)]
+        return [*tiles(len(self._blocks.tiled_genes), self.resources.tile)]
 
     def reduce(self, start: Callable[[], R]) -> R:
         """Hand every block to reducers made by `start`, and merge them."""
@@ -248,12 +246,12 @@ class PairRun(Run):
 
     def reduce_permutations(self, numbers: range, start: Callable[[], R]) -> Iterator[tuple[Self, R]]:
         """Each permuted run, with its reducer. Those of a batch take each tile in turn, and so share work."""
-        places, size = self._places(), self.batch_size
+        size = self.batch_size
         for first in range(0, len(numbers), size):
             runs = [self.permuted(number) for number in numbers[first : first + size]]
             batch = threading.local() if len(runs) > 1 else None
             scorers = map_in_threads(partial(PairRun._prepare, batch=batch), runs, self.resources.threads)
             for run, scorer in zip(runs, scorers, strict=True):
                 run._prepared = scorer
-            yield from zip(runs, walk(scorers, start, places, self.resources), strict=True)
+            yield from zip(runs, walk(scorers, start, runs[0]._places(), self.resources), strict=True)
             del runs, scorers, run, scorer  # Frees this batch before the next is prepared.

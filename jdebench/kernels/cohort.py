@@ -98,13 +98,25 @@ class Cohort:
                 self._memo.values[key] = compute()
             return self._memo.values[key]
 
+    @property
+    def _largest_ties(self) -> np.ndarray:
+        return self.shared("largest_ties", lambda: _largest_ties(self.by_gene))
+
+    def always_tied(self, max_tied: float) -> np.ndarray:
+        """A mask of genes with so many equal values that they are tied in some class, whatever the labels."""
+        tied = self._largest_ties > max_tied * len(self.y) + 2
+        return tied | self.measured.always_tied(max_tied) if self.measured else tied
+
+    def with_genes(self, genes: np.ndarray) -> "Cohort":
+        measured = None if self.measured is None else self.measured.X[:, genes]
+        return Cohort.of(self.by_gene[genes].T, self.design, measured=measured)
+
     def tied_genes(self, max_tied: float) -> np.ndarray:
         """Genes that are constant in a class, or have one value in more than `max_tied` of it."""
-        overall = self.shared("largest_ties", lambda: _largest_ties(self.by_gene))
         tied = np.zeros(self.n_genes, bool)
         for label, size in enumerate(self.class_sizes):
             allowed = max(1, min(max_tied * size, size - 1))
-            suspects = np.flatnonzero(overall > allowed)
+            suspects = np.flatnonzero(self._largest_ties > allowed)
             if suspects.size:
                 values = np.ascontiguousarray(self.by_gene[suspects][:, self.y == label])
                 tied[suspects] |= _largest_ties(values) > allowed

@@ -71,12 +71,11 @@ def _listed_within(
     found = np.empty(len(a))
     for pair in range(len(a)):
         i, j, total = a[pair], b[pair], 0.0
-        first, second = by_gene[i], by_gene[j]
         pivot_a, offset_a, scale_a = side.pivot[i], side.offset[i], 1 / side.norm[i] if side.norm[i] else 0.0
         pivot_b, offset_b, scale_b = side.pivot[j], side.offset[j], 1 / side.norm[j] if side.norm[j] else 0.0
         for sample in range(len(members)):
-            u = _unit_value(first[sample], pivot_a, offset_a, scale_a)
-            v = _unit_value(second[sample], pivot_b, offset_b, scale_b)
+            u = _unit_value(by_gene[i, sample], pivot_a, offset_a, scale_a)
+            v = _unit_value(by_gene[j, sample], pivot_b, offset_b, scale_b)
             total += u * v if members[sample] else 0.0
         found[pair] = total
     return found
@@ -175,7 +174,9 @@ class ClassCorrelations:
             found["r"] = _combined(found["r0"], found["r1"], self._weights[:, a], self._weights[:, b])
         found = {name: np.minimum(np.maximum(r, -1.0), 1.0) for name, r in found.items()}
         if NULL_SPREAD in wanted:
-            found[NULL_SPREAD] = listed_null_spread(self.cohort.by_gene, a, b, found["r"])
+            found[NULL_SPREAD] = listed_null_spread(
+                self.cohort.by_gene, self._pooled(np.float32), a, b, found["r"]
+            )
         return {name: found[name] for name in wanted}
 
     def _product(self, name: str, rows: slice, columns: slice, dtype: type, out: np.ndarray) -> np.ndarray:
@@ -231,7 +232,13 @@ class BatchedCorrelations(ClassCorrelations):
 
     def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
         if dtype is not np.float32 or not self._solvable:
-            return super().tile(wanted, rows, columns, dtype)
+            if NULL_SPREAD not in wanted:
+                return super().tile(wanted, rows, columns, dtype)
+            found = super().tile(wanted - {NULL_SPREAD} | {"r"}, rows, columns, dtype)
+            if getattr(self.batch, "spread_at", None) != (rows, columns, dtype):
+                self.batch.spread = self._null_spread(found["r"], rows, columns, np.empty_like(found["r"]))
+                self.batch.spread_at = rows, columns, dtype
+            return {name: self.batch.spread if name == NULL_SPREAD else found[name] for name in wanted}
         shape = rows.stop - rows.start, columns.stop - columns.start
         if getattr(self.batch, "place", None) != (rows, columns):
             r = self._product("r", rows, columns, dtype, scratch_tile("batch r", shape))

@@ -10,8 +10,10 @@ from statistics import NormalDist
 
 import numpy as np
 
+from .class_moments import Standardised
 from .cohort import Cohort
 from .jit import REORDER_SUMS, kernel
+from .vector_math import inlined
 
 #: A pair counts as a near-copy from the first of these correlations on, and in full from the second.
 _CLOSE, _VERY_CLOSE = 0.5, 0.7
@@ -51,61 +53,58 @@ def normal_scores(cohort: Cohort) -> Cohort:
     return cohort.with_values(scores.T)
 
 
-@kernel(fastmath=REORDER_SUMS)
-def _spread(first: np.ndarray, second: np.ndarray, r: float) -> float:
-    """For two centred genes of length 1, with abs(r) above _CLOSE."""
-    sign = first.dtype.type(1 if r > 0 else -1)
-    squares = fourth_powers = first.dtype.type(0)
-    for sample in range(len(first)):
-        difference = first[sample] - sign * second[sample]
-        squares += difference * difference
-        fourth_powers += (difference * difference) * (difference * difference)
-    excess = len(first) * fourth_powers - _ALLOWED_KURTOSIS * squares * squares
-    # Exact copies differ only by rounding.
-    if excess <= 0 or squares < 1e-20:
-        return 1.0
+@inlined
+def _spread(r: float, samples: int, squares: float, fourth_powers: float) -> float:
+    """1 + 0.4 * closeness * max(kurtosis - 5, 0), from sums over the difference of two standardised genes."""
     closeness = min((abs(r) - _CLOSE) * (1 / (_VERY_CLOSE - _CLOSE)), 1.0)
-    return 1 + _SPREAD_PER_KURTOSIS * closeness * excess / (squares * squares)
+    # Exact copies differ only by rounding.
+    kurtosis = samples * fourth_powers / (squares * squares) if squares > 1e-15 else 0.0
+    return 1 + _SPREAD_PER_KURTOSIS * closeness * max(kurtosis - _ALLOWED_KURTOSIS, 0.0)
+
+
+# These kernels index matrices directly: making a view of a row costs more than its sum.
 
 
 @kernel(fastmath=REORDER_SUMS)
-def _fill_unit(scores: np.ndarray, unit: np.ndarray) -> None:
-    """Normal scores have a mean near 0, so their plain sums lose no digits."""
-    total = squares = 0.0
-    for sample in range(len(scores)):
-        total += scores[sample]
-        squares += scores[sample] * scores[sample]
-    mean = total / len(scores)
-    scale = 1 / np.sqrt(squares - total * mean)
-    for sample in range(len(scores)):
-        unit[sample] = (scores[sample] - mean) * scale
-
-
-@kernel
-def listed_null_spread(by_gene: np.ndarray, a: np.ndarray, b: np.ndarray, r: np.ndarray) -> np.ndarray:
-    """1 + 0.4 * closeness * max(kurtosis - 5, 0), for the difference of the genes (their sum if r < 0)."""
-    spread, units = np.ones(len(a)), np.empty((2, by_gene.shape[1]))
+def listed_null_spread(
+    by_gene: np.ndarray, moments: Standardised, a: np.ndarray, b: np.ndarray, r: np.ndarray
+) -> np.ndarray:
+    """Where r is negative, the second gene is negated."""
+    spread, samples = np.ones(len(a)), by_gene.shape[1]
     for pair in range(len(a)):
         if abs(r[pair]) > _CLOSE:
-            _fill_unit(by_gene[a[pair]], units[0])
-            _fill_unit(by_gene[b[pair]], units[1])
-            spread[pair] = _spread(units[0], units[1], r[pair])
+            i, j, squares, fourth_powers = a[pair], b[pair], 0.0, 0.0
+            scale_a, scale_b = 1 / moments.norm[i], np.sign(r[pair]) / moments.norm[j]
+            mean = (moments.pivot[i] + moments.offset[i]) * scale_a - (
+                moments.pivot[j] + moments.offset[j]
+            ) * scale_b
+            for sample in range(samples):
+                square = (by_gene[i, sample] * scale_a - by_gene[j, sample] * scale_b - mean) ** 2
+                squares, fourth_powers = squares + square, fourth_powers + square * square
+            spread[pair] = _spread(r[pair], samples, squares, fourth_powers)
     return spread
 
 
-@kernel
+@kernel(fastmath=REORDER_SUMS)
 def tile_null_spread(rows: np.ndarray, columns: np.ndarray, r: np.ndarray, out: np.ndarray) -> None:
-    close, places = r.dtype.type(_CLOSE), np.empty(r.shape[1] + 1, np.intp)
-    for i in range(len(r)):
-        correlations, spread, count = r[i], out[i], np.int32(0)
-        for j in range(len(correlations)):
-            spread[j] = 1
-            count = np.int32(count + np.int32(abs(correlations[j]) > close))
-        if count:
-            # Without a branch, which would be mispredicted.
-            found = 0
-            for j in range(len(correlations)):
-                places[found] = j
-                found += abs(correlations[j]) > close
-            for j in places[:found]:
-                spread[j] = _spread(rows[i], columns[j], correlations[j])
+    """`rows` and `columns` hold the genes, centred and of length 1."""
+    (height, width), samples = r.shape, rows.shape[1]
+    zero, close, places = r.dtype.type(0), r.dtype.type(_CLOSE), np.empty(width + 1, np.uintp)
+    for i in range(height):
+        count = np.int32(0)
+        for j in range(width):
+            out[i, j] = 1
+            count = np.int32(count + np.int32(abs(r[i, j]) > close))
+        # The close pairs are listed without a branch, which would be mispredicted.
+        found = 0
+        for j in range(width if count else 0):
+            places[found] = j
+            found += abs(r[i, j]) > close
+        for place in range(found):
+            k, squares, fourth_powers = places[place], zero, zero
+            sign = np.sign(r[i, k])
+            for sample in range(samples):
+                difference = rows[i, sample] - sign * columns[k, sample]
+                square = difference * difference
+                squares, fourth_powers = squares + square, fourth_powers + square * square
+            out[i, k] = _spread(r[i, k], samples, squares, fourth_powers)

@@ -33,7 +33,7 @@ METHODS += [("fisher_z", {}), (untraceable, {}), (with_moments, {})]
 @pytest.mark.parametrize("kind", [*AWKWARD, "floor"])
 @pytest.mark.parametrize(("method", "settings"), METHODS)
 def test_a_batch_counts_what_the_listed_scores_of_each_permutation_give(method, settings, kind, monkeypatch):
-    monkeypatch.setattr(correlation, "_BATCHED_GENES", 0)
+    monkeypatch.setattr(correlation, "_MANY_GENES", 0)
     monkeypatch.setattr(formula, "_FUSED_GENES", 0)
     X, y = awkward(kind)
     run = scan_of(method, X, y if len(kind) % 2 else 1 - y, tile=40, threads=2, **settings)
@@ -44,6 +44,24 @@ def test_a_batch_counts_what_the_listed_scores_of_each_permutation_give(method, 
         assert found.counts.tolist() == (exact >= thresholds[:, None]).sum(axis=1).tolist()
         assert found.maximum == pytest.approx(np.nanmax(exact), rel=1e-9)
         assert not found.fell_back
+
+
+@pytest.mark.parametrize("name", ["synergy", "fisher_z"])
+def test_leaving_always_tied_genes_out_of_the_tiles_changes_nothing(name, monkeypatch):
+    X, y = noise(420)
+    X = np.maximum(X, np.linspace(-1, 1, 420)[np.argsort(X[0])])
+    compact = scan_of(name, X, y, tile=100)
+    assert 150 < len(compact.scorer.tiled_genes) < 300
+    results = []
+    for run in (compact, None):
+        run = run or scan_of(name, X, y, tile=100)
+        best = run.top(300).candidates
+        results.append(
+            [best, run.tied_genes, run.gene_best(), run.own_columns(best), vars(run.test(best, 4))]
+        )
+        monkeypatch.setattr(correlation, "_MOST_USABLE", 0)
+    assert run.scorer.tiled_genes is None
+    np.testing.assert_equal(*results)
 
 
 def planted(pairs, genes=120, seed=0):
