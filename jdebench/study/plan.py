@@ -70,7 +70,7 @@ class _Planner:
         self._asked: dict[str, int] = {}
         self._cells: dict[str, Cell] = {}
         self._metrics = _checked_metrics(plan.config["metrics"])
-        self._metric_code = [fingerprint(one, source, "method") for source, one in self._metrics]
+        self._metric_code = [fingerprint(one, source) for source, one in self._metrics]
         plan.fingerprints += self._metric_code
         plan.descriptions["metric"] = {
             one.name: {"label": one.label or one.name, "larger_is_better": one.larger_is_better}
