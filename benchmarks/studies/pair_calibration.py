@@ -23,28 +23,33 @@ KINDS = {
 }
 
 
-def any_hit(method: str, kind: str, replicate: int) -> bool:
+def any_hit(method: str, kind: str, replicate: int, permutations: int | None) -> tuple[bool, int]:
     rng = generator("pair calibration", kind, replicate)
     X, y = KINDS[kind](rng), rng.permutation(LABELS)
-    table = jdebench.scan(
-        X, y, method=method, top=1, permutations=99, seed=replicate, threads=1, progress=False
-    ).table
-    return bool(table["fdr"].iloc[0] <= 0.05)
+    options = {"top": 1, "permutations": permutations, "seed": replicate, "threads": 1, "progress": False}
+    result = jdebench.scan(X, y, method=method, **options)
+    return result.passing > 0, result.permutations
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("methods", nargs="*", default=["synergy"])
     parser.add_argument("--replicates", type=int, default=200)
+    parser.add_argument("--permutations", type=int, help="(default: as many as the answer needs)")
     arguments = parser.parse_args()
     rows = {}
     for method in arguments.methods:
-        hits = {kind: sum(any_hit(method, kind, r) for r in range(arguments.replicates)) for kind in KINDS}
+        replicates = range(arguments.replicates)
+        found = np.array(
+            [[any_hit(method, kind, r, arguments.permutations) for r in replicates] for kind in KINDS]
+        )
+        hits = dict(zip(KINDS, found[..., 0].sum(axis=1).tolist(), strict=True))
         pooled = binomtest(sum(hits.values()), len(KINDS) * arguments.replicates)
         rows[method] = {kind: f"{count / arguments.replicates:.1%}" for kind, count in hits.items()}
         rows[method]["all (95% interval)"] = "{:.1%} ({:.1%} to {:.1%})".format(
             pooled.statistic, *pooled.proportion_ci()
         )
+        rows[method]["mean permutations"] = f"{found[..., 1].mean():.0f}"
     print(pd.DataFrame(rows).T.to_string())
 
 
