@@ -64,7 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--standardize",
         choices=["arrays", "none"],
-        help="give each sample mean 0 and SD 1, after the transform",
+        help="arrays gives each sample mean 0 and SD 1; auto does so if their levels differ",
     )
     add("--min-count", type=float, metavar="X", help="keep genes that reach this in --min-samples samples")
     add("--min-samples", type=int, metavar="N", help="(default: the size of the smaller class)")

@@ -23,8 +23,9 @@ from .candidates import listed_genes
 from .classes import choose_classes
 from .expression import Expression
 from .large_files import read_listed, samples_reaching, spread_rows
+from .levels import choose_standardize, standardize_arrays
 from .per_sample import split_kind
-from .scale import apply_transform, choose_transform, raise_to_floor, standardize_arrays
+from .scale import apply_transform, choose_transform, raise_to_floor, zeros_as_missing
 
 
 def _expressed_genes(
@@ -109,7 +110,9 @@ def load_expression(
     del file, layouts
     pa.default_memory_pool().release_unused()
 
-    transform, kind = choose_transform(matrix.values, floor) if transform == "auto" else (transform, None)
+    kind, zeros_are_missing = None, False
+    if transform == "auto":
+        transform, kind, zeros_are_missing = choose_transform(matrix.values, floor)
     affected: list[Affected] = []
     if min_count is not None:
         least = min_samples or (1 if y is None else int(np.bincount(y).min()))
@@ -123,6 +126,8 @@ def load_expression(
 
     def rescale(matrix: Matrix, notes: list[str]) -> Matrix:
         """Each sample by itself, so that a large file can be done in parts."""
+        if zeros_are_missing:
+            matrix = zeros_as_missing(matrix, notes)
         if floor is not None:
             matrix = raise_to_floor(matrix, floor, notes)
         # Depth is the sum over all genes, so the filter comes after it.
@@ -130,19 +135,29 @@ def load_expression(
         if affected:
             keep = ~matrix.genes.isin(dropped)
             matrix, transformed = matrix.with_genes(keep), transformed[:, keep]
-        if standardize == "arrays":
-            transformed = standardize_arrays(transformed, matrix.samples, notes)
-        scales_samples = standardize == "arrays" or transform == "logcpm"
-        return matrix.adjusted(transformed) if scales_samples else replace(matrix, values=transformed)
+        return matrix.adjusted(transformed) if transform == "logcpm" else replace(matrix, values=transformed)
 
+    def level(matrix: Matrix, notes: list[str]) -> Matrix:
+        if standardize != "arrays":
+            return matrix
+        return matrix.adjusted(standardize_arrays(matrix.values, matrix.samples, notes))
+
+    scale_notes: list[str] = []
+    scaled = rescale(matrix, scale_notes)
+    if standardize is None:
+        standardize = choose_standardize(scaled.values, scale_notes, auto=kind is not None)
+    scaled = level(scaled, scale_notes)
     if large is None:
-        return Expression(rescale(matrix, notes), notes, affected, transform, labels, y, class_names)
+        return Expression(scaled, notes + scale_notes, affected, transform, labels, y, class_names)
+    del scaled
     listed = listed_genes(needed_genes, matrix, [], [])
     notes.append(
         f"Kept only the {len(listed):,} listed genes of this large file. What follows on its scale is from "
         f"all genes in {len(matrix.samples):,} evenly spaced samples."
     )
-    rescale(matrix, notes)
+    notes += scale_notes
     whole = standardize == "arrays" or floor is not None
-    matrix = read_listed(large, kept, matrix, listed, lambda part: rescale(part, []), needs_every_gene=whole)
+    matrix = read_listed(
+        large, kept, matrix, listed, lambda part: level(rescale(part, []), []), needs_every_gene=whole
+    )
     return Expression(matrix, notes, affected, transform, labels, y, class_names)

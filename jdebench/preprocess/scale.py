@@ -4,16 +4,20 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import Matrix
 from jdebench.core.names import counted
 
 from . import Transform
+from .levels import level_correlation
 
 #: Logged expression stays within this; 2 to this power is 33 million.
 LOG_RANGE = 25
+#: Mass spectrometers report larger intensities, whose logs reach this.
+_LARGE_LOG_RANGE = 45
+#: Depth can be told from this many genes.
+_GENES_FOR_DEPTH = 50
 _DESCRIPTIONS = {
     "none": "left them as they are",
     "log2": "took log2",
@@ -27,6 +31,8 @@ class Verdict(NamedTuple):
     kind: str
     #: None where the values do not tell.
     transform: Transform | None
+    #: Whether a zero stands for a value that was not measured.
+    zeros_are_missing: bool = False
 
 
 def _skewness(values: np.ndarray) -> float:
@@ -35,11 +41,40 @@ def _skewness(values: np.ndarray) -> float:
     return float((squares * centred).mean() / squares.mean() ** 1.5)
 
 
+def _zeros_stand_apart(matrix: np.ndarray, positive: np.ndarray) -> bool:
+    """Whether a gap lies between 0 and the other values, which counts and abundances would fill."""
+    logged = positive[0] >= 8 and positive[-1] <= _LARGE_LOG_RANGE and (positive % 1 > 0).any()
+    if not logged and positive[0] < 100:
+        return False
+    # A shallow cell's counts per million have that gap too, but its single reads all share one value.
+    rows = [row[row > 0] for row in matrix[:: 1 + len(matrix) // 20]]
+    return logged or sum(len(np.unique(row)) for row in rows) > sum(map(len, rows)) / 2
+
+
+def _are_estimated_counts(matrix: np.ndarray, values: np.ndarray) -> bool:
+    """As salmon and RSEM give: a read that fits one gene counts whole, and depths still differ."""
+    # Large values may be whole only because they were rounded to a few digits.
+    small = values[np.searchsorted(values, values[0], "right") : np.searchsorted(values, 100)]
+    if len(small) >= 20 and (small % 1 == 0).mean() >= 0.2:
+        return True
+    shallow, deep = np.quantile(np.nansum(matrix, axis=1), [0.1, 0.9])
+    return bool(
+        values[0] == 0 and deep > 1.3 * shallow and level_correlation(np.log1p(matrix), _GENES_FOR_DEPTH)
+    )
+
+
 def judge_scale(matrix: np.ndarray) -> Verdict:
     values = np.sort(matrix, axis=None)
     values = values[: np.searchsorted(values, np.inf)]
     if not values.size or values[0] == values[-1]:
         return Verdict("one value throughout", "none")
+    positive = values[np.searchsorted(values, 0, "right") :]
+    if values[0] == 0 and positive[0] < positive[-1] and _zeros_stand_apart(matrix, positive):
+        return _judge_sorted(matrix, positive)._replace(zeros_are_missing=True)
+    return _judge_sorted(matrix, values)
+
+
+def _judge_sorted(matrix: np.ndarray, values: np.ndarray) -> Verdict:
     shares = np.array([0, 0.01, 0.05, 0.25, 0.5, 0.75, 0.99, 1])
     low, q01, q05, q25, median, q75, q99, high = values[np.rint(shares * (values.size - 1)).astype(int)]
     long_tailed = q99 - median >= 2 * (median - q01)
@@ -56,8 +91,14 @@ def judge_scale(matrix: np.ndarray) -> Verdict:
             return Verdict("counts", "logcpm")
         if long_tailed and low == q01:
             return Verdict("intensities cut off at a floor", "log2")
+        if long_tailed and low >= 1000:
+            return Verdict("raw intensities", "log2")
         return Verdict("whole numbers far from 0, which may be counts, ranks or intensities", None)
 
+    if low > 0 and LOG_RANGE < high <= _LARGE_LOG_RANGE and median >= max(8, q99 / 2.5):
+        return Verdict("logged values", "none")
+    if 0 <= low <= 5 and high > _LARGE_LOG_RANGE and _are_estimated_counts(matrix, values):
+        return Verdict("estimated counts", "logcpm")
     if max(-q01, q99) <= LOG_RANGE:
         step = 1 + values.size // 100_000
         even = values[step // 2 :: step]
@@ -78,20 +119,34 @@ def judge_scale(matrix: np.ndarray) -> Verdict:
     )
 
 
-def choose_transform(matrix: np.ndarray, floor: float | None) -> tuple[Transform, str]:
-    """The transform that `auto` stands for, and the kind of values that it saw."""
-    kind, transform = judge_scale(matrix)
+def choose_transform(matrix: np.ndarray, floor: float | None) -> tuple[Transform, str, bool]:
+    """The transform that `auto` stands for, the kind of values that it saw, and whether zeros are missing."""
+    kind, transform, zeros_are_missing = judge_scale(matrix)
     if transform is None:
         raise JdebenchError(
             f"The values, from {np.nanmin(matrix):g} to {np.nanmax(matrix):g}, are {kind}. Say what to do "
             "with --transform none, log2, log10, log2p1 or logcpm."
         )
-    if transform == "log2" and (low := np.nanmin(matrix)) <= 0 and (floor or 0) <= 0:
+    if (
+        transform == "log2"
+        and not zeros_are_missing
+        and (low := np.nanmin(matrix)) <= 0
+        and (floor or 0) <= 0
+    ):
         raise JdebenchError(
             f"The values look like {kind} (down to {low:g}), which have no log. Give the detection limit, as "
             "in --transform log2 --floor 100, or keep them unlogged with --transform none."
         )
-    return transform, kind
+    return transform, kind, zeros_are_missing and (floor or 0) <= 0
+
+
+def zeros_as_missing(matrix: Matrix, notes: list[str]) -> Matrix:
+    zeros = matrix.values == 0
+    notes.append(
+        f"Took {counted(int(zeros.sum()), 'zero')} as not measured, since all other values lie far above 0. "
+        "--floor keeps them as low values."
+    )
+    return replace(matrix, values=np.where(zeros, np.nan, matrix.values))
 
 
 def raise_to_floor(matrix: Matrix, floor: float, notes: list[str]) -> Matrix:
@@ -125,13 +180,3 @@ def apply_transform(matrix: Matrix, transform: Transform, kind: str | None, note
         values = values * (1e6 / depths)
     # Adding 1 after scaling keeps zero counts equal, whatever the depth.
     return (np.log10 if transform == "log10" else np.log2)(values + 1 if takes_zero else values)
-
-
-def standardize_arrays(values: np.ndarray, samples: pd.Index, notes: list[str]) -> np.ndarray:
-    varies = np.fmin.reduce(values, axis=1) < np.fmax.reduce(values, axis=1)
-    if len(flat := samples[~varies]):
-        raise JdebenchError(f"Sample {flat[0]} has one value throughout. Delete it from the sample sheet.")
-    notes.append("Standardised each array to mean 0 and standard deviation 1.")
-    centred = values - np.nanmean(values, axis=1, keepdims=True)
-    centred /= np.nanstd(centred, axis=1, ddof=1, keepdims=True)
-    return centred

@@ -62,7 +62,7 @@ def _read(path: str, prefix: str, _versions: tuple, **reading: Any) -> RealMatri
     name, affected = Path(path).name, list[Affected]()
     keys = {flag: f"{prefix}_{flag}" for flag in ("transform", "floor", "samples")}
     with errors_as_keys(keys):
-        loaded = load_expression(path, two_classes=False, **reading)
+        loaded = load_expression(path, two_classes=False, standardize="none", **reading)
     matrix = fill_or_drop_genes(loaded.matrix, affected)
     notes = as_keys(" ".join([*loaded.notes, *count_affected(affected)]), keys)
     return RealMatrix(name, matrix.values, (f"{name}: {notes}",))

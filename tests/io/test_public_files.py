@@ -47,7 +47,7 @@ def test_scale_of_each_data_set(public_data, name, shape, transform):
 def test_negative_intensities_ask_for_a_floor(public_data):
     with pytest.raises(JdebenchError, match=r"negative values.*--floor"):
         load_set(public_data, "leukemia_golub")
-    assert load_set(public_data, "leukemia_golub", floor=128).X.min(axis=None) == 7
+    assert load_set(public_data, "leukemia_golub", floor=128, standardize="none").X.min(axis=None) == 7
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,11 @@ KINDS = {
     "floored whole intensities": (np.maximum(2**LOGS, 100).round(), "log2"),
     "ratios": (np.exp(rng.normal(0, 0.6, (12, 400))), "log2"),
     "TPM": (1e6 * COUNTS / COUNTS.sum(axis=1, keepdims=True), "log2p1"),
+    "estimated counts": (COUNTS + 0.37 * (rng.random((12, 400)) < 0.4), "logcpm"),
+    "counts scaled by length": (COUNTS * rng.uniform(0.9, 1.1, (12, 400)), "logcpm"),
+    "TPM to one decimal": ((1e5 * COUNTS / COUNTS.sum(axis=1, keepdims=True)).round(1), "log2p1"),
+    "logs of large intensities": (2 * LOGS / 1.5 + 15, "none"),
+    "large whole intensities": ((1e5 * 2**LOGS).round(), "log2"),
     "genotypes": (rng.integers(3, size=(12, 400)).astype(float), None),
     "large and symmetric": (100 + LOGS, None),
     "logs with a typo": (np.where(LOGS.max() == LOGS, 950, np.abs(LOGS) + 2), None),
@@ -74,3 +79,44 @@ def test_unassigned_reads_are_no_gene_and_no_depth(tmp_path):
 def test_standardised_arrays(tmp_path):
     X = load(tmp_path, np.where(np.eye(12, 400), np.nan, LOGS), standardize="arrays").X
     np.testing.assert_allclose([X.mean(axis=1), X.std(axis=1)], [[0] * 12, [1] * 12], atol=1e-12)
+
+
+@pytest.mark.parametrize(
+    "values", [(1e5 * 2**LOGS).round(), 1e3 * 2**LOGS, LOGS + 18], ids=["LFQ", "areas", "logs"]
+)
+def test_zeros_far_below_all_other_values_were_not_measured(tmp_path, values):
+    absent = rng.random(values.shape) < 0.1
+    expression = load(tmp_path, np.where(absent, 0, values))
+    pd.testing.assert_frame_equal(expression.X, load(tmp_path, np.where(absent, np.nan, values)).X)
+    assert any(f"Took {absent.sum()} zeros as not measured" in note for note in expression.notes)
+    assert load(tmp_path, np.where(absent, 0, values), floor=10).X.notna().all(axis=None)
+
+
+def test_zeros_of_shallow_cells_are_measured():
+    counts = rng.poisson(0.5, (12, 400))
+    assert not judge_scale(1e6 * counts / counts.sum(axis=1, keepdims=True)).zeros_are_missing
+
+
+FACTOR = rng.normal(size=(12, 1))
+
+
+def test_auto_standardises_arrays_whose_levels_differ(tmp_path):
+    values = LOGS + 0.5 * FACTOR
+    expression = load(tmp_path, values)
+    pd.testing.assert_frame_equal(expression.X, load(tmp_path, values, standardize="arrays").X)
+    assert any("--standardize none keeps" in note for note in expression.notes)
+    for options in ({"standardize": "none"}, {"transform": "none"}):
+        np.testing.assert_allclose(load(tmp_path, values, **options).X, values)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        LOGS + FACTOR * rng.normal(size=400),
+        LOGS + 2 * FACTOR * (np.arange(400) % 5 < 3),
+        (LOGS + FACTOR)[:, :100],
+    ],
+    ids=["a factor in both directions", "a factor in most genes", "a small panel"],
+)
+def test_auto_keeps_what_may_be_biology(tmp_path, values):
+    np.testing.assert_allclose(load(tmp_path, values).X, values)

@@ -9,7 +9,7 @@ from benchmarks.studies.confounding import confounded
 from jdebench import JdebenchError
 from jdebench.preprocess.prepare import prepare
 from tests.io.study_files import SAMPLES, write, write_sheet
-from tests.scanning.helpers import scan
+from tests.scanning.helpers import scan, with_sheet
 
 rng = np.random.default_rng(0)
 X, Y = rng.normal(size=(40, 6)), np.arange(40) % 2
@@ -117,3 +117,55 @@ def test_a_contrast_cuts_covariates_and_folds_to_its_samples():
 def test_impossible_designs_are_refused(design, cause):
     with pytest.raises(JdebenchError, match=cause):
         scan(X, Y, **design)
+
+
+ROWS = np.arange(1000)
+COHORT = with_sheet(
+    rng.normal(size=(1000, 3)),
+    age=rng.integers(25, 80, 1000).astype(str),
+    bmi=rng.integers(18, 40, 1000),
+    sex=rng.integers(2, size=1000),
+    plate=ROWS // 40,
+    visits=ROWS // 200,
+)
+
+
+@pytest.mark.parametrize(
+    ("covariates", "strata"),
+    [
+        ("age,bmi,sex", 2),
+        ("plate", 25),
+        ("plate:number", 1),
+        ("visits", 5),
+        ("visits:number", 1),
+        ("bmi:category", 22),
+    ],
+)
+def test_many_values_are_a_number_unless_the_name_or_the_user_says_otherwise(covariates, strata):
+    data = prepare(COHORT, ROWS % 2, covariates=[covariates])
+    assert len(np.unique(data.cohort.strata)) == strata
+    assert not data.warnings_at(0.05)
+
+
+def test_strata_that_leave_little_to_permute_are_said():
+    [warning] = prepare(COHORT, ROWS % 2, strata=["age", "bmi", "sex"]).warnings_at(0.05)
+    assert "too little to permute" in warning
+    assert "of 1,000 samples never change label" in warning
+
+
+def test_an_unused_column_is_named_if_it_goes_with_the_class_and_explains_expression():
+    y = np.arange(200) % 2
+    lot, diet, site = (np.where(rng.random(200) < share, 1 - y, y) for share in (0.2, 0.2, 0.5))
+    age = 50 + 10 * y + 8 * rng.normal(size=200)
+    values = rng.normal(size=(200, 40)) + np.column_stack([lot, site, age / 16]) @ rng.normal(size=(3, 40))
+    loaded = with_sheet(
+        values, lot=lot, diet=diet, site=site, age=age, label=y, id=np.arange(200).astype(str)
+    )
+    [warning] = prepare(loaded, y).warnings
+    assert [name for name in ("lot", "diet", "site", "age", "label") if f" {name}" in warning] == [
+        "lot",
+        "age",
+    ]
+    assert "--covariates age" in prepare(loaded, y, strata="lot").warnings[0]
+    assert not prepare(loaded, y, covariates=["lot", "age"]).warnings
+    assert "completely confounded with study" in prepare(with_sheet(values, study=y), y).warnings[0]

@@ -11,19 +11,13 @@ from jdebench import JdebenchError, Unsuitable
 from jdebench.core.design import Design
 from jdebench.kernels import Cohort
 from jdebench.methods.qda.folds import assign_folds
-from jdebench.preprocess.expression import Expression, as_expression
 from jdebench.preprocess.prepare import prepare
-from tests.scanning.helpers import scan
+from tests.scanning.helpers import scan, with_sheet
 
 rng = np.random.default_rng(0)
 DONOR = np.repeat(np.arange(10), [1, 2, 3, 30, 2, 1, 3, 2, 28, 4])
 Y = (DONOR >= 5).astype(int)
 X = rng.normal(size=(len(Y), 6))
-
-
-def with_sheet(values, **columns):
-    matrix = as_expression(values).matrix
-    return Expression(type(matrix)(**vars(matrix) | {"annotations": pd.DataFrame(columns)}), [])
 
 
 def drawn(design, times=600):

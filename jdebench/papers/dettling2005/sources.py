@@ -24,7 +24,9 @@ class Source(NamedTuple):
 
 def _recognise(path: str, known: dict[str, dict[str, Any]], samples: str | None) -> str:
     """By shape and mean, which no order or naming of genes and samples changes."""
-    values = load_expression(path, samples, transform="none", two_classes=False).matrix.values
+    values = load_expression(
+        path, samples, transform="none", standardize="none", two_classes=False
+    ).matrix.values
     for name, entry in known.items():
         if list(values.shape) == entry["shape"] and np.isclose(values.mean(), entry["mean"], rtol=1e-4):
             return name
@@ -64,7 +66,9 @@ def read_source(
         raise unknown_name("dataset", dataset, ["auto", "other", *known])
     entry = known.get(_recognise(path, known, samples) if dataset == "auto" else dataset, {})
     papers = entry.get("reading", {})
-    options = papers | {key: value for key, value in reading.items() if value is not None}
+    options = (
+        {"standardize": "none"} | papers | {key: value for key, value in reading.items() if value is not None}
+    )
     expression = load_expression(path, samples, **options)
     notes = [f"This is the paper's {entry['title']} data."] if entry else []
     beside = Path(path).expanduser().with_name(entry.get("annotation", Path(path).name))
