@@ -110,7 +110,7 @@ def test_annotated_files_keep_each_value_in_its_place(public_data):
     "name", ["colon200_write.table.txt", "colon200_write.csv", "colon200_write.csv2.csv", "colon200.h5ad"]
 )
 def test_the_same_matrix_gives_the_same_hits(public_data, name):
-    colon = load_set(public_data, "colon_alon")
+    colon = load_set(public_data, "colon_alon", standardize="none")
     expected = scan(colon, genes=range(200), top=50).table
     pd.testing.assert_frame_equal(
         scan(load_format(public_data, name, COLON_SHEET), top=50).table, expected, atol=1e-5
