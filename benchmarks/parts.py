@@ -26,7 +26,7 @@ def _by_size(job: Callable[[int, int], Callable[[], object]]) -> Row:
 
 
 def simulators(setting: Setting) -> Iterator[Row]:
-    for name in catalog.names("simulator"):
+    for name in sorted(set(catalog.names("simulator")) - {"recorded"}):
         few = {"mode": "all"} if "mode" in catalog.load_simulator(name).parameters else {"changed": 10}
 
         def draw(samples: int, genes: int, name: str = name, few: dict = few) -> Callable[[], object]:

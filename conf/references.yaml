@@ -21,6 +21,13 @@ arevalillo2011:
   volume: 12
   number: Suppl 12
   pages: S6
+barabasi1999:
+  author: Barabási, Albert-László and Albert, Réka
+  title: Emergence of scaling in random networks
+  journal: Science
+  year: 1999
+  volume: 286
+  pages: 509-512
 besag1991:
   author: Besag, Julian and Clifford, Peter
   title: Sequential Monte Carlo p-values

@@ -34,6 +34,7 @@ _HOMES = {
     "program_score": "programs.adapter",
     "r_score": "programs.adapter",
     "read_real_matrix": "simulation.real_matrix",
+    "read_recorded": "simulation.recorded",
     "run_study": "api.study",
     "scan": "api.scan",
     "simulate": "simulation.simulate",
@@ -72,6 +73,7 @@ if TYPE_CHECKING:
     from .programs.adapter import program_score as program_score
     from .programs.adapter import r_score as r_score
     from .simulation.real_matrix import read_real_matrix as read_real_matrix
+    from .simulation.recorded import read_recorded as read_recorded
     from .simulation.simulate import simulate as simulate
 
 

@@ -22,7 +22,6 @@ from jdebench import (
     Dataset,
     GeneCount,
     InputFile,
-    JdebenchError,
     Share,
     Transform,
     read_real_matrix,
@@ -48,10 +47,6 @@ def _resolve(
     base_transform: Transform,
     base_floor: float | None,
 ) -> dict[str, Any]:
-    if base is None and (base_samples or base_classes):
-        raise JdebenchError(
-            "simu3: base_samples and base_classes describe a real matrix. Give base=PATH too."
-        )
     real = (
         read_real_matrix(base, "base", base_transform, base_floor, base_samples, base_classes)
         if base
@@ -79,6 +74,8 @@ def _standardised(X: np.ndarray) -> np.ndarray:
     resolve=_resolve,
     level="gene",
     others_are_null=True,
+    switches={"factors": "base=null"}
+    | dict.fromkeys(("base_samples", "base_classes", "base_transform", "base_floor"), "base"),
     always_in_seed=(
         *("effect", "n0", "n1", "genes", "changed", "factors"),
         *("base", "base_samples", "base_classes", "base_transform", "base_floor"),

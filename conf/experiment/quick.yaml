@@ -15,3 +15,7 @@ grids:
     permutations: {gene: 199}  # the fewest that can select one of 200 genes
     sweep:
       simulator: [simu1, simu2, simu3, {name: hub_loss, changed: 10}]
+  # Smaller, since each replicate also scores 20 networks at effect 0.
+  - name: network
+    simulator: {name: network, genes: 40, edges: 6, n0: 40, n1: 40}
+    replicates: 5

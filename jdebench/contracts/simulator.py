@@ -119,6 +119,8 @@ class Simulator(Component):
     #: Whether the planted pairs and genes are like all others at effect 0. Those are then the null units,
     #: and no data set need be drawn at effect 0.
     others_are_null: bool = False
+    #: For each parameter that matters only with another: that one's name, or "NAME=VALUE".
+    switches: Mapping[str, str] = field(default_factory=dict)
 
     INPUTS: ClassVar[frozenset[str]] = frozenset({"rng"})
     #: The OPTIONS that enter a study's seeds even at their defaults. Adding to them would change every draw.

@@ -27,6 +27,16 @@ Size = Annotated[float, Field(ge=0, le=100)]
 Factor = Annotated[float, Field(gt=0, le=1000)]
 Count = Annotated[int, Field(ge=0)]
 
+#: The settings that matter only with one of these switches.
+SWITCHES = {
+    **dict.fromkeys(("plant_transform", "plant_floor", "plant_max_tied"), ("plant_into",)),
+    "background_factors": ("background",),
+    "batch_confounding": ("batch_shift", "batch_correlation"),
+    **dict.fromkeys(("decoy_shift", "decoy_scale", "decoy_correlation"), ("decoys",)),
+    "outlier_scale": ("outliers",),
+    **dict.fromkeys(("count_signal", "count_dispersion", "count_depth_spread", "count_scale"), ("counts",)),
+}
+
 
 @dataclass(frozen=True, kw_only=True)
 class Conditions:
@@ -34,6 +44,8 @@ class Conditions:
     plant_into: InputFile | None = None
     plant_transform: Transform = "auto"
     plant_floor: float | None = None
+    #: A gene takes a planted or null pair only if at most this share of its values are equal.
+    plant_max_tied: Annotated[float, Field(gt=0, le=1)] = 0.2
     #: Share of each gene's variance that comes from factors common to all genes.
     background: Fraction = 0.0
     background_factors: Annotated[int, Field(ge=1, le=100)] = 5
@@ -83,6 +95,9 @@ class Conditions:
                 else 0
             )
             self._check_shape(settings["n0"] + settings["n1"], settings["genes"] + apart, simulator.level)
+            if self.plant_into and isinstance(simulator, PairPattern):
+                hosts = 2 * (settings["planted"] + settings["nulls"] + len(KINDS) * self.decoys)
+                self._real_matrix().check_untied(settings["genes"] + apart, hosts, self.plant_max_tied)
         elif self.plant_into:
             self._real_matrix()
 
@@ -104,14 +119,29 @@ class Conditions:
         assert self.plant_into
         return read_real_matrix(self.plant_into, "plant", self.plant_transform, self.plant_floor)
 
-    def _planted(self, rng: np.random.Generator, data: Dataset, X: np.ndarray) -> np.ndarray:
-        noise = np.zeros(X.shape[1], bool)
-        noise[: data.X.shape[1]] = True
-        for columns in (data.true_genes, data.true_pairs, data.null_pairs, data.decoy_genes):
-            noise[columns] = False
-        real = self._real_matrix().subset(rng, *X.shape)
-        real[:, ~noise] = distortions.on_real_values(X[:, ~noise], real[:, ~noise])
-        return real
+    def _planted(
+        self, rng: np.random.Generator, data: Dataset, X: np.ndarray
+    ) -> tuple[np.ndarray, tuple[str, ...]]:
+        """Real genes replace the declared noise. Any other gene keeps its ranks, on a real gene's values."""
+        matrix, modelled = self._real_matrix(), np.ones(X.shape[1], bool)
+        modelled[data.noise_genes] = False
+        for columns in (
+            data.true_genes,
+            data.true_pairs,
+            data.null_pairs,
+            data.side_effect_pairs,
+            data.decoy_genes,
+        ):
+            modelled[columns] = True
+        real = matrix.untied_subset(rng, len(X), modelled, self.plant_max_tied)
+        real[:, modelled] = distortions.on_real_values(X[:, modelled], real[:, modelled])
+        notes = (*matrix.notes, matrix.untied_note(self.plant_max_tied))
+        if modelled.all():
+            notes += (
+                "The simulator declares no noise_genes, so plant_into kept its correlations and took only "
+                "each gene's distribution from the real matrix.",
+            )
+        return real, notes
 
     def _measured(self, X: np.ndarray, seed: int) -> np.ndarray:
         if self.heavy_tails:
@@ -147,10 +177,9 @@ class Conditions:
             correlation=self.decoy_correlation,
         )
         if self.plant_into:
-            X, decoys = np.hsplit(
-                self._planted(generator(seed, "plant_into"), data, np.hstack([X, decoys])), [modelled]
-            )
-            data = replace(data, notes=data.notes + self._real_matrix().notes)
+            X, notes = self._planted(generator(seed, "plant_into"), data, np.hstack([X, decoys]))
+            X, decoys = np.hsplit(X, [modelled])
+            data = replace(data, notes=data.notes + notes)
         if self.background:
             rng = generator(seed, "background")
             X = distortions.with_background(rng, X, share=self.background, factors=self.background_factors)

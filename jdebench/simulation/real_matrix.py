@@ -11,12 +11,17 @@ from jdebench.core.errors import JdebenchError
 from jdebench.io.flags import as_keys, errors_as_keys
 from jdebench.preprocess import Transform
 
+#: A scan leaves such genes unranked.
+MAX_TIED_IN_BACKGROUND = 0.5
+
 
 @dataclass(frozen=True, eq=False)
 class RealMatrix:
     name: str
     X: np.ndarray
     notes: tuple[str, ...]
+    #: For each gene, the share of the samples that have its commonest value; 0 if all differ.
+    tied: np.ndarray
 
     def check_holds(self, samples: int, genes: int) -> None:
         if samples > len(self.X):
@@ -35,6 +40,54 @@ class RealMatrix:
         rows, columns = rng.permutation(len(self.X))[:samples], rng.permutation(self.X.shape[1])[:genes]
         return self.X[np.ix_(rows, columns)]
 
+    def _untied(self, max_tied: float) -> tuple[np.ndarray, np.ndarray]:
+        """Which genes can be background, and which can take a simulated gene's ranks."""
+        return self.tied <= max(max_tied, MAX_TIED_IN_BACKGROUND), self.tied <= max_tied
+
+    def untied_note(self, max_tied: float) -> str:
+        usable, hosts = map(np.count_nonzero, self._untied(max_tied))
+        return (
+            f"{self.name}: plant_into could use {usable:,} of {len(self.tied):,} genes, and plant in "
+            f"{hosts:,}. The others have one value in more than "
+            f"{max(max_tied, MAX_TIED_IN_BACKGROUND):.0%} and {max_tied:.0%} of the samples."
+            if hosts < len(self.tied)
+            else f"{self.name}: plant_into could use all {hosts:,} genes."
+        )
+
+    def check_untied(self, genes: int, hosts: int, max_tied: float) -> None:
+        usable, untied = map(np.count_nonzero, self._untied(max_tied))
+        if usable < genes or untied < hosts:
+            raise JdebenchError(
+                f"{self.untied_note(max_tied)} The simulation needs {genes:,}, and plants in {hosts:,} (null "
+                "pairs included). Ask for fewer genes or pairs, or raise plant_max_tied."
+            )
+
+    def untied_subset(
+        self, rng: np.random.Generator, samples: int, is_host: np.ndarray, max_tied: float
+    ) -> np.ndarray:
+        """As `subset`, with a gene for each entry of `is_host`. Ties would hide what is planted in a host."""
+        self.check_untied(len(is_host), int(is_host.sum()), max_tied)
+        usable, untied = self._untied(max_tied)
+        rows, columns = rng.permutation(len(self.X))[:samples], rng.permutation(self.X.shape[1])
+        columns, hosts = columns[usable[columns]], np.flatnonzero(is_host)
+        unfit = hosts[~untied[columns[hosts]]]
+        # From the end, so that the background changes only if the matrix has no genes to spare.
+        spare = np.setdiff1d(np.flatnonzero(untied[columns]), hosts)[::-1][: len(unfit)]
+        columns[unfit], columns[spare] = columns[spare], columns[unfit]
+        return self.X[np.ix_(rows, columns[: len(is_host)])]
+
+
+def tied_shares(values: np.ndarray) -> np.ndarray:
+    from scipy.stats import mode
+
+    counts = mode(values, axis=0, nan_policy="omit").count
+    return np.where(counts > 1, counts / len(values), 0)
+
+
+def file_versions(*files: str | None) -> tuple:
+    """Part of a cache's key, so that a changed file is read again."""
+    return tuple((stat.st_mtime_ns, stat.st_size) for stat in (Path(file).stat() for file in files if file))
+
 
 def read_real_matrix(
     path: str,
@@ -48,8 +101,7 @@ def read_real_matrix(
 
     Messages name the simulator's parameters by `prefix`, as in base_transform.
     """
-    stats = [Path(file).stat() for file in (path, samples) if file]
-    versions = tuple((stat.st_mtime_ns, stat.st_size) for stat in stats)
+    versions = file_versions(path, samples)
     return _read(path, prefix, versions, samples=samples, contrast=classes, transform=transform, floor=floor)
 
 
@@ -65,4 +117,6 @@ def _read(path: str, prefix: str, _versions: tuple, **reading: Any) -> RealMatri
         loaded = load_expression(path, two_classes=False, standardize="none", **reading)
     matrix = fill_or_drop_genes(loaded.matrix, affected)
     notes = as_keys(" ".join([*loaded.notes, *count_affected(affected)]), keys)
-    return RealMatrix(name, matrix.values, (f"{name}: {notes}",))
+    # Scaling each sample spreads a detection floor into distinct values.
+    tied = tied_shares(matrix.values if matrix.measured is None else matrix.measured)
+    return RealMatrix(name, matrix.values, (f"{name}: {notes}",), tied)

@@ -12,6 +12,7 @@ from jdebench.core.errors import unknown_name
 from jdebench.core.seeds import generator
 
 from .conditions import CONDITION_NAMES, Conditions
+from .switches import idle_error, idle_settings
 from .validation import validated
 
 
@@ -74,4 +75,7 @@ def simulate(simulator: str | Simulator, /, seed: int = 0, **parameters: Any) ->
     >>> data.X.shape, data.true_pairs.shape
     ((62, 400), (100, 2))
     """
-    return resolve_scenario(simulator, **parameters).draw(checked("seed", seed, int))
+    scenario = resolve_scenario(simulator, **parameters)
+    for key, switch in idle_settings(scenario.simulator, scenario.conditions).items():
+        raise idle_error(key, scenario.settings[key], switch)
+    return scenario.draw(checked("seed", seed, int))

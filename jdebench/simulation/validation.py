@@ -114,7 +114,7 @@ def _with_truth(data: Dataset) -> Dataset:
     if data.mode == "listed" and not (len(data.true_pairs) and len(data.null_pairs)):
         raise JdebenchError("mode listed scores true_pairs against null_pairs. Give both, or use mode all.")
     if not len(data.true_pairs):
-        data = replace(data, level="gene")
+        data = replace(data, level="gene", partners_changed=True)
     if data.matched_null is None:
         return data
     apart = _typed(data.matched_null)

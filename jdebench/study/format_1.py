@@ -30,7 +30,7 @@ def _recounted(results: pd.DataFrame, scenarios: dict[str, dict[str, Any]]) -> p
         if level == "gene" or mode == "listed":
             found = selection_metrics(true=true, false=false, planted=planted)
             found |= {"null_fdr": found["fdr"]} if level == "pair" else {}
-        elif scenario["source"] == "simu3" and scenario["effect"] > 0:
+        elif not planted or (scenario["source"] == "simu3" and scenario["effect"] > 0):
             found = selection_metrics(
                 true=true, false=false, side_effects=partial, partial=0, planted=planted
             )
@@ -49,6 +49,8 @@ def migrate(manifest: dict[str, Any], tables: dict[str, pd.DataFrame]) -> None:
     for scenario in manifest["scenarios"]:
         # Its seeds came from all of a scenario's settings.
         scenario["seed_coordinates"] = scenario["settings"]
+        if scenario["settings"].get("plant_into"):
+            scenario["settings"] = scenario["settings"] | {"plant_max_tied": 1.0}
         scenario["null"] = _null_units(scenario)
     for method in manifest["methods"]:
         method["settings"].setdefault("robust", False)

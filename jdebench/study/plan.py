@@ -13,6 +13,7 @@ from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.evaluation.metrics import is_built_in
 from jdebench.simulation.conditions import CONDITION_NAMES
 from jdebench.simulation.simulate import resolve_scenario
+from jdebench.simulation.switches import idle_error, idle_settings
 
 from .analyses import Analysis, checked_analyses
 from .config.request import Request
@@ -69,6 +70,9 @@ class _Planner:
         self._places: dict[str, int] = {}
         self._asked: dict[str, int] = {}
         self._cells: dict[str, Cell] = {}
+        #: By key and value, the settings whose switch was off at some point, and those that took effect.
+        self._idle: dict[tuple[str, str], str] = {}
+        self._effective: set[tuple[str, str]] = set()
         self._metrics = _checked_metrics(plan.config["metrics"])
         self._metric_code = [fingerprint(one, source) for source, one in self._metrics]
         plan.fingerprints += self._metric_code
@@ -115,6 +119,13 @@ class _Planner:
         component, code = self.code("simulator", source)
         self._claim("simulator", component.name, component, source)
         scenario = resolve_scenario(component, **parameters)  # type: ignore[arg-type]
+        if idle := idle_settings(scenario.simulator, scenario.conditions):
+            # A sweep may turn a switch on and off. Where it is off, its settings are no part of the scenario.
+            self._idle |= {(key, str(scenario.settings[key])): switch for key, switch in idle.items()}
+            defaults = {key: component.parameters[key].default for key in idle if key in component.chosen}
+            parameters = {key: value for key, value in parameters.items() if key not in idle} | defaults
+            scenario = resolve_scenario(component, **parameters)  # type: ignore[arg-type]
+        self._effective |= {(key, str(value)) for key, value in scenario.settings.items()}
         identity = digest(scenario.name, scenario.seed_coordinates, seed)[:12]
         version = digest(code.digest, value_digest(scenario.simulator.resolved))
         planned = PlannedScenario(
@@ -170,6 +181,9 @@ class _Planner:
         )
 
     def finish(self) -> None:
+        for (key, value), switch in self._idle.items():
+            if (key, value) not in self._effective:
+                raise idle_error(f"simulator.{key}", value, switch)
         genes = any(method.level == "gene" for method in self.plan.methods)
         cells = [cell._replace(genes=genes) for cell in self._cells.values()]
         self.plan.cells = sorted(cells, key=lambda cell: (cell.scenario, cell.method))
@@ -238,7 +252,8 @@ def _check_all_used(request: Request, plan: Plan, has_scenarios: bool) -> None:
     for key in ("data", "samples"):
         if plan.config[key] is not None and not plan.analyses and f"${{{key}}}" not in read:
             raise JdebenchError(
-                f"This study does not read {key}=. To scan your own data, use `jdebench scan`."
+                f"This study does not read {key}=. To scan your own data, use `jdebench scan`; to "
+                f"compare methods on data with a known truth, simulator=recorded simulator.{key}=PATH."
             )
 
 

@@ -22,7 +22,7 @@ def made_up(scenarios, values, replicates=40):
         row = {"scenario": str(number), "grid": grid, "simulator": simulator, "settings": settings}
         rows.append(row | {"effect": float(grid != "no signal"), "mode": "all"})
         for method in ("eager", "sound"):
-            cells.append((str(number), method, replicates, 0, False))
+            cells.append((str(number), method, replicates, 0, False, 0.05))
             for metric, found in values(grid, simulator, settings, method).items():
                 where = str(number), method
                 results += [(*where, r, "pair", "all", metric, value) for r, value in enumerate(found)]
@@ -41,9 +41,9 @@ def record():
     def values(grid, simulator, settings, method):
         if grid == "no signal":
             hits = 40 if "batch_shift" in settings else 20 if method == "eager" else 2
-            # Half of the hits touch the pair that is planted, at effect 0: they are false too.
+            # Half of the hits are the pair that is planted, at effect 0: they are false too.
             hit = (np.arange(40) < hits) * 1.0
-            return {"false_positives": 3 * hit * (wobble > 0), "partial_positives": hit * (wobble < 0)}
+            return {"false_positives": 3 * hit * (wobble > 0), "true_positives": hit * (wobble < 0)}
         if method == "eager":
             return {"power": wobble + (0.2 if (simulator, settings) == ("xor", {"outliers": 2}) else 0.8)}
         return {"power": 0.5 - wobble}
@@ -100,7 +100,7 @@ def test_every_method_meets_every_simulator_and_condition(tmp_path):
         (method, simulator): CONDITIONS
         | ({"real matrix"} if simulator not in ("simu1", "simu2", "hub_loss") else set())
         for method in catalog.names("method")
-        for simulator in catalog.names("simulator")
+        for simulator in set(catalog.names("simulator")) - {"network", "recorded"}
     }
 
 

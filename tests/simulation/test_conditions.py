@@ -78,7 +78,9 @@ def test_heavy_tails_make_a_normal_gene_students_t():
 
 
 def test_outliers_scale_whole_arrays_and_the_null_apart_shares_them():
-    clean, dirty = (jdebench.simulate("gap", mode="all", outliers=k, outlier_scale=4) for k in (0, 3))
+    clean, dirty = (
+        jdebench.simulate("gap", mode="all", **keys) for keys in ({}, {"outliers": 3, "outlier_scale": 4})
+    )
     rows = np.flatnonzero((clean.X != dirty.X).any(axis=1))
     mean = clean.X.mean(axis=0)
     assert len(rows) == 3
@@ -136,6 +138,35 @@ def test_decoys_change_only_what_they_say_also_on_a_background():
         np.testing.assert_allclose((class_1.std(axis=0) / class_0.std(axis=0))[pairs], scale, rtol=0.06)
         np.testing.assert_allclose(abs(correlations(class_0, pairs)), correlation, atol=0.06)
         np.testing.assert_allclose(change(data, pairs), 0, atol=0.08)
+
+
+def test_plant_into_avoids_tied_genes_and_says_how_many_it_could_use(real, tmp_path):
+    # Genes with 60%, 35% and none of their values at a floor.
+    X = real[0]
+    X = np.maximum(X, np.sort(X, axis=0)[np.repeat([36, 21, 0], [50, 150, 250]), np.arange(450)])
+    path = tmp_path / "floored.tsv"
+    pd.DataFrame(X.T).add_prefix("s").add_prefix("g", axis=0).rename_axis("gene").to_csv(path, sep="\t")
+    data = jdebench.simulate("gap", mode="all", planted=20, genes=190, plant_into=path)
+    ties = stats.mode(np.hstack([data.X, data.matched_null.X])).count
+    assert ties[data.true_genes].max() <= 2 and ties[190:].max() <= 2 and ties.max() == 22
+    assert "could use 400 of 450 genes, and plant in 250" in data.notes[-1]
+    with pytest.raises(jdebench.JdebenchError, match=r"plants in 400.*raise plant_max_tied"):
+        resolve_scenario("gap", plant_into=path)
+    assert stats.mode(jdebench.simulate("gap", plant_into=path, plant_max_tied=1).X).count.max() == 37
+
+
+def test_plant_into_keeps_a_network_unless_its_genes_are_declared_noise(real):
+    @jdebench.simulator
+    def chain(rng, free=0):
+        X = rng.standard_normal((60, 12)).cumsum(axis=1)
+        return jdebench.Dataset(X, np.arange(60) % 2, [(0, 1)], noise_genes=range(12 - free, 12))
+
+    clean = jdebench.simulate(chain)
+    for free in (0, 4):
+        data = jdebench.simulate(chain, plant_into=real[1], free=free)
+        kept = (data.X.argsort(axis=0) == clean.X.argsort(axis=0)).all(axis=0)
+        assert kept.tolist() == [True] * (12 - free) + [False] * free and data.X.min() > 0
+        assert ("kept its correlations" in data.notes[-1]) == (not free)
 
 
 def test_a_planted_pair_keeps_its_ranks_and_takes_real_genes_values(real):

@@ -10,7 +10,7 @@ from jdebench.contracts import catalog
 from jdebench.simulation.simulate import resolve_scenario
 
 
-@pytest.mark.parametrize("name", catalog.names("simulator"))
+@pytest.mark.parametrize("name", sorted(set(catalog.names("simulator")) - {"recorded"}))
 def test_a_seed_fixes_the_data_in_any_process(name):
     scenario = resolve_scenario(name, outliers=1)
     first = scenario.draw(3)
@@ -47,7 +47,6 @@ def test_one_scenario_has_one_identity():
         ("simu1", {"genes": 100}, "leaves none unchanged"),
         ("simu1", {"genes": 10**6, "n0": 1000}, "past the limit"),
         ("simu2", {"effect": 0.5}, "below 0.5"),
-        ("simu3", {"base_classes": ["A", "B"]}, "base=PATH"),
     ],
 )
 def test_bad_settings_are_refused_before_any_draw(name, parameters, message):

@@ -110,3 +110,13 @@ def test_position_does_not_tell_the_truth():
     columns = [jdebench.simulate("gap", seed, mode="all", genes=5).true_pairs[0] for seed in range(300)]
     _, counts = np.unique(columns, axis=0, return_counts=True)
     assert len(counts) == 10 and stats.chisquare(counts).pvalue > 1e-4
+
+
+@pytest.mark.parametrize(("effect", "expected"), [(None, [0.7, 0]), (0.5, [0.525, 0.175]), (0, [0.35, 0.35])])
+def test_onoff_takes_any_two_correlations(effect, expected):
+    data = jdebench.simulate("onoff", r0=0.7, r1=0, effect=effect, planted=1, n0=5000, n1=5000)
+    for pair, correlations in [(data.true_pairs[0], expected), (data.null_pairs[0], [0.35, 0.35])]:
+        found = [np.corrcoef(data.X[data.y == label][:, pair].T)[0, 1] for label in (0, 1)]
+        np.testing.assert_allclose(found, correlations, atol=0.04)
+    with pytest.raises(jdebench.JdebenchError, match="Give both"):
+        jdebench.simulate("onoff", r0=0.7)

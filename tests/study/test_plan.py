@@ -22,6 +22,9 @@ grids:
   - {name: module, simulator: {name: simu1, changed: 7, effect: 0.4}, methods: [nstat], permutations: 50}
 """
 
+#: `recorded` needs files.
+SIMULATORS = set(catalog.names("simulator")) - {"recorded"}
+
 
 @pytest.fixture(autouse=True)
 def in_own_folder(tmp_path, monkeypatch):
@@ -92,7 +95,7 @@ def test_keys_move_together_by_interpolation_or_as_dicts():
 
 def test_an_experiment_may_extend_a_built_in_one_and_choose_a_launcher():
     plan = plan_of(yaml="defaults: [quick, {override hydra/launcher: joblib}, _self_]\nreplicates: 2")
-    assert len(plan.scenarios) == len(catalog.names("simulator"))
+    assert len(plan.scenarios) == len(SIMULATORS)
     assert "Joblib" in plan.launcher["_target_"]
 
 
@@ -117,7 +120,7 @@ def test_hydras_own_way_to_write_a_sweep_works():
 def test_quick_runs_every_method_on_every_simulator():
     plan = make_plan(load_config("quick"))
     cells = {(plan.scenarios[cell.scenario].name, plan.methods[cell.method].name) for cell in plan.cells}
-    assert cells == {(one, other) for one in catalog.names("simulator") for other in catalog.names("method")}
+    assert cells == {(one, other) for one in SIMULATORS for other in catalog.names("method")}
 
 
 @pytest.mark.parametrize(
