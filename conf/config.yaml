@@ -10,6 +10,7 @@ seed: 0
 permutations: 0  # a count, auto for as many as the answer needs, or by level: {pair: 0, gene: 999}
 fdr: 0.05  # the level at which permutations select pairs
 strata: false  # permute only within the simulator's batches
+unit: true  # permute the simulator's units, such as donors, as wholes; false takes their cells as independent
 
 metrics: []  # your own, as path/file.py:name; the built-in ones are always measured
 sweep: {}  # KEY: [values]; every combination is run

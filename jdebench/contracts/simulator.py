@@ -77,6 +77,8 @@ class Dataset:
     partners_changed: bool = False
     #: Columns that are independent of all others. `plant_into` puts real genes in their place.
     noise_genes: np.ndarray = field(default_factory=_no_genes)
+    #: Each sample's unit, such as the donor of a cell, if samples are not independent.
+    unit: np.ndarray | None = None
 
     @property
     def side_effect_genes(self) -> np.ndarray:

@@ -42,8 +42,8 @@ class Evaluation(NamedTuple):
         return {level: result.metrics for level, result in self.levels.items()}
 
 
-def design_of(data: Dataset, strata: bool) -> Design:
-    return Design.of(data.y, strata=data.batch if strata else None)
+def design_of(data: Dataset, strata: bool, unit: bool) -> Design:
+    return Design.of(data.y, strata=data.batch if strata else None, units=data.unit if unit else None)
 
 
 def _refuse_too_many_pairs(metrics: Sequence[Metric], genes: int) -> None:
@@ -71,6 +71,7 @@ def evaluate(
     seed: int = 0,
     permutations: Permutations = 0,
     strata: bool = False,
+    unit: bool = True,
     threads: int = 1,
     genes: bool = True,
     fdr: float = FDR_LEVEL,
@@ -82,7 +83,7 @@ def evaluate(
     `genes=False` lets a pair method leave its gene level awaiting the null, where pairs were planted.
     `draws` supply the null units of a data set that has none. `metrics` are the user's.
     """
-    design, clock = design_of(data, strata), Stopwatch()
+    design, clock = design_of(data, strata, unit), Stopwatch()
     # A new cohort each time, so that no method's time gains from what another has cached.
     cohort = Cohort.of(data.X, design)
     count = None if permutations == "auto" else permutations

@@ -96,7 +96,9 @@ class NullDraws:
         """As `units`, for a score that sees only its two genes: one data set for each labelling."""
         columns, labels = defaultdict(list), {}
         for data, pairs in self.units("pair"):
-            labels[key := data.y.tobytes()] = data.y
+            labels[key := (data.y.tobytes(), None if data.unit is None else data.unit.tobytes())] = data
             columns[key].append(data.X[:, pairs.ravel()])
-        joined = [Dataset(np.hstack(parts), labels[key]) for key, parts in columns.items()]
+        joined = [
+            Dataset(np.hstack(parts), labels[key].y, unit=labels[key].unit) for key, parts in columns.items()
+        ]
         return [(data, np.arange(data.X.shape[1]).reshape(-1, 2)) for data in joined]

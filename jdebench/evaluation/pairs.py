@@ -6,6 +6,7 @@ import numpy as np
 
 from jdebench import engine
 from jdebench.contracts.simulator import Dataset
+from jdebench.core.design import Design
 from jdebench.engine.pair_inference import PairInference
 from jdebench.engine.pair_run import PairRun
 from jdebench.kernels.cohort import Cohort
@@ -67,11 +68,12 @@ def evaluate_listed_pairs(
     return {"pair": result, "gene": rank_genes(best_of_genes(pairs, scores, data.X.shape[1]), data, None)}
 
 
-def _scores_elsewhere(run: PairRun, X: np.ndarray, y: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+def _scores_elsewhere(run: PairRun, X: np.ndarray, rows: Dataset, pairs: np.ndarray) -> np.ndarray:
     """A row for each of these pairs of another data set: its score, and its own p-value or NaN."""
     # A search must be run to say how it scores these pairs.
     options = engine.Options(run.seed, None if run.method.search else pairs, run.resources)
-    other = engine.run(run.method, Cohort.of(X, y), options)
+    design = Design.of(rows.y, units=None if run.cohort.units is None else rows.unit)
+    other = engine.run(run.method, Cohort.of(X, design), options)
     p_values = other.own_p_values(pairs)
     return np.column_stack(
         [ranked_scores(other, pairs), np.full(len(pairs), np.nan) if p_values is None else p_values]
@@ -83,14 +85,14 @@ def _add_null_from_elsewhere(
 ) -> None:
     """`groups` are the scores of the planted pairs, and of each kind of decoy."""
     if can_mix(data) and not run.method.pairwise:
-        planted, null, decoys = scores_when_mixed(data, lambda X, at: _scores_elsewhere(run, X, data.y, at))
+        planted, null, decoys = scores_when_mixed(data, lambda X, at: _scores_elsewhere(run, X, data, at))
         groups = [part[:, 0] for part in (planted, *decoys)]
     elif matched := data.matched_null:
-        null = _scores_elsewhere(run, matched.X, matched.y, matched.null_pairs)
+        null = _scores_elsewhere(run, matched.X, matched, matched.null_pairs)
     else:
         assert draws
         sets = draws.pairs_alone if run.method.pairwise else draws.units("pair")
-        null = np.concatenate([_scores_elsewhere(run, one.X, one.y, pairs) for one, pairs in sets])
+        null = np.concatenate([_scores_elsewhere(run, one.X, one, pairs) for one, pairs in sets])
     result.raw.append(null)
     result.add_null(groups[0], null[:, 0], dict(zip(data.decoys, groups[1:], strict=True)))
     result.add_type_i_error(None if np.isnan(null[:, 1]).all() else null[:, 1])

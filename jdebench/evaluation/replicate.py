@@ -93,8 +93,12 @@ class Replicate:
         with _global_generators_seeded(seed):
             return evaluate(method, self.data, seed=seed, draws=self.draws, **options)
 
-    def score_null_genes(self, method: Method, genes: LevelResult, *, strata: bool, threads: int) -> None:
+    def score_null_genes(
+        self, method: Method, genes: LevelResult, *, strata: bool, unit: bool, threads: int
+    ) -> None:
         """Complete the gene level of an evaluation that was made with `genes=False`."""
         options = engine.Options(self._seed_of(method), resources=engine.Resources(threads))
         with _global_generators_seeded(options.seed):
-            score_null_genes(genes, method, self.data, design_of(self.data, strata), options, self.draws)
+            score_null_genes(
+                genes, method, self.data, design_of(self.data, strata, unit), options, self.draws
+            )

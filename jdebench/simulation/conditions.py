@@ -19,6 +19,7 @@ from jdebench.core.seeds import generator
 from jdebench.preprocess import Transform
 
 from . import distortions
+from .cells import as_cells, draw_donors
 from .decoys import KINDS, decoy_pairs, draw_decoys
 from .real_matrix import RealMatrix, read_real_matrix
 
@@ -33,6 +34,7 @@ SWITCHES = {
     "background_factors": ("background",),
     "batch_confounding": ("batch_shift", "batch_correlation"),
     **dict.fromkeys(("decoy_shift", "decoy_scale", "decoy_correlation"), ("decoys",)),
+    **dict.fromkeys(("cell_noise", "cell_spread"), ("cells",)),
     "outlier_scale": ("outliers",),
     **dict.fromkeys(("count_signal", "count_dispersion", "count_depth_spread", "count_scale"), ("counts",)),
 }
@@ -60,6 +62,12 @@ class Conditions:
     decoy_shift: Size = 1.0
     decoy_scale: Factor = 2.0
     decoy_correlation: Fraction = 0.9
+    #: Each sample becomes a donor with this many cells on average.
+    cells: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    #: Share of each gene's variance that is a cell's own.
+    cell_noise: Fraction = 0.5
+    #: Standard deviation of the log number of a donor's cells.
+    cell_spread: Annotated[float, Field(ge=0, le=2)] = 0.5
     #: Degrees of freedom of Student's t.
     heavy_tails: Annotated[float, Field(gt=2)] | None = None
     #: Number of outlying arrays.
@@ -103,7 +111,7 @@ class Conditions:
 
     def _check_shape(self, samples: int, genes: int, level: str | None) -> None:
         genes += 2 * len(KINDS) * self.decoys
-        check_size(samples, genes)
+        check_size(samples * (self.cells or 1), genes)
         if 2 * self.outliers >= samples:
             raise JdebenchError(
                 f"outliers is {self.outliers} of {samples} samples. Keep it below half of them."
@@ -142,6 +150,17 @@ class Conditions:
                 "each gene's distribution from the real matrix.",
             )
         return real, notes
+
+    def _in_cells(self, data: Dataset, X: np.ndarray, seed: int) -> tuple[Dataset, np.ndarray]:
+        if data.unit is not None:
+            raise JdebenchError("This simulator has units of its own. Leave out cells.")
+        assert self.cells
+        rng = generator(seed, "cells")
+        donor = draw_donors(rng, *X.shape, cells=self.cells, spread=self.cell_spread)
+        batch = None if data.batch is None else data.batch[donor]
+        return replace(data, y=data.y[donor], batch=batch, unit=donor), as_cells(
+            rng, X, donor, noise=self.cell_noise
+        )
 
     def _measured(self, X: np.ndarray, seed: int) -> np.ndarray:
         if self.heavy_tails:
@@ -194,9 +213,14 @@ class Conditions:
                 rng, X, batch, shift=self.batch_shift, correlation=self.batch_correlation
             )
             data = replace(data, batch=batch)
-        X, apart, decoys = np.hsplit(self._measured(np.hstack([X, decoys]), seed), [own, modelled])
+        X = np.hstack([X, decoys])
+        if self.cells:
+            data, X = self._in_cells(data, X, seed)
+        X, apart, decoys = np.hsplit(self._measured(X, seed), [own, modelled])
         if data.matched_null is not None:
-            data = replace(data, matched_null=replace(data.matched_null, X=apart.copy(), batch=data.batch))
+            rows: dict[str, Any] = {"y": data.y, "unit": data.unit} if self.cells else {}
+            matched = replace(data.matched_null, X=apart.copy(), batch=data.batch, **rows)
+            data = replace(data, matched_null=matched)
         data = replace(data, X=np.hstack([X, decoys]))
         return _with_decoys(data, decoy_pairs(self.decoys, own), seed) if self.decoys else data
 

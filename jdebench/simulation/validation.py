@@ -91,8 +91,9 @@ def _typed(data: object) -> Dataset:
     side_effects = _pairs("side_effect_pairs", data.side_effect_pairs, genes)
     _refuse_repeats(np.concatenate([true_pairs, null_pairs, side_effects, *decoys.values()]), genes)
     true_genes = _columns("true_genes", data.true_genes, genes)
-    if data.batch is not None and np.shape(data.batch) != (samples,):
-        raise JdebenchError(f"batch has shape {np.shape(data.batch)}, but there are {samples} samples.")
+    for name, groups in (("batch", data.batch), ("unit", data.unit)):
+        if groups is not None and np.shape(groups) != (samples,):
+            raise JdebenchError(f"{name} has shape {np.shape(groups)}, but there are {samples} samples.")
     return replace(
         data,
         X=X,
@@ -104,6 +105,7 @@ def _typed(data: object) -> Dataset:
         noise_genes=np.unique(_columns("noise_genes", data.noise_genes, genes)),
         decoys=decoys,
         batch=None if data.batch is None else np.asarray(data.batch),
+        unit=None if data.unit is None else np.asarray(data.unit),
         notes=(data.notes,) if isinstance(data.notes, str) else tuple(map(str, data.notes)),
     )
 

@@ -56,7 +56,7 @@ def migrate(manifest: dict[str, Any], tables: dict[str, pd.DataFrame]) -> None:
         method["settings"].setdefault("robust", False)
     pair_methods = {method["variant"] for method in manifest["methods"] if method["level"] == "pair"}
     for cell in manifest["cells"]:
-        cell["fdr"] = 0.05
+        cell["fdr"], cell["unit"] = 0.05, True
         if cell["permutations"] == "auto" and cell["variant"] in pair_methods:
             cell["permutations"] = 199
     tables["results"] = _recounted(tables["results"], {one["scenario"]: one for one in manifest["scenarios"]})

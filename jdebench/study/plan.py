@@ -171,13 +171,13 @@ class _Planner:
         permutations = settings.permutations_at(self.plan.methods[method].level)
         strata = settings.strata and permutations != 0
         selects = permutations != 0 and self.plan.methods[method].level == "pair"
-        test = permutations, strata, settings.fdr if selects else None
+        test = permutations, strata, settings.fdr if selects else None, settings.unit
         key = digest(planned.id, planned.code) + digest(self.plan.methods[method].id, *test)
         # Two names for one method share stored work, but each has its rows.
         known = self._cells.get(f"{key}{method}")
         replicates = max(settings.replicates, known.replicates if known else 0)
         self._cells[f"{key}{method}"] = Cell(
-            key, scenario, method, replicates, permutations, strata, settings.fdr
+            key, scenario, method, replicates, permutations, strata, settings.fdr, settings.unit
         )
 
     def finish(self) -> None:

@@ -20,7 +20,7 @@ FORMAT = 2
 MANIFEST = "study.json"
 TIMINGS = ("seconds", "startup_seconds")
 #: The columns of `cells` that say how a method was tested.
-TEST_KEYS = ("permutations", "strata", "fdr")
+TEST_KEYS = ("permutations", "strata", "fdr", "unit")
 
 COLUMNS = {
     # `settings` is a dict, `notes` a list; `truth` says whether pairs or genes were planted.

@@ -43,7 +43,7 @@ def make_record(
     cells, results, roc, failures = [], [], [], []
     for scenario, (variant, strength) in itertools.product(scenarios, strengths.items()):
         key = scenario["scenario"], variant
-        cells.append((*key, replicates, 0, False, 0.05))
+        cells.append((*key, replicates, 0, False, 0.05, True))
         for replicate in range(replicates):
             if lost and (outcome := lost(*key, replicate)):
                 failures.append((*key, replicate, *outcome))

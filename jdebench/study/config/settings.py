@@ -30,6 +30,7 @@ class PointSettings(NamedTuple):
     permutations: _Permutations | dict[Literal["pair", "gene"], _Permutations] | None
     fdr: Annotated[float, Field(ge=1e-4, lt=1)]
     strata: bool
+    unit: bool
 
     def permutations_at(self, level: Any) -> _Permutations:
         asked = self.permutations

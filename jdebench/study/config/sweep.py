@@ -25,6 +25,7 @@ POINT_KEYS = (
     "permutations",
     "fdr",
     "strata",
+    "unit",
 )
 #: One value of these stands for each of their parts.
 _PARTS = {"permutations": ("pair", "gene"), "report": ("figures", "mlflow")}

@@ -65,6 +65,7 @@ class Cell(NamedTuple):
     permutations: Permutations
     strata: bool
     fdr: float
+    unit: bool
     #: Whether the study compares methods at the gene level.
     genes: bool = False
     #: Whether it is computed only to be compared with a stored outcome.
@@ -187,12 +188,19 @@ class Replicator:
     def _with_null_genes(self, begun: Outcome, cell: Cell, replicate: Replicate) -> Outcome:
         assert begun.metrics
         genes = LevelResult(dict(begun.metrics["gene"]))
-        replicate.score_null_genes(self.methods[cell.method], genes, strata=cell.strata, threads=self.threads)
+        replicate.score_null_genes(
+            self.methods[cell.method], genes, strata=cell.strata, unit=cell.unit, threads=self.threads
+        )
         roc = (begun.roc or {}) | _packed_curves({"gene": genes})
         return begun._replace(metrics=begun.metrics | {"gene": genes.metrics}, roc=roc, awaiting_null=False)
 
     def _evaluate(self, cell: Cell, replicate: Replicate) -> Evaluation:
-        options: dict[str, Any] = {"permutations": cell.permutations, "strata": cell.strata, "fdr": cell.fdr}
+        options: dict[str, Any] = {
+            "permutations": cell.permutations,
+            "strata": cell.strata,
+            "fdr": cell.fdr,
+            "unit": cell.unit,
+        }
         options["metrics"] = self.metrics[cell.method]
         with self._restored_thread_counts():
             return replicate.evaluate(self.methods[cell.method], genes=False, threads=self.threads, **options)
@@ -229,6 +237,8 @@ class Replicator:
         facts = _facts(replicate)
         if replicate.data.batch is None and any(cell.strata for cell in task.cells):
             facts["notes"].append("strata=true changes nothing where the simulator gives no batches.")
+        if replicate.data.unit is None and not all(cell.unit for cell in task.cells):
+            facts["notes"].append("unit=false changes nothing where the simulator gives no units.")
         yield None
         for cell in task.cells:
             raw = []
