@@ -13,17 +13,23 @@ _BATCHES = (
 _CATEGORIES = (
     "type subtype celltype class subclass group status state condition diagnosis disease histology grade "
     "stage cluster clusters louvain leiden annotation label labels tissue treatment response "
-    "genotype time day dose"
+    "genotype time day dose source description"
 )
 _TRAITS = "age sex gender bmi weight height survival"
+_ENDINGS = "id ids identifier uuid name number num no nr code barcode ch"
 
 
-def _has_word(name: object, words: str) -> bool:
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).casefold()
-    found = {word.removesuffix("id") for word in re.findall(r"[a-z]+", spaced)} | set(
-        re.findall(r"[a-z]+", spaced)
-    )
-    return not found.isdisjoint(words.split())
+def _words(name: object) -> list[str]:
+    """`Patient_ID`, `patientID` and `patient.id` all give patient and id."""
+    return [word.casefold() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))]
+
+
+def _is_among(word: str, vocabulary: str) -> bool:
+    return not {word, word.removesuffix("id")}.isdisjoint(vocabulary.split())
+
+
+def _has_word(name: object, vocabulary: str) -> bool:
+    return any(_is_among(word, vocabulary) for word in _words(name))
 
 
 def names_a_batch(name: object) -> bool:
@@ -36,7 +42,8 @@ def names_a_property(name: object) -> bool:
 
 
 def names_a_unit(name: object) -> bool:
-    """As `donor` and `study_subject_id` do, and `donor sex` does not: the last telling word decides."""
-    words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", str(name))
-    telling = [word for word in words if _has_word(word, _UNITS) or names_a_property(word)]
-    return bool(telling) and _has_word(telling[-1], _UNITS) and not _has_word(name, _TRAITS)
+    """As `donor` and `study_subject_id` do, and `donor ethnicity` does not: the last word decides."""
+    words = [word for word in _words(name) if word not in _ENDINGS.split()]
+    if not words:
+        return "id" in _words(name)
+    return _is_among(words[-1], _UNITS) and not _has_word(name, _TRAITS)

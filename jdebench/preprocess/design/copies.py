@@ -15,6 +15,7 @@ _LEAST_GENES = 12
 #: A sample's copies are this many times nearer, in squared distance, than the next sample.
 _GAP = 5
 _MOST_COPIES = 50
+_MOST_DISTANCES = 10_000_000
 
 
 def _informative_genes(matrix: Matrix, rows: np.ndarray) -> np.ndarray:
@@ -68,7 +69,7 @@ def require_no_copies(matrix: Matrix, rows: np.ndarray, y: np.ndarray, notes: li
         pairs = _exact_copies(values, y)
         share = len(np.unique(pairs)) / len(y)
     else:
-        probes = np.arange(0, len(y), 1 + (len(y) - 1) // _PROBES)
+        probes = np.arange(0, len(y), 1 + max((len(y) - 1) // _PROBES, len(y) ** 2 // _MOST_DISTANCES))
         pairs = _near_copies(values, y, probes)
         share = len(pairs) / len(probes)
     if not len(pairs):

@@ -23,12 +23,19 @@ def says_independent(unit: object) -> bool:
     return isinstance(unit, str) and unit.casefold() == INDEPENDENT
 
 
+def value_codes(column: pd.Series) -> np.ndarray:
+    """A code for each distinct value, and -1 where there is none."""
+    if column.dtype == object:
+        column = column.astype(str).where(column.notna())
+    return pd.factorize(column.where(~column.isin([""])))[0]
+
+
 def _repeats_within_a_class(column: pd.Series, y: np.ndarray) -> int:
     """How many samples repeat the unit of another, if the column looks like units; else 0."""
     named = names_a_unit(column.name)
     if not named and names_a_property(column.name):
         return 0
-    codes = pd.factorize(column.astype(str).where(column.notna() & (column.astype(str) != "")))[0]
+    codes = value_codes(column)
     known = codes >= 0
     if 2 * known.sum() < len(y):
         return 0

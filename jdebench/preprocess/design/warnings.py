@@ -10,6 +10,7 @@ from jdebench.core.names import counted, first_few
 
 from .column_names import names_a_batch
 from .covariates import as_regressors, basis_of, looks_categorical, read_numbers
+from .units import value_codes
 
 #: A column that goes with the class is named if it explains this share of the variance.
 _SHARE = 0.03
@@ -98,7 +99,9 @@ def _confounding(column: pd.Series, X: np.ndarray, y: np.ndarray) -> _Confounder
 
 def _varies_within_pools(column: pd.Series, design: Design) -> bool:
     """If not, the permutations already allow for it."""
-    return design.pools is None or bool((column.astype(str).groupby(design.pools).nunique() > 1).any())
+    return design.pools is None or bool(
+        (pd.Series(value_codes(column)).groupby(design.pools).nunique() > 1).any()
+    )
 
 
 def unused_confounders(unused: pd.DataFrame, X: np.ndarray, design: Design) -> list[str]:
