@@ -42,7 +42,7 @@ def waiting_for_every_job(launcher: dict[str, Any]) -> Iterator[None]:
     original = submitit.AutoExecutor
 
     class WaitingExecutor(submitit.AutoExecutor):
-        def map_array(self, *arguments: Any) -> list[Any]:  # type: ignore[override]
+        def map_array(self, *arguments: Any) -> list[Any]:
             _wait(jobs := super().map_array(*arguments), on_slurm=self.cluster == "slurm")
             return jobs
 
