@@ -27,7 +27,8 @@ def _by_size(job: Callable[[int, int], Callable[[], object]]) -> Row:
 
 def simulators(setting: Setting) -> Iterator[Row]:
     for name in sorted(set(catalog.names("simulator")) - {"recorded"}):
-        few = {"mode": "all"} if "mode" in catalog.load_simulator(name).parameters else {"changed": 10}
+        known = catalog.load_simulator(name).parameters
+        few = {key: value for key, value in {"mode": "all", "changed": 10}.items() if key in known}
 
         def draw(samples: int, genes: int, name: str = name, few: dict = few) -> Callable[[], object]:
             return partial(jdebench.simulate, name, n0=samples // 2, n1=samples // 2, genes=genes, **few)

@@ -201,8 +201,9 @@ def _add_points(planner: _Planner, every: list[Config]) -> None:
         parameters = {str(key): value for key, value in point["simulator"].items()}
         source = parameters.pop("name")
         simulator: Any = planner.code("simulator", source).component
-        if simulator.level == "gene" and "mode" not in accepted(point) and parameters.get("mode") == "all":
-            del parameters["mode"]  # A set of genes has no other mode.
+        has_one_mode = (simulator.level == "gene" or simulator.is_built_in) and "mode" not in accepted(point)
+        if has_one_mode and parameters.get("mode") == "all":
+            del parameters["mode"]
         for key in (known & parameters.keys()) - accepted(point):
             left_out.setdefault(key, {})[simulator.name] = None
             del parameters[key]

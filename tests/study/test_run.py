@@ -43,9 +43,8 @@ def test_quick_gives_every_method_a_power_on_every_simulator():
     result = study("experiment=quick", "permutations=0", replicates=1)
     power = result.summary.query("metric == 'power' and level == 'gene'")
     assert not len(result.failures)
-    assert power["estimate"].count() == len(catalog.names("method")) * (
-        len(catalog.names("simulator")) - 1
-    )  # recorded needs files
+    simulators = set(catalog.names("simulator")) - {"recorded"}
+    assert power["estimate"].count() == len(catalog.names("method")) * len(simulators)
 
 
 def test_the_guides_experiment_and_python_example_run():
