@@ -62,8 +62,8 @@ def _refuse_many(pairs: float) -> None:
         )
 
 
-def _paths_across(tree: np.ndarray, crossed: np.ndarray, longest: int) -> np.ndarray:
-    """The pairs, as a * genes + b, whose path has at most `longest` edges and one of `crossed` among them."""
+def _paths_across(tree: np.ndarray, crossed: np.ndarray, longest: int) -> sparse.csr_array:
+    """Genes x genes, above the diagonal: the paths of 2 to `longest` edges that hold a `crossed` one."""
     genes = len(tree) + 1
     links = sparse.csr_array((np.ones(len(tree), bool), tuple(tree.T)), (genes, genes))
     links, identity = links + links.T, sparse.eye_array(genes, dtype=bool, format="csr")
@@ -76,10 +76,12 @@ def _paths_across(tree: np.ndarray, crossed: np.ndarray, longest: int) -> np.nda
             _refuse_many((rings[-1] @ degrees).sum())
             rings.append((rings[-1] @ links) > rings[-2])
         sides.append(rings[1:])
-    couples = [(left, right) for k, left in enumerate(sides[0]) for right in sides[1][: longest - k]]
+    couples = [
+        (left, right) for k, left in enumerate(sides[0]) for right in sides[1][0 if k else 1 : longest - k]
+    ]
     _refuse_many(sum(left.sum(axis=1) @ right.sum(axis=1) for left, right in couples))
-    a, b = np.hstack([(left.T @ right).nonzero() for left, right in couples]).astype(np.intp)
-    return np.unique(np.minimum(a, b) * genes + np.maximum(a, b))
+    paths = sum((left.T @ right for left, right in couples), sparse.csr_array((genes, genes), dtype=bool))
+    return sparse.triu(paths + paths.T, format="csr")
 
 
 @simulator(resolve=_check, switches={"edges": "change=rewire", "hubs": "change=knockdown"})
@@ -109,13 +111,13 @@ def network(
     weights[1, lost] *= 1 - effect
     X = np.vstack([_values(rng, tree, weights[0], n0), _values(rng, tree, weights[1], n1)])
     y, direct = np.repeat([0, 1], [n0, n1]), tree[np.append(lost, gained)]
+    if effect == 0 and truth == "direct":
+        return Dataset(X, y, direct, true_genes).shuffled(rng)
 
     longest = max(1, math.floor(math.log(least_change) / math.log(correlation) + 1e-9))
     # A path with both a lost and a gained edge is cut in both classes.
-    changed = np.setxor1d(*(_paths_across(tree, tree[part], longest) for part in (lost, gained)))
-    indirect = np.column_stack(np.divmod(np.setdiff1d(changed, direct @ [genes, 1]), genes))
+    changed = _paths_across(tree, tree[lost], longest) != _paths_across(tree, tree[gained], longest)
+    indirect = np.column_stack(changed.nonzero())
     if truth == "indirect":
         return Dataset(X, y, np.concatenate([direct, indirect])).shuffled(rng)
-    return Dataset(X, y, direct, true_genes, side_effect_pairs=indirect if effect else indirect[:0]).shuffled(
-        rng
-    )
+    return Dataset(X, y, direct, true_genes, side_effect_pairs=indirect).shuffled(rng)

@@ -82,7 +82,8 @@ class Dataset:
 
     @property
     def side_effect_genes(self) -> np.ndarray:
-        return np.setdiff1d(self.side_effect_pairs, self.true_genes)
+        members = np.flatnonzero(np.bincount(self.side_effect_pairs.ravel()))
+        return np.setdiff1d(members, self.true_genes)
 
     @property
     def decoy_genes(self) -> np.ndarray:

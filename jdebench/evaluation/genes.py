@@ -92,11 +92,12 @@ def _scored(run: engine.Run, permutations: int | None) -> tuple[np.ndarray, engi
 
 
 def _selection(selected: np.ndarray, data: Dataset) -> dict[str, float]:
-    true, side_effects = (int(selected[genes].sum()) for genes in (data.true_genes, data.side_effect_genes))
+    """A true gene's partners are false, even where their correlations changed as a side effect."""
+    true, partners = int(selected[data.true_genes].sum()), data.side_effect_genes
     return selection_metrics(
         true=true,
-        false=int(selected.sum()) - true - side_effects,
-        side_effects=side_effects if len(data.side_effect_genes) else None,
+        false=int(selected.sum()) - true,
+        partial=int(selected[partners].sum()) if len(partners) else None,
         planted=len(data.true_genes),
     )
 

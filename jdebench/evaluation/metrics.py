@@ -26,7 +26,7 @@ LABELS = {
     "f1": "F1",
     "true_positives": "True positives",
     "false_positives": "False positives",
-    "partial_positives": "False pairs with a planted gene",
+    "partial_positives": "False positives that touch the truth",
     "side_effect_positives": "Side effects selected",
     "any_false_positive": "Family-wise error",
     "fdr": "FDR",
@@ -48,8 +48,8 @@ def selection_metrics(
 ) -> dict[str, float]:
     """From counts of selected units. Side effects are neither true nor false.
 
-    `partial` counts those of the false pairs that hold a planted gene. Permutations test whether the classes
-    differ at all, so only the other false pairs count against them, in `null_fdr`.
+    `partial` counts the false pairs that hold a planted gene, or the false genes in a side-effect pair.
+    Permutations test whether the classes differ at all, so only the rest count against them, in `null_fdr`.
     """
     found = {
         "true_positives": true,

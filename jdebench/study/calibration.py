@@ -58,8 +58,10 @@ def error_rates(record: StudyRecord, summary: pd.DataFrame) -> pd.DataFrame:
     rate = pd.Series(None, rows.index, object)
     rate[metric == "type_i_error"] = TYPE_I
     # Permutations promise nothing about a planted gene with a wrong partner: its classes do differ.
-    rate[metric == "null_fdr"] = FDR
-    rate[(metric == "false_positives") & (level == "gene")] = FALSE_GENES
+    rate[(metric == "null_fdr") & (level == "pair")] = FDR
+    # Nor does `pfer` bound the false genes where some of them changed as a side effect.
+    touched = rows["scenario"].isin(rows["scenario"][(metric == "partial_positives") & (level == "gene")])
+    rate[(metric == "false_positives") & (level == "gene") & ~touched] = FALSE_GENES
     rate[(metric == "power") & (rows["effect"] == 0)] = NULL_POWER
     rate[_against_margins(record, rows)] = None
     decoys = metric.str.startswith("decoy_")

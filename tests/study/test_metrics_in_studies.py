@@ -119,3 +119,12 @@ def test_warnings_are_counted_and_shown_also_from_the_store():
         counts = result.summary.query("metric == 'warnings'")
         assert counts[["method", "estimate"]].to_numpy().tolist() == [["shaky", 200]]
         assert "600 warnings, on 3 of 3 data sets. The first was RuntimeWarning: no conv" in result.text
+
+
+def test_a_hubs_partners_are_false_genes_but_break_no_nominal_rate():
+    everything = jdebench.gene_score(lambda X: jdebench.GeneScores(X[0], 0 * X[0]), name="everything")
+    network = {"name": "network", "change": "knockdown", "hubs": 5, "genes": 30, "n0": 8, "n1": 8}
+    result = study("mode=all", simulator=network, methods=[everything], replicates=2)
+    found = result.summary.set_index("metric")["estimate"]
+    assert found["false_positives"] == 25 and found["partial_positives"] > 10
+    assert "false_positives" not in set(error_rates(result.record, result.summary)["metric"])
