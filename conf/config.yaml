@@ -27,6 +27,21 @@ reuse: true  # false computes everything afresh, as new timings need
 jobs: null  # how many jobs a Hydra launcher gets; by default one a core, or on Slurm one a scenario
 outputs: outputs  # holds the store, mlflow.db and a new folder for each run
 out: null  # this run's folder, instead of a new one under outputs
+
+# How it is shown. `jdebench report DIR KEY=VALUE` changes these without scoring again.
 report:
   figures: true
   mlflow: true
+  width: null  # of every figure, as in 86mm; by default each takes what it needs, up to 7in
+  font_size: 7  # points, at that width
+  font: DejaVu Sans
+  format: [pdf]  # pdf, svg or png; a PNG is always written
+  dpi: 200  # of the PNG
+  metric: null  # one or several to plot and tabulate; by default each scenario's headline metric
+  against: null  # the swept keys to plot them against; by default every numeric one
+  roc_axis: auto  # log or linear; auto is log from 1,000 null pairs or genes
+  methods: null  # those to show, in this order
+  scenarios: null  # simulators to show, or report.scenarios.KEY=[VALUES]
+  highlight: null  # methods drawn heavier and on top; by default your own
+  labels: {}  # report.labels.NAME=TEXT, for a method, simulator, scenario, parameter or metric
+  colors: {}  # report.colors.METHOD=COLOR

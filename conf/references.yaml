@@ -77,6 +77,9 @@ hu2009:
   year: 2009
   volume: 10
   pages: 20
+jdebench:
+  author: The jdebench developers
+  title: "jdebench: benchmarks and scans for joint differential expression and differential correlation"
 lai2004:
   author: Lai, Yinglei and Wu, Baolin and Chen, Liang and Zhao, Hongyu
   title: A statistical method for identifying differential gene-gene co-expression patterns

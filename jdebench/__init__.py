@@ -31,6 +31,12 @@ _HOMES = {
     "metric": "contracts.metric",
     "pair_pattern": "contracts.pair_pattern",
     "pair_score": "contracts.pair",
+    "plot_error_rates": "api.plots",
+    "plot_fdr_tpr": "api.plots",
+    "plot_metric": "api.plots",
+    "plot_overview": "api.plots",
+    "plot_precision_recall": "api.plots",
+    "plot_roc": "api.plots",
     "program_score": "programs.adapter",
     "r_score": "programs.adapter",
     "read_real_matrix": "simulation.real_matrix",
@@ -43,6 +49,12 @@ _HOMES = {
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:
+    from .api.plots import plot_error_rates as plot_error_rates
+    from .api.plots import plot_fdr_tpr as plot_fdr_tpr
+    from .api.plots import plot_metric as plot_metric
+    from .api.plots import plot_overview as plot_overview
+    from .api.plots import plot_precision_recall as plot_precision_recall
+    from .api.plots import plot_roc as plot_roc
     from .api.scan import scan as scan
     from .api.study import run_study as run_study
     from .checks.baseline import assert_baseline as assert_baseline

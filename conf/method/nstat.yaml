@@ -1,6 +1,7 @@
 _target_: jdebench.methods.nstat.score.nstat
 _about_: N-statistic, a change in a gene's correlations with all others (Hu et al. 2009).
 _label_: N-statistic
+_style_: ["#5544bb", "^", "-"]
 _description_: >-
   The {label} [@hu2009] measures the distance between the two classes' distributions of the vector of a
   gene's correlations with all other genes.

@@ -1,6 +1,7 @@
 _target_: jdebench.methods.qda.block.qda_block
 _about_: Arevalillo and Navarro's search; QDA on pairs of gene blocks, then on the pairs inside the best.
 _label_: QDA (block search)
+_style_: ["#77bb99", "X", "--"]
 _description_: >-
   {label} [@arevalillo2011] cuts the genes into blocks of {block_size}, ranks all pairs of blocks by the
   cross-validated error of quadratic discriminant analysis with {folds} folds, and scores the gene pairs

@@ -12,10 +12,13 @@ from jdebench.core.csv_files import write_csv
 from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.core.folders import claimed_folder
 from jdebench.report.section import Section
+from jdebench.report.settings import ReportSettings, report_settings
 from jdebench.report.study import provenance
+from jdebench.report.study.selection import selected
 from jdebench.report.study.view import StudyView
 from jdebench.study.analyses import Analysis
 from jdebench.study.config.request import load_config
+from jdebench.study.gather import planned_record
 from jdebench.study.plan import Plan, make_plan
 from jdebench.study.record import StudyRecord, plain
 from jdebench.study.run import compute_study
@@ -83,13 +86,23 @@ def _failure_lines(record: StudyRecord) -> list[str]:
     ]
 
 
-def _publish(plan: Plan, record: StudyRecord, sections: list[Section], folder: Path) -> dict[str, Any]:
-    if plan.report:
+def checked_report(plan: Plan) -> ReportSettings | None:
+    """The report's keys, with the names in them checked against the study that is planned."""
+    if plan.report is None:
+        return None
+    settings = report_settings(plan.report)
+    if settings.names_something:
+        selected(planned_record(plan), settings)
+    return settings
+
+
+def _publish(
+    plan: Plan, settings: ReportSettings | None, record: StudyRecord, sections: list[Section], folder: Path
+) -> dict[str, Any]:
+    if settings:
         from jdebench.report.study.bundle import publish
 
-        return vars(
-            publish(record, folder, sections=sections, outputs=plan.run.outputs, **plan.report._asdict())
-        )
+        return vars(publish(record, folder, sections=sections, outputs=plan.run.outputs, settings=settings))
     write_csv(summary := summarise(record), folder / "summary.csv")
     notes = [f"Note: {note}" for note in provenance.notes(StudyView(record, summary))]
     return {
@@ -101,13 +114,14 @@ def _publish(plan: Plan, record: StudyRecord, sections: list[Section], folder: P
 
 
 def run_plan(plan: Plan, command: str, *, quiet: bool = False) -> StudyResult:
+    settings = checked_report(plan)
     with claimed_folder(plan.run.out, plan.run.outputs, plan.name) as folder:
         study = compute_study(plan, folder, command, quiet=quiet)
         record = study.record
         try:
             record.save(folder)
             sections = _run_analyses(plan.analyses, record)
-            published = _publish(plan, record, sections, folder)
+            published = _publish(plan, settings, record, sections, folder)
         except OSError as error:
             raise JdebenchError(
                 f"Cannot write the results to {folder}: {error}. The finished work is stored; "

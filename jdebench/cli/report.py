@@ -1,20 +1,34 @@
 """`jdebench report`: rebuild the views of one study from its files, or join several studies."""
 
 import argparse
+import os
+import re
 import sys
 from contextlib import nullcontext
 from dataclasses import replace
+from importlib.resources import files
 from pathlib import Path
+from typing import Any
+
+from jdebench.core.errors import JdebenchError
 
 
 def _parser() -> argparse.ArgumentParser:
+    config = (files("jdebench.conf") / "config.yaml").read_text(encoding="utf-8")
+    keys = config[config.index("\nreport:") + 1 :]
     parser = argparse.ArgumentParser(
         prog="jdebench report",
-        description="Rebuild summary.csv, figures, tables, report.html and MLflow from a study's folder. "
+        description="Rebuild summary.csv, figures, tables, report.html and MLflow from a study's folder.\n"
         "Several folders are joined in a new one, and a replicate that they share counts once.",
+        epilog="example:\n  jdebench report DIR report.width=86mm report.metric=auroc\n\n"
+        f"The keys and their defaults:\n\n{keys}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument(
-        "folders", nargs="+", type=Path, metavar="DIR", help="a folder that `jdebench run` made"
+        "words",
+        nargs="+",
+        metavar="DIR | KEY=VALUE",
+        help="a folder that `jdebench run` made, or a key below",
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help="write to this new folder")
     parser.add_argument(
@@ -29,15 +43,33 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _folders_and_keys(words: list[str]) -> tuple[list[Path], dict[str, Any]]:
+    """A folder's name may hold an equals sign too. `report.` may be left out of a key."""
+    from jdebench.study.config.overrides import parse_override
+
+    folders, keys = {}, {}
+    for word in words:
+        if re.match(r"\+*[\w.]+=", word) and not os.path.isdir(word):  # noqa: PTH112 (it never raises)
+            key, (value,) = parse_override("report." + word.lstrip("+").removeprefix("report."))
+            keys[key.removeprefix("report.")] = value
+        else:
+            folders[Path(word).resolve()] = Path(word)
+    if not folders:
+        raise JdebenchError("Name a study's folder, as in: jdebench report DIR report.width=86mm")
+    return list(folders.values()), keys
+
+
 def main(arguments: list[str]) -> int:
     options = _parser().parse_intermixed_args(arguments)
 
     from jdebench.core.folders import claimed_folder
+    from jdebench.report.settings import settings_for
     from jdebench.report.study import analyses
     from jdebench.report.study.bundle import publish
+    from jdebench.report.study.selection import selected
     from jdebench.study.record import StudyRecord
 
-    folders = list({folder.resolve(): folder for folder in options.folders}.values())
+    folders, keys = _folders_and_keys(options.words)
     records = [StudyRecord.load(folder) for folder in folders]
     if len(folders) == 1:
         record, sections = records[0], analyses.load(folders[0])
@@ -51,6 +83,9 @@ def main(arguments: list[str]) -> int:
             for folder in folders
             for section in analyses.load(folder)
         ]
+    keys |= {switch: False for switch in ("figures", "mlflow") if not getattr(options, switch)}
+    settings = settings_for(records, keys)
+    selected(record, settings)  # Refuses a bad name before anything is written.
     in_place = len(folders) == 1 and (options.out or folders[0]).resolve() == folders[0].resolve()
     target = (
         nullcontext(folders[0]) if in_place else claimed_folder(options.out, options.outputs, record.name)
@@ -63,8 +98,7 @@ def main(arguments: list[str]) -> int:
             folder,
             sections=sections,
             outputs=options.outputs,
-            figures=options.figures,
-            mlflow=options.mlflow,
+            settings=settings,
         )
     print(published.text)
     for problem in published.problems:

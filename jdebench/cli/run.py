@@ -48,8 +48,10 @@ def main(arguments: list[str]) -> int:
     keys = {"out": options.out} if options.out else {}
     plan = make_plan(load_config(None, options.overrides, keys, config_dir=options.config_dir))
     if options.dry_run:
+        from jdebench.api.study import checked_report
         from jdebench.study.gather import describe_plan
 
+        checked_report(plan)
         print(describe_plan(plan))
         return 0
 

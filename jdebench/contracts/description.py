@@ -6,7 +6,7 @@ A plugin declares the fields of `Description` as traits. A built-in has them in 
 
 import inspect
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib.resources import files
 from typing import Any, NamedTuple
@@ -16,7 +16,7 @@ import yaml
 from jdebench.core.errors import JdebenchError, unknown_name
 
 from . import catalog
-from .component import REQUIRED, Component, checked
+from .component import REQUIRED, Component, arguments_of, checked
 
 #: `[@key]`, or `[@key; @other]`.
 CITATION = re.compile(r"\[(@[\w:-]+(?:; ?@[\w:-]+)*)\]", re.ASCII)
@@ -43,7 +43,9 @@ class Description(NamedTuple):
     references: Mapping[str, Mapping[str, Any]] = {}
     #: The first paragraph of its docstring, for want of a description.
     docstring: str = ""
+    #: The default of each parameter, and the parameters that its function itself defines.
     defaults: Mapping[str, Any] = {}
+    own_parameters: Sequence[str] = ()
     is_built_in: bool = False
 
 
@@ -57,7 +59,7 @@ def cited_keys(text: str) -> list[str]:
 
 
 def _references(name: str, texts: list[str], own: Mapping[str, Any]) -> dict[str, Any]:
-    known = conf_file("references.yaml") | dict(own)
+    known = {key: work for key, work in conf_file("references.yaml").items() if "year" in work} | dict(own)
     for key, fields in own.items():
         if missing := [field for field in _REQUIRED_FIELDS if not fields.get(field)]:
             raise JdebenchError(f"{name}: the reference {key} needs {' and '.join(missing)}.")
@@ -86,5 +88,8 @@ def describe(kind: catalog.Kind, component: Component) -> Description:
         defaults={
             key: spec.default for key, spec in component.parameters.items() if spec.default is not REQUIRED
         },
+        own_parameters=[
+            key for key, spec in arguments_of(component.function).items() if spec.default is not REQUIRED
+        ],
         is_built_in=is_built_in,
     )

@@ -31,6 +31,8 @@ class Table:
     bold: frozenset[tuple[int, int]] = frozenset()
     #: Whether an analysis's table also goes to the console.
     printed: bool = True
+    #: What LaTeX prints for a cell or a heading, such as a method's label for its name.
+    labels: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def source(self) -> pd.DataFrame:
@@ -65,7 +67,7 @@ class Table:
 class Plot:
     #: The stem of its files in `figures/`.
     name: str
-    #: A figure from `style.new_figure`, or the stem of a PNG and a PDF that are saved already.
+    #: A figure from `style.new_figure`, or the stem of files that are saved already.
     figure: "Figure | Path"
     caption: str = ""
 

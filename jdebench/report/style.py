@@ -1,22 +1,27 @@
 """The look of every figure: journal sizes, plain text, and one colour, marker and line per method."""
 
+import colorsys
 import io
+import itertools
 import warnings
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from jdebench.contracts import catalog
+
+from .fonts import plain_fonts
 
 #: Inches across a journal's page and one of its two columns.
 PAGE_WIDTH, COLUMN_WIDTH = 7.0, 3.4
@@ -28,12 +33,10 @@ CLASS_COLORS = COLORS[:2]
 #: For reference lines, such as chance or the nominal level.
 GUIDE: dict[str, Any] = {"color": "#888888", "linewidth": 0.6, "linestyle": (0, (3, 2)), "zorder": 0}
 
-#: That set, 13 chosen to lie furthest apart under normal vision and each kind of dichromacy, and 4 more.
-METHOD_COLORS = (
-    *("#0072b2", "#d55e00", "#bbcc88", "#ddbbdd", "#552277", "#553311", "#009e73", "#e69f00"),
-    *("#5544bb", "#000000", "#994400", "#56b4e9", "#ee3355", "#cc79a7", "#557744", "#ccaa55"),
-    *("#004444", "#aa77ff", "#994477", "#99ccaa", "#777777", "#880022", "#0000ee", "#22ddee"),
-)
+#: Red and black are kept for users' methods. A built-in has the `_style_` of its entry in conf/.
+OWN_COLORS = ("#d7191c", "#000000", "#ff6e3a", "#800020", "#e0219c")
+#: For a built-in that declares no style.
+_SPARE_COLORS = ("#223388", "#00b0b0", "#bbaa00", "#8899bb", "#336600", "#bb88cc", "#aa9988", "#336677")
 _MARKERS = ("o", "s", "^", "D", "v", "P", "X", "<", ">", "p", "*")
 _LINES = ("-", "--", "-.", ":")
 
@@ -63,6 +66,8 @@ _SETTINGS: dict[Any, Any] = {
     "xtick.major.width": 0.6,
     "ytick.major.width": 0.6,
     "pdf.fonttype": 42,  # Journals refuse Type 3 fonts.
+    "svg.fonttype": "none",  # Text stays text, which a drawing program can edit.
+    "svg.hashsalt": "jdebench",
     "savefig.bbox": "standard",
 }
 
@@ -78,35 +83,53 @@ class MethodStyle(NamedTuple):
         return self._asdict()
 
 
-def _style_in(slot: int) -> MethodStyle:
-    # A marker that comes round again gets another line, so that colour is never the only difference.
-    turn, marker = divmod(slot, len(_MARKERS))
-    return MethodStyle(
-        METHOD_COLORS[slot % len(METHOD_COLORS)], _MARKERS[marker], _LINES[(marker // 3 + turn) % 3]
-    )
+@cache
+def _built_in_styles() -> dict[str, MethodStyle]:
+    declared = {name: catalog.entry("method", name).get("_style_") for name in catalog.names("method")}
+    styles = {name: MethodStyle(*one) for name, one in declared.items() if one}
+    # Colour is never the only difference.
+    taken = {one[1:] for one in styles.values()}
+    free = ((marker, line) for line in _LINES[:3] for marker in _MARKERS[1:] if (marker, line) not in taken)
+    for name, color, rest in zip(
+        sorted(declared.keys() - styles), itertools.cycle(_SPARE_COLORS), itertools.cycle(free)
+    ):
+        styles[name] = MethodStyle(color, *rest)
+    return styles
+
+
+def shades(color: str, count: int) -> list[str]:
+    """From light to dark, and turning a little in hue, so that variants differ but look related."""
+    if count == 1:
+        return [color]
+    hue, _, saturation = colorsys.rgb_to_hls(*to_rgb(color))
+    steps = [step / (count - 1) for step in range(count)]
+    return [
+        to_hex(colorsys.hls_to_rgb((hue + 0.06 - 0.13 * step) % 1, 0.58 - 0.36 * step, saturation))
+        for step in steps
+    ]
 
 
 def method_styles(names: Iterable[str], methods: Mapping[str, str] | None = None) -> dict[str, MethodStyle]:
     """A different style for each name; a built-in method has the same one in every figure of every run.
 
-    `methods` maps a name to its method where names are variants of one: those share its colour.
+    `methods` maps a name to its method where names are variants of one: those get shades of its colour.
     """
     method_of = {name: (methods or {}).get(name, name) for name in names}
-    slots = {name: slot for slot, name in enumerate(catalog.names("method"))}
-    spare = list(range(len(slots), len(METHOD_COLORS)))
-    for method in sorted(set(method_of.values()) - set(slots)):
-        # By its name, so that a user's method too mostly keeps its colour from one study to the next.
-        slots[method] = spare.pop(zlib.crc32(method.encode()) % len(spare)) if spare else len(slots)
-    styles: dict[str, MethodStyle] = {}
-    for name, method in method_of.items():
-        earlier = sum(method_of[other] == method for other in styles)
-        color, marker, line = _style_in(slots[method])
-        styles[name] = MethodStyle(
-            color,
-            _MARKERS[(_MARKERS.index(marker) + earlier) % len(_MARKERS)],
-            _LINES[(_LINES.index(line) + earlier) % len(_LINES)],
-        )
-    return styles
+    base = dict(_built_in_styles())
+    for place, method in enumerate(dict.fromkeys(m for m in method_of.values() if m not in base)):
+        line = _LINES[0] if place == 0 else _LINES[-1]
+        base[method] = MethodStyle(OWN_COLORS[place % len(OWN_COLORS)], _MARKERS[place % len(_MARKERS)], line)
+    styles = {}
+    for method in set(method_of.values()):
+        variants = [name for name in method_of if method_of[name] == method]
+        color, marker, line = base[method]
+        for place, (name, shade) in enumerate(zip(variants, shades(color, len(variants)), strict=True)):
+            styles[name] = MethodStyle(
+                shade,
+                _MARKERS[(_MARKERS.index(marker) + place) % len(_MARKERS)],
+                _LINES[(_LINES.index(line) + place) % len(_LINES)],
+            )
+    return {name: styles[name] for name in method_of}
 
 
 def method_style(name: str) -> MethodStyle:
@@ -114,8 +137,8 @@ def method_style(name: str) -> MethodStyle:
 
 
 @contextmanager
-def _styled() -> Iterator[None]:
-    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
+def styled(changes: Mapping[Any, Any] | None = None) -> Iterator[None]:
+    with matplotlib.rc_context(_SETTINGS | dict(changes or {})), warnings.catch_warnings():
         # A name in a script that the font lacks is drawn as boxes; the tables still hold it.
         warnings.filterwarnings("ignore", message="Glyph .* missing from font")
         yield
@@ -124,8 +147,12 @@ def _styled() -> Iterator[None]:
 class _StyledFigure(Figure):
     """Keeps the style when saved later (ticks are made late), and shows itself in a notebook."""
 
+    changes: Mapping[str, Any] | None = None
+    #: Of a study's figure: a caption for a paper.
+    caption = ""
+
     def savefig(self, *args: Any, **kwargs: Any) -> None:
-        with _styled():
+        with styled(self.changes):
             super().savefig(*args, **kwargs)
 
     def _repr_png_(self) -> bytes:
@@ -135,12 +162,25 @@ class _StyledFigure(Figure):
 
 
 @contextmanager
+def blank_figure(width: float, font: str, size: float) -> Iterator[Figure]:
+    """A figure without axes or layout, whose text is all of one size."""
+    sized = ("font.size", "axes.titlesize", "legend.fontsize", "xtick.labelsize", "ytick.labelsize")
+    changes = dict.fromkeys(sized, size) | {"font.family": font, "xtick.major.pad": 2, "ytick.major.pad": 2}
+    with styled(changes):
+        figure = _StyledFigure(figsize=(width, 1), dpi=DOTS_PER_INCH)
+        figure.set_layout_engine("none")
+        figure.changes = changes
+        FigureCanvasAgg(figure)
+        yield figure
+
+
+@contextmanager
 def new_figure(
     rows: int = 1, columns: int = 1, *, size: tuple[float, float] | None = None, **subplots: Any
 ) -> Iterator[tuple[Figure, Any]]:
     """Yield a figure and its (rows, columns) array of axes. Draw inside the block: the style ends with it."""
     default = (min(PAGE_WIDTH, COLUMN_WIDTH * columns), 0.7 + (1.9 if columns < 4 else 1.5) * rows)
-    with _styled():
+    with styled():
         figure = _StyledFigure(figsize=size or default, dpi=DOTS_PER_INCH, layout="constrained")
         FigureCanvasAgg(figure)
         yield figure, figure.subplots(rows, columns, squeeze=False, **subplots)
@@ -186,13 +226,19 @@ def log_scale(axes: Axes, which: Literal["x", "y"]) -> None:
     axis.set_minor_locator(NullLocator())
 
 
-def save_figure(figure: Figure, stem: Path) -> None:
-    """Write `stem`.png and `stem`.pdf."""
+def save_figure(
+    figure: Figure, stem: Path, formats: Iterable[str] = ("pdf",), dpi: int = DOTS_PER_INCH
+) -> None:
+    """Write `stem`.png, and `stem` in each other format."""
     stem.parent.mkdir(parents=True, exist_ok=True)
-    with _styled():
+    with styled():
         # Lay out once, and not again for each format.
         if layout := figure.get_layout_engine():
             layout.execute(figure)
             figure.set_layout_engine(None)
-        figure.savefig(f"{stem}.png", dpi=DOTS_PER_INCH, pil_kwargs={"compress_level": 3})
-        figure.savefig(f"{stem}.pdf", dpi=300, metadata={"CreationDate": None})
+        figure.savefig(f"{stem}.png", dpi=dpi, pil_kwargs={"compress_level": 3})
+        if "svg" in formats:
+            figure.savefig(f"{stem}.svg", dpi=max(dpi, 300), metadata={"Date": None})
+        if "pdf" in formats:
+            with plain_fonts(figure):
+                figure.savefig(f"{stem}.pdf", dpi=max(dpi, 300), metadata={"CreationDate": None})

@@ -148,6 +148,19 @@ def gather(plan: Plan, stored: Stored, store: Store, excuse: str = "", **facts: 
     )
 
 
+def planned_record(plan: Plan) -> StudyRecord:
+    """The scenarios, methods and cells that the plan's record will have, before any work."""
+    variants = _variants(plan)
+    cells = [row | {"scenario": plan.scenarios[cell.scenario].id} for cell, row in variants.items()]
+    return StudyRecord(
+        scenarios=table("scenarios", [_scenario_row(planned, []) for planned in plan.scenarios]),
+        methods=table("methods", cells).drop_duplicates("variant", ignore_index=True),
+        cells=table("cells", cells),
+        config=plan.config,
+        descriptions=plan.descriptions,
+    )
+
+
 def describe_plan(plan: Plan) -> str:
     """A line for each scenario, with its methods and their replicates."""
     rows = [_scenario_row(planned, []) for planned in plan.scenarios]

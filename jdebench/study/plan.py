@@ -17,7 +17,7 @@ from jdebench.simulation.switches import idle_error, idle_settings
 
 from .analyses import Analysis, checked_analyses
 from .config.request import Request
-from .config.settings import PointSettings, ReportSettings, RunSettings, report_settings, typed
+from .config.settings import PointSettings, RunSettings, report_keys, typed
 from .config.sweep import Config, points, whole_config
 from .config.unused import idle_run_settings, refuse_unused
 from .execution.digests import digest, value_digest
@@ -39,7 +39,7 @@ class Plan:
     name: str
     config: Config
     run: RunSettings
-    report: ReportSettings | None
+    report: dict[str, Any] | None
     launcher: dict[str, Any] | None
     analyses: list[Analysis]
     scenarios: list[PlannedScenario] = field(default_factory=list)
@@ -261,7 +261,7 @@ def _check_all_used(request: Request, plan: Plan, has_scenarios: bool) -> None:
 def make_plan(request: Request) -> Plan:
     forget_plugins()
     every, config = points(request), whole_config(request)
-    run, report = typed(RunSettings, config), report_settings(config)
+    run, report = typed(RunSettings, config), report_keys(config)
     if run.workers == 0 and run.timeout is not None:
         raise JdebenchError("A timeout needs a worker process to stop. Remove workers=0, or the timeout.")
     plan = Plan(request.name, config, run, report, request.launcher, checked_analyses(config))

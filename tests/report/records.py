@@ -1,10 +1,12 @@
 """Study records with chosen numbers, so that reports are tested without running any method."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+from jdebench.evaluation.curves import GRIDS
 from jdebench.study.record import ROC_GRID, StudyRecord, table
 
 STRENGTHS = {"corscor_gap": 4.0, "synergy": 6.0, "logistic_gap": 6.0}
@@ -13,6 +15,7 @@ STRENGTHS = {"corscor_gap": 4.0, "synergy": 6.0, "logistic_gap": 6.0}
 def scenario_row(scenario, simulator="gap", **settings):
     settings = {"effect": 0.3, "n0": 22, "n1": 40, "genes": 400, "mode": "listed"} | settings
     facts = {"truth": "pair", "seed": 0, "grid": "", "source": simulator, "code": "c", "notes": []}
+    facts |= {"planted_pairs": 100, "planted_genes": 200}
     facts["null"] = "matched null pairs"
     return {"scenario": scenario, "simulator": simulator, "settings": settings} | facts | settings
 
@@ -72,4 +75,27 @@ def make_record(
         config={"seed": 0, "replicates": replicates},
         environment={"cpu": "Some CPU", "cores": 2, "versions": {"jdebench": "0.1.0", "numpy": "2.4"}},
         timed_on="Some CPU, 1 thread",
+    )
+
+
+def with_selections(record, fdr=lambda variant, nominal: 0.8 * nominal):
+    """Add what a permuted scan of two million pairs records. Discoveries follow each replicate's power."""
+    results, curves = [], []
+    for *place, _, power in record.results.query("metric == 'power'").itertuples(index=False):
+        found, achieved, rates = power**2, fdr(place[1], 0.05), GRIDS["roc_all"]
+        metrics = {"selected_recall": found, "recall": power**3, "fdr": achieved, "null_fdr": 0.04}
+        metrics |= {"rank": 1 / power**4, "permutations": 10 + 20 * place[2]}
+        results += [(*place, *item) for item in metrics.items()]
+        values = {
+            "precision_recall": power * (1 - GRIDS["precision_recall"] ** 3),
+            "roc_all": np.where(rates >= 5e-7, ndtr(ndtri(rates) + 4 * power), np.nan),
+            "fdr": np.array([fdr(place[1], nominal) for nominal in GRIDS["fdr"]]),
+            "tpr": found ** (0.05 / GRIDS["fdr"]),
+        }
+        curves += [(*place, *item) for item in values.items()]
+    return replace(
+        record,
+        results=table("results", [*record.results.itertuples(index=False, name=None), *results]),
+        curves=table("curves", curves),
+        cells=record.cells.assign(permutations="auto"),
     )

@@ -6,13 +6,11 @@ import pandas as pd
 import pytest
 
 from jdebench.report.section import Section
-from jdebench.report.study import curves
 from jdebench.report.study.bundle import publish
-from jdebench.report.study.provenance import methods_paragraph
 from jdebench.report.study.view import StudyView
 from jdebench.study.record import StudyRecord
 from jdebench.study.summary import summarise
-from tests.report.records import grid, make_record, method_row, scenario_row
+from tests.report.records import grid, make_record, scenario_row
 
 
 def view_of(record):
@@ -53,9 +51,7 @@ def test_a_sweep_gives_the_whole_bundle(tmp_path):
             "Its finding.",
         ):
             assert expected in text
-    assert all(
-        text in page_text(tmp_path) for text in (record.command, "Some CPU", methods_paragraph(record))
-    )
+    assert all(text in page_text(tmp_path) for text in (record.command, "Some CPU", "We compared 2 methods"))
     winners = pd.read_csv(tmp_path / "tables" / "winners.csv")
     assert winners[["scenario", "best", "caution"]].to_numpy().tolist() == [
         [f"gap (effect={effect})", "strong", "failed: weak"] for effect in (0.2, 0.4)
@@ -78,7 +74,7 @@ def test_a_sweep_gives_the_whole_bundle(tmp_path):
     ],
 )
 def test_thin_or_awkward_studies_still_report(tmp_path, record, said):
-    published = publish(record, tmp_path, mlflow=False)
+    published = publish(record, tmp_path, mlflow=False, format=("png",), dpi=50)
     assert said in " ".join(published.text.split())
     assert said in page_text(tmp_path)
 
@@ -94,37 +90,12 @@ def test_a_winner_that_breaks_its_error_rate_is_marked(tmp_path):
     assert not (tmp_path / "figures").exists()
 
 
-def test_class_sizes_that_move_together_make_one_axis():
-    scenarios = [scenario_row(f"s{n}", n0=n, n1=2 * n) for n in (10, 20, 40)]
-    (plot,) = curves.power_section(view_of(make_record(scenarios))).figures
-    assert plot.name == "power_by_samples_pair_listed"
-    assert list(plot.figure.axes[0].lines[0].get_xdata()) == [30, 60, 120]
-
-
-def test_a_methods_own_parameter_can_be_the_axis():
-    methods = [method_row(f"m (alpha={alpha})", "m", alpha=alpha) for alpha in (2, 1, 1.5)]
-    record = make_record(None, {m["variant"]: 3 * m["settings"]["alpha"] for m in methods}, methods=methods)
-    (plot,) = curves.power_section(view_of(record)).figures
-    x, y = plot.figure.axes[0].lines[0].get_data()
-    assert list(x) == [1, 1.5, 2]
-    assert list(y) == sorted(y)
-
-
 def test_a_label_names_only_what_sets_its_scenario_apart():
     clean = {"outliers": 0, "background": 0.0}
     changes = [{}, {"outliers": 2}, {"background": 0.3}]
     scenarios = [scenario_row(f"s{i}", **clean | change) for i, change in enumerate(changes)]
     labels = view_of(make_record([*scenarios, scenario_row("x", "xor")])).labels
     assert list(labels.values()) == ["gap", "gap (outliers=2)", "gap (background=0.3)", "xor"]
-
-
-def test_the_methods_paragraph_follows_the_design():
-    record = make_record(
-        grid(effect=[0.1, 0.25], outliers=[0]), {"m": 3}, methods=[method_row("m", alpha=1.5)], replicates=7
-    )
-    text = methods_paragraph(record)
-    assert all(fact in text for fact in ("m (alpha=1.5)", "effect = 0.1 or 0.25", "7 independent replicates"))
-    assert "outliers" not in text and "permutations" not in text
 
 
 def test_a_leading_analysis_comes_first_and_failures_stay_in_sight(tmp_path):

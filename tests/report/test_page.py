@@ -56,7 +56,7 @@ def test_users_text_stays_text_on_a_page_that_needs_no_network(folder):
     assert "<b>0.250 (0.012)</b>" in html
     assert all(source.startswith("data:") for source in re.findall(r'src="([^"]*)', html))
     links = {link for link in re.findall(r'href="([^"]*)', html) if link[0] != "#"}
-    assert len(links) == 6
+    assert len(links) == 7
     assert all((folder / link).is_file() and ".." not in link for link in links)
 
 
@@ -83,7 +83,7 @@ def test_each_method_has_a_colour_of_its_own_whatever_its_company():
     assert len({(look.marker, look.linestyle) for look in styles.values()}) == len(names)
     assert all(style.method_style(name) == styles[name] for name in catalog.names("method"))
     first, second = style.method_styles(["a", "b"], {"a": names[0], "b": names[0]}).values()
-    assert first.color == second.color == styles[names[0]].color
+    assert first.color != second.color
     assert first.marker != second.marker and first.linestyle != second.linestyle
 
 

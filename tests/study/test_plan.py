@@ -149,7 +149,6 @@ def test_quick_runs_every_method_on_every_simulator():
         ("replicates.x=1", "valid integer"),
         ("permutations=many", "'auto'"),
         ("threads=1,2", "cannot be swept"),
-        ("report.figure=false", "Did you mean 'figures'"),
         ("seed=range(1000000000)", "more than 100,000"),
         ("seed=interval(0,1)", "Cannot read"),
         ("hydra/launcher=jobib", "jobib"),
@@ -207,8 +206,8 @@ def test_a_users_method_may_not_pass_for_another():
 def test_setting_one_part_of_a_key_keeps_the_other():
     plan = plan_of("methods=[synergy,nstat]", "permutations.gene=999", yaml="permutations: 99")
     assert [cell.permutations for cell in plan.cells] == [99, 999]
-    assert plan_of("report=false", "report.figures=true").report == (True, False)
-    assert plan_of("report=true", "report.figures=false").report == (False, True)
+    assert plan_of("report=false", "report.figures=true").report == {"figures": True, "mlflow": False}
+    assert plan_of("report=true", "report.figures=false").report == {"figures": False, "mlflow": True}
 
 
 def test_mode_and_null_need_no_prefix():

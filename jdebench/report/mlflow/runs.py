@@ -13,7 +13,10 @@ PARENT_TAG, NOTE_TAG = "mlflow.parentRunId", "mlflow.note.content"
 STUDY_TAG, SCENARIO_TAG, CAUSE_TAG = "jdebench.study", "jdebench.scenario", "jdebench.cause"
 WRITER_TAG, COPY_TAG = "jdebench.writer", "jdebench.copy_of"
 #: What a study's parent run holds.
-FILES = ("summary.csv", "report.html", "methods.txt", "study.json", "figures", "tables")
+FILES = (
+    *("summary.csv", "report.html", "methods.txt", "methods.tex", "references.bib", "study.json"),
+    *("figures", "captions", "tables"),
+)
 _DAY = 24 * 3600
 
 

@@ -2,13 +2,15 @@
 
 import unicodedata
 
-from jdebench.report.section import Table
+from jdebench.report.section import Plot, Table
 
 from .tables import column_blocks, holds_numbers
 
 LINES_PER_PAGE = 40
 #: In characters: beyond these a table is split, a column wraps, and a cell is cut.
 TABLE_WIDTH, COLUMN_WIDTH, LONGEST_CELL = 160, 45, 900
+#: A table of this many characters an inch is shrunk to no less than 7 pt.
+_CHARACTERS_PER_INCH = 18
 
 _ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -32,6 +34,9 @@ _ESCAPES = {
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi".split()  # noqa: SIM905
 _GREEK += "mathit{o} pi rho varsigma sigma tau upsilon phi chi psi omega".split()  # noqa: SIM905
 _ESCAPES |= {chr(0x3B1 + position): f"$\\{name}$" for position, name in enumerate(_GREEK)}
+_CAPITALS = ("Gamma", "Delta", "Theta", "Lambda", "Xi", "Pi", "Sigma", "Phi", "Psi", "Omega")
+_ESCAPES |= {chr(0x391 + _GREEK.index(name.lower())): f"$\\{name}$" for name in _CAPITALS}
+_ESCAPES |= {"\N{RIGHT SINGLE QUOTATION MARK}": "'", "\N{DAGGER}": r"\dag{}", "\N{NO-BREAK SPACE}": "~"}
 #: Grave, acute, circumflex, tilde, macron, breve, dot, diaeresis, ring, double acute, caron, cedilla.
 _ACCENTS = {chr(0x300 + offset) for offset in (0, 1, 2, 3, 4, 6, 7, 8, 10, 11, 12, 0x27)}
 
@@ -41,6 +46,9 @@ def _character(character: str) -> str:
         return _ESCAPES[character]
     if character.isspace():
         return " "
+    kind, _, plain = unicodedata.decomposition(character).partition(" ")
+    if kind in ("<super>", "<sub>") and " " not in plain:
+        return rf"\text{kind[1:-1]}script{{{_character(chr(int(plain, 16)))}}}"
     accented = ord(character) < 0x180 and set(unicodedata.normalize("NFD", character)) & _ACCENTS
     if " " <= character <= "~" or accented or character in "ßæÆøØłŁœŒ°":
         return character
@@ -64,9 +72,16 @@ def _pages(line_counts: list[int]) -> list[list[int]]:
     return pages
 
 
-def table_source(table: Table) -> str:
-    """A float for each page of rows and block of columns, shrunk to the line's width if wider."""
-    cells = table.cells()
+def table_source(table: Table, width: float | None = None) -> str:
+    """A float for each page of rows and each block of columns that suits `width` inches.
+
+    It is shrunk to the line's width if wider.
+    """
+
+    def printed(text: str) -> str:
+        return table.labels.get(text, text)
+
+    cells = table.cells().map(printed).rename(columns=printed)
     texts = cells.to_numpy()
     alignments = [
         "p{7cm}" if max(map(len, column), default=0) > COLUMN_WIDTH else "r" if numeric else "l"
@@ -80,7 +95,9 @@ def table_source(table: Table) -> str:
         return rf"\textbf{{{text}}}" if (i, j) in table.bold else text
 
     floats: list[str] = []
-    for block in column_blocks(cells, TABLE_WIDTH, COLUMN_WIDTH):
+    for block in column_blocks(
+        cells, int(_CHARACTERS_PER_INCH * width) if width else TABLE_WIDTH, COLUMN_WIDTH
+    ):
         longest = [max(map(len, row[block]), default=0) for row in texts]
         for rows in _pages([1 + min(length, LONGEST_CELL) // COLUMN_WIDTH for length in longest]):
             caption = rf"\caption{{{escape(table.full_caption)}}}\label{{tab:{table.name}}}"
@@ -99,6 +116,17 @@ def table_source(table: Table) -> str:
             ]
             floats.append("\n".join(parts) + "\n")
     return "% Needs \\usepackage{booktabs,graphicx}.\n" + "\\clearpage\n".join(floats)
+
+
+def figure_source(plot: Plot) -> str:
+    """A float with the figure at its own size, so that its text keeps its size."""
+    return (
+        "% Needs \\usepackage{graphicx}, and \\graphicspath{{FOLDER/}} for the folder that holds figures/.\n"
+        "\\begin{figure}[htbp]\\centering\n"
+        f"\\includegraphics{{figures/{plot.name}}}\n"
+        f"\\caption{{{escape(plot.caption)}}}\\label{{fig:{plot.name}}}\n"
+        "\\end{figure}\n"
+    )
 
 
 def document(table_names: list[str]) -> str:

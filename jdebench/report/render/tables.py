@@ -7,7 +7,7 @@ import pandas as pd
 
 def holds_numbers(cells: pd.DataFrame) -> list[bool]:
     """For each column of text, whether it reads as numbers and so aligns right."""
-    number = re.compile(r"[-+<>]?\.?\d[\d.,e+%-]*( ?[(\[].*)?[*! ]*\Z")
+    number = re.compile(r"[-+<>]?\.?\d[\d.,e+%-]*( ?[(\[].*)?[*!† ]*\Z")
     return [any(map(number.match, column)) for _, column in cells.items()]
 
 

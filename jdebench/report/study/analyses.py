@@ -12,10 +12,12 @@ from jdebench.core.errors import JdebenchError
 from jdebench.core.files import write_text
 from jdebench.report.render.page import save_plots
 from jdebench.report.section import Plot, Section, Table
+from jdebench.report.settings import ReportSettings
 from jdebench.study.record import plain
 
 FORMAT = 1
 FOLDER, INDEX = "analyses", "sections.json"
+_DEFAULTS = ReportSettings()
 
 
 def _frame_to_json(frame: pd.DataFrame | None) -> dict[str, Any] | None:
@@ -30,6 +32,7 @@ def _table_to_json(table: Table) -> dict[str, Any]:
         vars(table)
         | frames
         | {"errors": dict(table.errors), "formats": dict(table.formats), "bold": sorted(table.bold)}
+        | {"labels": dict(table.labels)}
     )
 
 
@@ -46,17 +49,18 @@ def _section_from_json(kept: dict[str, Any], folder: Path) -> Section:
     return replace(Section(**kept), tables=list(map(_table_from_json, kept["tables"])), figures=figures)
 
 
-def keep(sections: Sequence[Section], folder: Path, *, figures: bool = True) -> list[Section]:
+def keep(sections: Sequence[Section], folder: Path, settings: ReportSettings = _DEFAULTS) -> list[Section]:
     """Store sections in a study's folder, and return them with their figures as saved files."""
     if not sections:
         return []
-    if not figures:
+    if not settings.figures:
         # Figures that are files already, as in a rebuild, must outlive a report without figures.
         sections = [
             replace(s, figures=[p for p in s.figures if isinstance(p.figure, Path)]) for s in sections
         ]
     (folder / FOLDER).mkdir(parents=True, exist_ok=True)
-    sections = save_plots(sections, folder / FOLDER)
+    # An analysis is not run again, so a later report can offer only the formats that are kept now.
+    sections = save_plots(sections, folder / FOLDER, settings._replace(format=("pdf", *settings.format)))
     kept = [
         vars(section)
         | {

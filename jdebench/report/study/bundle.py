@@ -3,9 +3,9 @@
 import shlex
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -14,14 +14,15 @@ from jdebench.core.files import write_text
 from jdebench.core.names import counted
 from jdebench.report.mlflow.tracking import start_tracking
 from jdebench.report.render.page import write_page
-from jdebench.report.section import Section
-from jdebench.study.curves import mean_roc
+from jdebench.report.section import Plot, Section
+from jdebench.report.settings import ReportSettings
 from jdebench.study.record import StudyRecord
 from jdebench.study.summary import summarise
 
 from . import analyses, estimates, provenance, winners
 from .console import console_text
 from .error_rates import error_rates_section
+from .prose import methods_text
 from .view import StudyView
 
 if TYPE_CHECKING:
@@ -42,6 +43,35 @@ class Published:
         return not self.problems
 
 
+def _figure_sections(view: StudyView) -> tuple[list[Plot], list[Section], list[Plot]]:
+    """The overview, the sections of curves, and the error rates."""
+    if not view.settings.figures:
+        return [], [], []
+    from .figures import curves, error_rates, overview, sweeps
+
+    drawn = [
+        ("Curves over the sweep", "summary.csv", sweeps.sweep_plots),
+        ("Achieved FDR and true positive rate", "tables/fdr_tpr.csv", curves.fdr_tpr_plots),
+        ("Precision and recall", "tables/precision_recall.csv", curves.precision_recall_plots),
+        ("ROC curves", "tables/roc.csv and, for a logarithmic axis, tables/roc_all.csv", curves.roc_plots),
+    ]
+    sections = [
+        Section(title, f"The values are in {file}.", figures=list(plots(view)))
+        for title, file, plots in drawn
+    ]
+    with_figures = [section for section in sections if section.figures]
+    return list(overview.overview_plots(view)), with_figures, list(error_rates.error_rate_plots(view))
+
+
+def _for_a_paper(view: StudyView, sections: list[Section]) -> list[Section]:
+    """In LaTeX, methods and scenarios go by their labels."""
+    labels = {"method": "Method", "scenario": "Scenario", "size": "Size"}
+    labels |= {
+        label: view.names.scenario(scenario) for scenario, label in view.labels.items()
+    } | view.names.variants
+    return [replace(one, tables=[replace(table, labels=labels) for table in one.tables]) for one in sections]
+
+
 def _study_sections(view: StudyView, folder: Path) -> tuple[list[Section], list[Section]]:
     """The sections that go before the analyses, and those that go after."""
     record, notes = view.record, provenance.notes(view)
@@ -50,25 +80,31 @@ def _study_sections(view: StudyView, folder: Path) -> tuple[list[Section], list[
         return before, [provenance.repeat_section(record)]
     if len(record.failures):
         before.insert(0, estimates.failure_section(view))
-    roc = mean_roc(record)
-    write_csv(view.named(roc), folder / "tables" / "roc.csv")
-    write_text(folder / "methods.txt", provenance.methods_paragraph(record) + "\n")
-    curves = []
-    if view.drawing:
-        from .curves import power_section, roc_section
-
-        curves = [section for section in (power_section(view), roc_section(view, roc)) if section.figures]
+    write_csv(view.named(view.roc), folder / "tables" / "roc.csv")
+    for name, rows in (
+        ("roc_all", view.roc_among_all),
+        ("precision_recall", view.precision_recall),
+        ("fdr_tpr", view.fdr_tpr),
+    ):
+        if len(rows):
+            write_csv(view.named(rows), folder / "tables" / f"{name}.csv")
+    methods = methods_text(view)
+    write_text(folder / "methods.txt", methods.text() + "\n")
+    write_text(folder / "methods.tex", methods.latex())
+    write_text(folder / "references.bib", methods.bibtex())
+    overview, curves, error_rates = _figure_sections(view)
     comparisons = [winners.differences_section(view), winners.precision_section(view)]
     after = [
         *curves,
-        error_rates_section(view),
+        replace(error_rates_section(view), figures=error_rates),
         estimates.estimates_section(view),
         estimates.runtime_section(view),
         *(section for section in comparisons if section.tables),
-        provenance.design_section(view),
+        provenance.design_section(view, methods.text()),
         provenance.repeat_section(record),
     ]
-    return [winners.winners_section(view), *before], after
+    opening = replace(winners.winners_section(view), figures=overview)
+    return _for_a_paper(view, [opening, *before]), _for_a_paper(view, after)
 
 
 def _subtitle(record: StudyRecord) -> str:
@@ -95,13 +131,17 @@ def publish(
     *,
     sections: Sequence[Section] = (),
     outputs: Path = Path("outputs"),
-    figures: bool = True,
-    mlflow: bool = True,
+    settings: ReportSettings | None = None,
+    **changes: Any,
 ) -> Published:
-    """Write every view of a study into `folder`. `sections` are its analyses; `outputs` holds mlflow.db."""
+    """Write every view of a study into `folder`. `sections` are its analyses; `outputs` holds mlflow.db.
+
+    `changes` replace fields of the settings.
+    """
     summary = summarise(record)
+    view = StudyView(record, summary, (settings or ReportSettings())._replace(**changes))
+    settings, figures = view.settings, view.settings.figures
     write_csv(summary, folder / "summary.csv")
-    view = StudyView(record, summary, drawing=figures)
     beside = "summary.csv, figures/ and tables/" if figures else "summary.csv and tables/"
     places = [f"Results: {folder}", f"  Open {folder / 'report.html'}; beside it are {beside}."]
     if (record.failures["status"] == "failed").any():
@@ -109,12 +149,18 @@ def publish(
     problems = [
         f'Part of an analysis failed: see "{section.title}".' for section in sections if section.failed
     ]
-    with start_tracking(view, folder, outputs) if mlflow else nullcontext() as tracking:
-        kept = analyses.keep(sections, folder, figures=figures)
+    with (
+        start_tracking(StudyView(record, summary), folder, outputs)
+        if settings.mlflow
+        else nullcontext() as tracking
+    ):
+        kept = analyses.keep(sections, folder, settings)
         before, after = _study_sections(view, folder)
         title = f"jdebench: {record.name}"
         ordered = sorted([*before, *kept, *after], key=lambda section: not section.leads)
-        write_page(folder, title, ordered, subtitle=_subtitle(record), figures=figures)
+        write_page(
+            folder, title, ordered, subtitle=_subtitle(view.record), figures=figures, settings=settings
+        )
         text = console_text(view, kept)
         reason = tracking.finish() if tracking else None
     is_default = outputs.resolve() == Path("outputs").resolve()

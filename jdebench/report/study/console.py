@@ -2,54 +2,74 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
+
 from jdebench.report.formatting import format_value
 from jdebench.report.render.terminal import MOST_ROWS, fits_across, section_text, table_text, wrapped
 from jdebench.report.section import Section
+from jdebench.study.headline import user_metrics
 
-from .estimates import LEGEND, failure_sentence, failure_table, metric_lists, metric_matrices
+from .estimates import (
+    EXCESS_FDR,
+    LEGEND,
+    failure_sentence,
+    failure_table,
+    metric_lists,
+    metric_matrix,
+    timings,
+)
+from .names import contest_name
 from .provenance import notes
-from .view import StudyView, by_level_and_mode, contest_name, metric_name
+from .view import StudyView
 from .winners import contested, tally, verdicts
 
-MOST_CAUSES = 6
+MOST_CAUSES, MOST_SIZES = 6, 4
 _FEW_METRICS = ("power", "auroc", "rank", "true_positives", "false_positives")
 _SELECTIONS = ("true_positives", "false_positives", "fdr", "type_i_error")
 
 
 def _estimates(view: StudyView) -> list[str]:
-    parts = list(by_level_and_mode(view.standings[view.headline]))
+    contests = view.contests
     if len(view.labels) == 1:
         return [table_text(table) for table in metric_lists(view, _FEW_METRICS)]
-    if max(rows["scenario"].nunique() for _, _, rows in parts) > MOST_ROWS and len(contested(view)):
+    if max(one.rows["scenario"].nunique() for one in contests) > MOST_ROWS and contested(view):
         return [table_text(tally(view))]
-    tables, legend = metric_matrices(view, view.headline), LEGEND
+    tables, legend = [metric_matrix(view, one.metric, one.rows) for one in contests], LEGEND
     if not all(map(fits_across, tables)):
-        tables = metric_matrices(view, view.headline, brief=True)
-        largest = view.standings[view.headline]["mcse"].max()
+        tables = [metric_matrix(view, one.metric, one.rows, brief=True) for one in contests]
+        largest = pd.concat(one.rows["mcse"] for one in contests).max()
         legend = f"Monte Carlo standard errors are at most {largest:.2f}." if largest >= 0 else ""
         if len(view.record.failures):
             legend += " ! marks missing replicates."
+    if any((one.rows["excess_fdr"] > 0).any() for one in contests):
+        legend += f" {EXCESS_FDR}"
     texts = [
-        table_text(table, f"{metric_name(view.headline)}, {contest_name(level, mode)}")
-        for table, (level, mode, _) in zip(tables, parts, strict=True)
+        table_text(table, f"{one.label}, {contest_name(one.level, one.mode)}")
+        for table, one in zip(tables, contests, strict=True)
     ]
     texts.append(
         wrapped(f"{legend} * marks the best of a scenario, and those not shown to be worse.".strip())
     )
-    if view.record.cells["permutations"].astype(bool).any():
+    if (
+        view.record.cells["permutations"].astype(bool).any()
+        or view.settings.metric
+        or user_metrics(view.record)
+    ):
         texts += [table_text(table) for table in metric_lists(view, _SELECTIONS) if len(table.source)]
     return texts
 
 
 def _times(view: StudyView) -> str:
-    rows = view.summary[view.summary["metric"] == "seconds"].dropna(subset="estimate")
+    sizes = list(timings(view).dropna(subset="estimate").groupby("size", sort=False))
     lines = []
-    for mode, part in rows.groupby("mode", sort=False):
+    for size, part in sizes[:MOST_SIZES]:
         times = part.groupby("variant")["estimate"].median().sort_values()
         listing = ", ".join(
             f"{name}\N{NO-BREAK SPACE}{format_value(1000 * seconds)}" for name, seconds in times.items()
         )
-        lines.append(wrapped(f"Time per data set (ms), mode {mode}, median of scenarios: {listing}.", "  "))
+        lines.append(wrapped(f"Time per data set (ms), {size}: {listing}.", "  "))
+    if len(sizes) > MOST_SIZES:
+        lines.append(f"... and {len(sizes) - MOST_SIZES:,} more sizes, in tables/runtime.csv")
     return "\n".join(lines).replace("\N{NO-BREAK SPACE}", " ")
 
 

@@ -1,17 +1,21 @@
 """Tables of estimates with their standard errors, of failures, and of running times."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from jdebench.core.names import counted
 from jdebench.report.formatting import format_estimate, format_value, spread
 from jdebench.report.section import Section, Table
+from jdebench.study.headline import user_metrics
 from jdebench.study.labels import scenario_labels
 
-from .view import StudyView, by_level_and_mode, contest_name, metric_name
+from .names import contest_name
+from .view import StudyView, by_level_and_mode
 
 _SHOWN_METRICS = (
-    *("power", "auroc", "average_precision", "rank", "recall"),
+    *("power", "auroc", "average_precision", "rank", "recall", "selected_recall"),
     *("true_positives", "false_positives", "fdr", "type_i_error"),
 )
 _CSV_COLUMNS = [
@@ -19,6 +23,7 @@ _CSV_COLUMNS = [
     *("estimate", "mcse", "replicates", "failed", "skipped"),
 ]
 LEGEND = "Monte Carlo standard errors are in parentheses."
+EXCESS_FDR = "† marks an achieved FDR above the nominal level; such a method cannot be the best."
 
 
 def estimate_texts(rows: pd.DataFrame, scale: float = 1) -> list[str]:
@@ -58,63 +63,81 @@ def brief_texts(rows: pd.DataFrame) -> list[str]:
     ]
 
 
-def metric_matrices(view: StudyView, metric: str, *, brief: bool = False) -> list[Table]:
-    return [
-        _matrix(
-            view,
-            rows,
-            f"{metric}_{level}_{mode}",
-            f"{metric_name(metric)}, {contest_name(level, mode)}. {LEGEND} "
-            "Bold: the best of its scenario, or not shown to be worse.",
-            brief_texts(rows) if brief else estimate_texts(rows),
-        )
-        for level, mode, rows in by_level_and_mode(view.standings[metric])
+def metric_matrix(view: StudyView, metric: str, rows: pd.DataFrame, *, brief: bool = False) -> Table:
+    """`rows` are the metric's standings at one level and mode."""
+    level, mode = rows["level"].iloc[0], rows["mode"].iloc[0]
+    caption = [
+        f"{view.metric_name(metric, rows)} among {contest_name(level, mode)}.",
+        view.definition(metric, rows),
+        view.design_sentence(list(rows["scenario"])),
+        LEGEND,
+        "Bold type marks the best method of a scenario and those not significantly worse."
+        if view.direction(metric)
+        else "",
     ]
+    texts = brief_texts(rows) if brief else estimate_texts(rows)
+    if (excess := rows["excess_fdr"] > 0).any():
+        texts = [text + " †" * marked for text, marked in zip(texts, excess, strict=True)]
+        caption.append(EXCESS_FDR)
+    return _matrix(view, rows, f"{metric}_{level}_{mode}", " ".join(filter(None, caption)), texts)
 
 
 def metric_lists(view: StudyView, metrics: tuple[str, ...] = _SHOWN_METRICS) -> list[Table]:
-    """A row per scenario and method, and a column per metric."""
+    """A row per scenario and method, and a column per metric: the headline first, and the user's last."""
     tables = []
-    for level, mode, rows in by_level_and_mode(view.named(view.leading)):
-        shown = rows[rows["metric"].isin(metrics)]
-        wide = spread(shown, estimate_texts(shown), ["scenario", "method"], "metric")
-        wide = wide[[metric for metric in metrics if metric in wide]].rename(columns=metric_name)
-        caption = f"Estimates, {contest_name(level, mode)}. {LEGEND}"
-        tables.append(
-            Table(f"estimates_{level}_{mode}", rows[_CSV_COLUMNS], caption, shown=wide.reset_index())
+    for level, mode, rows in by_level_and_mode(view.leading):
+        leads = [contest.metric for contest in view.contests if contest[:2] == (level, mode)]
+        wanted = dict.fromkeys(
+            [*leads, *(view.settings.metric or ()), *metrics, *user_metrics(view.record), "warnings"]
         )
+        shown = rows[rows["metric"].isin(wanted) & ((rows["metric"] != "warnings") | (rows["estimate"] > 0))]
+        wide = spread(view.named(shown), estimate_texts(shown), ["scenario", "method"], "metric")
+        wide = wide[[metric for metric in wanted if metric in wide]].rename(
+            columns=partial(view.metric_name, rows=rows)
+        )
+        caption = f"Estimates among {contest_name(level, mode)}. {LEGEND}"
+        name, frame = f"estimates_{level}_{mode}", view.named(rows)[_CSV_COLUMNS]
+        tables.append(Table(name, frame, caption, shown=wide.reset_index(allow_duplicates=True)))
     return tables
 
 
 def estimates_section(view: StudyView) -> Section:
-    matrices = []
-    if len(view.labels) > 1:
-        matrices = [*metric_matrices(view, "power"), *metric_matrices(view, "auroc")]
+    matrices = [
+        metric_matrix(view, metric, rows)
+        for metric in (view.compared_metrics if len(view.labels) > 1 else ())
+        for _, _, rows in by_level_and_mode(view.standings(metric))
+    ]
     text = "summary.csv holds every metric at full precision."
     return Section("Estimates", text, [*matrices, *metric_lists(view)])
 
 
-def runtime_table(view: StudyView) -> Table:
+def timings(view: StudyView) -> pd.DataFrame:
+    """The summary rows of `seconds`, with `size`: all that sets the amount of work, so that times compare."""
     rows = view.summary[view.summary["metric"] == "seconds"]
-    caption = "Milliseconds to score one data set, without compilation, simulation or metrics."
-    named = view.named(rows)
-    # One column per simulator and mode keeps the table on a page however long the sweep.
-    place = rows["simulator"] + np.where(rows["mode"].nunique() > 1, " (" + rows["mode"] + ")", "")
-    if rows.groupby([place, "variant"]).size().max() == 1:
-        texts, caption = estimate_texts(rows, 1000), f"{caption} {LEGEND}"
-        cells = named.assign(place=place)
+    cells = rows[["scenario", "variant"]].merge(view.record.cells).merge(view.record.scenarios, on="scenario")
+    sizes = [
+        f"{one.n0 + one.n1:,} samples, {one.genes:,} genes, {contest_name('pair', one.mode)}"
+        + (f", {one.permutations} permutations".replace("auto", "with") if one.permutations else "")
+        for one in cells.itertuples()
+    ]
+    return rows.assign(size=sizes)[(cells["genes"] > 0).to_numpy()]
+
+
+def runtime_table(view: StudyView) -> Table:
+    rows = view.named(timings(view))
+    caption = "Time per data set (ms), without compilation, simulation or metrics."
+    if not rows.duplicated(["size", "method"]).any():
+        cells, texts, caption = rows, estimate_texts(rows, 1000), f"{caption} {LEGEND}"
     else:
-        grouped = named.assign(place=place, estimate=1000 * rows["estimate"]).groupby(
-            ["method", "place"], sort=False
-        )
-        cells = grouped["estimate"].agg(["median", "min", "max"]).reset_index()
+        grouped = (1000 * rows["estimate"]).groupby([rows["size"], rows["method"]], sort=False)
+        cells = grouped.agg(["median", "min", "max"]).reset_index()
         texts = [
             "not run" if np.isnan(mid) else "{} ({} to {})".format(*map(format_value, (mid, low, high)))
             for mid, low, high in cells[["median", "min", "max"]].to_numpy(float)
         ]
-        caption += " Median and range over each simulator's scenarios."
-    shown = spread(cells, texts, ["method"], "place").reset_index(allow_duplicates=True)
-    return Table("runtime", named[_CSV_COLUMNS], caption, shown=shown)
+        caption += " Median and range over the scenarios of the same size."
+    shown = spread(cells, texts, ["size"], "method").reset_index(allow_duplicates=True)
+    return Table("runtime", rows[[*_CSV_COLUMNS, "size"]], caption, shown=shown)
 
 
 def runtime_section(view: StudyView) -> Section:
@@ -132,7 +155,7 @@ def failure_table(view: StudyView) -> Table:
     failures = view.record.failures.sort_values("status", kind="stable")
     modes = failures["scenario"].map(view.record.scenarios.set_index("scenario")["mode"])
     named = view.named(failures).assign(mode=modes, scenario_id=failures["scenario"])
-    named["scenario"] = failures["scenario"].map(scenario_labels(view.record))
+    named["scenario"] = failures["scenario"].map(scenario_labels(view.whole))
 
     def few(labels: pd.Series) -> str:
         names = list(labels.unique())

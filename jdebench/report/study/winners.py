@@ -12,26 +12,28 @@ from jdebench.study.calibration import FALSE_GENES, FDR, TYPE_I
 from jdebench.study.intervals import replicates_needed
 from jdebench.study.summary import CONTEST
 
+from .definitions import is_ranked
 from .estimates import failure_sentence
-from .view import StudyView, by_level_and_mode, contest_name, metric_name
+from .names import capitalised, contest_name, lowered
+from .view import ACHIEVED_FDR, Contest, StudyView
 
 WANTED_ERRORS = (0.05, 0.02, 0.01, 0.005, 0.002)
 
 
-def contested(view: StudyView) -> pd.DataFrame:
-    """The headline metric's standings, less the scenarios in which there is nothing to find."""
-    rows = view.standings[view.headline]
-    return rows[rows["effect"] != 0]
+def contested(view: StudyView) -> list[Contest]:
+    """The contests, less the scenarios in which there is nothing to find."""
+    found = (one._replace(rows=one.rows[one.rows["effect"] != 0]) for one in view.contests)
+    return [one for one in found if len(one.rows)]
 
 
 def _winner_rows(view: StudyView) -> pd.DataFrame:
     rates = view.error_rates
-    broken = rates[rates["exceeded"] & rates["rate"].isin([TYPE_I, FDR, FALSE_GENES])]
+    broken = rates[rates["exceeded"] & rates["rate"].isin([TYPE_I, FDR, ACHIEVED_FDR, FALSE_GENES])]
     broken_rate = {(row.scenario, row.variant): row.rate for row in broken.itertuples()}
     contests: dict[tuple[str, str, str], list[Any]] = {}
     columns = [*CONTEST, "simulator", "variant", "estimate", "mcse", "contender", "failed", "skipped"]
-    for _, _, rows in by_level_and_mode(contested(view)):
-        for row in rows[columns].itertuples():
+    for contest in contested(view):
+        for row in contest.rows[[*columns, "metric", "excess_fdr"]].itertuples():
             contests.setdefault((row.scenario, row.level, row.mode), []).append(row)
     winners = []
     for (scenario, level, mode), entries in contests.items():
@@ -39,8 +41,8 @@ def _winner_rows(view: StudyView) -> pd.DataFrame:
         highest = [entry for entry in ahead if entry.estimate == ahead[0].estimate]
         cautions = [
             f"{entry.variant}: {broken_rate[scenario, entry.variant]} above nominal"
-            for entry in ahead
-            if (scenario, entry.variant) in broken_rate
+            for entry in entries
+            if (scenario, entry.variant) in broken_rate and (entry.contender or entry.excess_fdr > 0)
         ]
         for status in ("failed", "skipped"):
             if names := [entry.variant for entry in entries if getattr(entry, status)]:
@@ -51,7 +53,8 @@ def _winner_rows(view: StudyView) -> pd.DataFrame:
                 "level": level,
                 "mode": mode,
                 "best": ", ".join(entry.variant for entry in highest) or None,
-                view.headline: ahead[0].estimate if ahead else None,
+                "metric": entries[0].metric,
+                "estimate": ahead[0].estimate if ahead else None,
                 "mcse": max(entry.mcse for entry in highest) if ahead else None,
                 "not shown to be worse": ", ".join(entry.variant for entry in ahead[len(highest) :]),
                 "caution": "; ".join(cautions),
@@ -63,7 +66,7 @@ def _winner_rows(view: StudyView) -> pd.DataFrame:
 def tally(view: StudyView) -> Table:
     """Each method's record over the scenarios of one level and mode."""
     parts = []
-    for level, mode, rows in by_level_and_mode(contested(view)):
+    for level, mode, metric, _, rows in contested(view):
         rivals = rows.groupby("scenario")["contender"].transform("sum") - 1
         part = (
             rows.assign(alone=rows["contender"] & (rivals == 0))
@@ -73,41 +76,50 @@ def tally(view: StudyView) -> Table:
                     "scenarios": ("estimate", "count"),
                     "clearly best": ("alone", "sum"),
                     "best or tied": ("contender", "sum"),
-                    f"mean {view.headline}": ("estimate", "mean"),
-                    f"least {view.headline}": ("estimate", "min"),
+                    "mean": ("estimate", "mean"),
+                    "least": ("estimate", "min"),
                     "failed": ("failed", "sum"),
                     "skipped": ("skipped", "sum"),
                 }
             )
-            .sort_values(["best or tied", f"mean {view.headline}"], ascending=False, kind="stable")
+            .sort_values(["best or tied", "mean"], ascending=False, kind="stable")
         )
-        parts.append(pd.concat({(level, mode): part}, names=["level", "mode", "method"]).reset_index())
+        parts.append(
+            pd.concat(
+                {(level, mode, metric): part}, names=["level", "mode", "metric", "method"]
+            ).reset_index()
+        )
     frame = pd.concat(parts)
     caption = (
         "Scenarios in which each method beats every other (clearly best), or is not shown to be worse than "
         "the best (best or tied). Means are over the scenarios that it finished."
     )
-    formats = {f"{kind} {view.headline}": ".3f" for kind in ("mean", "least")}
-    return Table("tally", frame, caption, formats=formats)
+    return Table("tally", frame, caption, formats={"mean": ".3f", "least": ".3f"})
 
 
-def _verdict(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> str:
-    """One sentence on a level and mode."""
-    opening, metric = contest_name(level, mode).capitalize(), view.headline
+def _verdict(contest: Contest) -> str:
+    """One sentence on a contest."""
+    opening, rows = (
+        f"{capitalised(contest_name(contest.level, contest.mode))}, by {lowered(contest.label)}",
+        contest.rows,
+    )
     finished = rows.dropna(subset="estimate")
     if finished["variant"].nunique() < 2:
         return f"{opening}: fewer than two methods finished, so there is nothing to compare."
     if finished["replicates"].max() < 2:
         return f"{opening}: one replicate gives no standard error, so no method can be shown to be better."
     ahead = finished[finished["contender"]]
+    if not len(ahead):
+        return f"{opening}: every method's achieved FDR is above the nominal level, so none is best."
     total = finished["scenario"].nunique()
     if total == 1:
         best = ahead[ahead["variant"] == ahead["best"]].iloc[0]
         others = [name for name in ahead["variant"] if name != best["variant"]]
         end = f"{', '.join(others)} cannot be told from it" if others else "it beats every other method"
+        end += " that holds its FDR" if not others and (rows["excess_fdr"] > 0).any() else ""
         estimate = format_estimate(best["estimate"], best["mcse"])
         has = "shares" if (ahead["estimate"] == best["estimate"]).sum() > 1 else "has"
-        return f"{opening}: {best['variant']} {has} the highest {metric}, {estimate}; {end}."
+        return f"{opening}: {best['variant']} {has} the highest, {estimate}; {end}."
     alone = ahead[~ahead["scenario"].duplicated(keep=False)]
     simulators = alone.groupby("variant")["simulator"].unique()
     wins = [
@@ -126,7 +138,7 @@ def _verdict(view: StudyView, level: str, mode: str, rows: pd.DataFrame) -> str:
 
 
 def verdicts(view: StudyView) -> list[str]:
-    found = [_verdict(view, *part) for part in by_level_and_mode(contested(view))]
+    found = list(map(_verdict, contested(view)))
     return found or ["Every scenario has effect 0, so there is nothing to win: see the error rates."]
 
 
@@ -137,41 +149,38 @@ def winners_section(view: StudyView) -> Section:
         cautions.append(
             f"An error rate is above its nominal level for {', '.join(exceeded)}: see Error rates."
         )
-    tables, figures = [], []
+    tables = []
     if len(winners := _winner_rows(view)):
         caption = (
-            f"The highest {view.headline} in each scenario, with its standard error. Another method is worse "
+            "The highest estimate in each scenario, with its standard error. Another method is worse "
             "if its paired difference from the best has a simultaneous 95% interval below zero."
         )
         shown = winners if winners["caution"].any() else winners.drop(columns="caution")
-        tables = [Table("winners", winners, caption, errors={view.headline: "mcse"}, shown=shown)]
+        tables = [Table("winners", winners, caption, errors={"estimate": "mcse"}, shown=shown)]
         if len(view.labels) > 1:
             # A long list of winners goes after the tally.
             tables.insert(0 if len(winners) > 30 else 1, tally(view))
-    if view.drawing:
-        from .overview_figures import overview_figures
-
-        figures = overview_figures(view)
-    return Section("Who wins where", "\n\n".join([*verdicts(view), " ".join(cautions)]), tables, figures)
+    return Section("Who wins where", "\n\n".join([*verdicts(view), " ".join(cautions)]), tables)
 
 
 def differences_section(view: StudyView) -> Section:
     tables = []
-    for metric, differences in view.differences.items():
-        rows = view.standings[metric].dropna(subset="difference").rename(columns={"difference_mcse": "error"})
+    for metric in filter(is_ranked, view.compared_metrics):
+        rows = view.standings(metric).dropna(subset="difference").rename(columns={"difference_mcse": "error"})
         if not len(rows):
             continue
         shown = view.named(rows)[
             ["scenario", "level", "mode", "method", "best", "difference", "error", "low", "high"]
         ]
         caption = (
-            f"{metric_name(metric)}: each method minus the best, with its standard error and simultaneous "
+            f"{view.metric_name(metric)}: each method minus the best, with its standard error and "
+            "simultaneous "
             "95% interval. The CSV compares every two methods."
         )
         tables.append(
             Table(
                 f"paired_{metric}",
-                view.named(differences),
+                view.named(view.differences(metric)),
                 caption,
                 errors={"difference": "error"},
                 formats={"low": ".3f", "high": ".3f"},
@@ -188,10 +197,10 @@ def differences_section(view: StudyView) -> Section:
 
 def precision_section(view: StudyView) -> Section:
     sources = {}
-    for metric, differences in view.differences.items():
-        leading = view.standings[metric]
-        sources[metric_name(metric)] = leading
-        sources[f"{metric_name(metric)}, paired difference"] = differences.merge(
+    for metric in filter(is_ranked, view.compared_metrics):
+        leading, differences = view.standings(metric), view.differences(metric)
+        sources[view.metric_name(metric)] = leading
+        sources[f"{view.metric_name(metric)}, paired difference"] = differences.merge(
             leading[CONTEST].drop_duplicates()
         )
     rows = []

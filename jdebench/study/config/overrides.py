@@ -13,6 +13,7 @@ from jdebench.core.errors import JdebenchError
 MAX_POINTS = 100_000
 #: These are taken as typed unless they are quoted.
 _PATH_KEYS = ("experiment", "out", "outputs", "data", "samples")
+_TEXT_KEYS = ("report.labels.", "report.colors.")
 _LONGEST_PATH = 4096
 
 #: A dotted key and the values that it takes: several if it is swept.
@@ -49,6 +50,8 @@ def parse_override(text: str) -> Axis:
         raise JdebenchError(f"{text!r} is not an override. Write KEY=VALUE, as in experiment=quick.")
     if key in _PATH_KEYS and value not in ("", "null") and value[0] not in "'\"":
         return key, [value]
+    if key.startswith(_TEXT_KEYS) and value and value[0] not in "'\"[":
+        return key, [value]
 
     from hydra.errors import HydraException
 
@@ -80,4 +83,5 @@ def parse_override(text: str) -> Axis:
         raise JdebenchError(f"Cannot read {text!r}: {cause}. {advice}") from None
     if not values:
         raise JdebenchError(f"{text} sweeps over nothing. Write range(START,STOP,STEP), STOP being left out.")
-    return key, _restored(values, hidden)
+    # A report has no sweep, so there A,B is a list.
+    return key, _restored([values] if key.startswith("report.") and len(values) > 1 else values, hidden)

@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
 from jdebench.contracts.component import checked
-from jdebench.core.errors import JdebenchError, unknown_name
+from jdebench.core.errors import JdebenchError
 
 T = TypeVar("T", bound=tuple)
 
@@ -37,11 +37,6 @@ class PointSettings(NamedTuple):
         return (asked.get(level) if isinstance(asked, dict) else asked) or 0
 
 
-class ReportSettings(NamedTuple):
-    figures: bool
-    mlflow: bool
-
-
 class RunSettings(NamedTuple):
     workers: Annotated[int, Field(ge=0, le=1024)] | None
     threads: Annotated[int, Field(ge=1, le=1024)]
@@ -61,12 +56,9 @@ def typed(kind: type[T], config: Mapping[str, Any], prefix: str = "") -> T:
     return kind(*values)
 
 
-def report_settings(config: Mapping[str, Any]) -> ReportSettings | None:
-    """None where `report=false` asks for the record and summary alone."""
+def report_keys(config: Mapping[str, Any]) -> dict[str, Any] | None:
+    """The report checks its own keys. None where `report=false` asks for the record and summary alone."""
     report = config["report"]
     if not isinstance(report, Mapping):
-        return ReportSettings(True, True) if checked("report", report, bool) else None
-    for key in report:
-        if key not in ReportSettings._fields:
-            raise unknown_name("key of report", key, ReportSettings._fields)
-    return typed(ReportSettings, {"figures": True, "mlflow": True, **report}, "report.")
+        return {} if checked("report", report, bool) else None
+    return dict(report)
