@@ -45,7 +45,8 @@ def _contents(path: Path) -> tuple[pd.DataFrame, dict[str, tuple[Any, pd.DataFra
     with _opened(path) as file:
         if "encoding-type" not in file.attrs:
             old = anndata.read_h5ad(path)
-            layers = {name: (values, old.var) for name, values in old.layers.items()}
+            # From anndata 0.14, X is also listed as a layer, named None.
+            layers = {name: (values, old.var) for name, values in old.layers.items() if name is not None}
             if old.raw is not None:
                 layers.setdefault("raw", (old.raw.X, old.raw.var))
             return old.obs, layers if old.X is None else layers | {"X": (old.X, old.var)}
