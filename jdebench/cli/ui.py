@@ -65,7 +65,7 @@ def _runs_page(store: Store) -> str:
         environment=store.environment,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        text=True,
+        encoding="utf-8",
     ) as writer:
         answer = writer.communicate()[0].strip().rpartition("\n")[2]
     if writer.returncode:
@@ -90,7 +90,7 @@ def main(arguments: list[str]) -> int:
         print(f"MLFLOW_TRACKING_URI names a server with its own UI: {store.address}")
         return 0
     page = _runs_page(store)
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
+    with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as log:
         try:
             _serve(store, _free_port(options.port), page, log)
         except KeyboardInterrupt:

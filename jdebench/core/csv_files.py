@@ -26,4 +26,4 @@ def write_csv(frame: pd.DataFrame, path: Path) -> None:
                 safe[name] = pd.Series([_inert(value) for value in safe[name]], safe.index, dtype=object)
     path.parent.mkdir(parents=True, exist_ok=True)
     with written_whole(path) as draft:
-        safe.to_csv(draft, index=False, encoding="utf-8")
+        safe.to_csv(draft, index=False, encoding="utf-8", lineterminator="\n")

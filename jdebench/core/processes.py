@@ -1,6 +1,8 @@
 """Child processes that leave nothing behind: each ends with all that it started, even if we are killed."""
 
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -75,6 +77,14 @@ def child_process(
             with suppress(OSError), process:  # Closes its pipes, which may hold input that it never read.
                 pass
             process.wait()
+
+
+def command_line(*words: object) -> str:
+    """A command as a user would type it here. Both of Windows' shells take double quotes."""
+    if sys.platform != "win32":
+        return shlex.join(map(str, words))
+    texts = (str(word).replace('"', '\\"') for word in words)
+    return " ".join(text if re.fullmatch(r"[\w=:./\\-]+", text) else f'"{text}"' for text in texts)
 
 
 def thread_limits(threads: int) -> dict[str, str]:

@@ -3,7 +3,9 @@
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -70,17 +72,44 @@ def _connect(address: str) -> Any:
     return client
 
 
+@contextmanager
+def _explained_failures(client: Any, address: str) -> Iterator[None]:
+    from distributed import KilledWorker
+
+    try:
+        yield
+    except KilledWorker as error:
+        raise JdebenchError(f"One task killed several workers; give them more memory. {error}") from None
+    except Exception as error:
+        # Dask cancels every task when it loses its scheduler, or when the cluster is restarted.
+        if client.status == "running" and not isinstance(error, CancelledError):
+            raise
+        raise JdebenchError(
+            f"The Dask scheduler at {address} was lost or restarted. Start it again, and repeat the command."
+        ) from None
+
+
+def _send(client: Any, task: Callable[[T], R]) -> Any:
+    """Submitted, not scattered: the scheduler keeps the recipe, so the data outlives any worker."""
+    shared = client.submit(_unpack, pickled(task), __version__, pure=False)
+    if isinstance(error := shared.exception(), ImportError | AttributeError | RuntimeError):
+        raise JdebenchError(
+            f"The Dask cluster cannot load the work: {str(error).strip():.300}\n"
+            "Give its scheduler and workers the same Python packages as here."
+        )
+    return shared
+
+
 def _on_cluster(
     task: Callable[[T], R], items: Iterable[T], collect: Callable[[T, R], object], address: str
 ) -> None:
-    with _connect(address) as client, warnings.catch_warnings():
-        from distributed import KilledWorker, as_completed
+    with _connect(address) as client, warnings.catch_warnings(), _explained_failures(client, address):
+        from distributed import as_completed
 
         if not client.nthreads():
             print(f"Waiting for a worker to join {address} (start one with `dask worker`).", file=sys.stderr)
-        # Submitted, not scattered: the scheduler keeps the recipe, so the data outlives any worker.
         warnings.filterwarnings("ignore", "Sending large graph")
-        shared = client.submit(_unpack, pickled(task), __version__, pure=False)
+        shared = _send(client, task)
         remaining, running, finished = iter(items), {}, as_completed(loop=client.loop)
 
         def submit(count: int) -> None:
@@ -91,10 +120,5 @@ def _on_cluster(
 
         submit(_IN_FLIGHT)
         for future in finished:
-            try:
-                collect(running.pop(future), future.result())
-            except KilledWorker as error:
-                raise JdebenchError(
-                    f"One task killed several workers; give them more memory. {error}"
-                ) from None
+            collect(running.pop(future), future.result())
             submit(1)

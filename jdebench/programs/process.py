@@ -26,7 +26,9 @@ def run_process(
     name: str, command: Sequence[str], *, folder: Path, scratch: Path, time_limit: float, threads: int
 ) -> float:
     """Run `command` in `folder` and return its wall time. Its output goes to files in `scratch`."""
-    environment = thread_limits(threads) | {"TMPDIR": str(scratch)}
+    environment = thread_limits(threads) | dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(scratch))
+    if Path(command[0]).name != command[0]:  # Windows would look for ./program in our folder.
+        command = [str(folder / command[0]), *command[1:]]
     with ExitStack() as stack:
         streams = {key: stack.enter_context((scratch / key).open("wb")) for key in ("stdout", "stderr")}
         start = time.perf_counter()

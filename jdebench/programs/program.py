@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +64,9 @@ class Program:
         parameters = dict(options)
         time_limit, threads = parameters.pop("time_limit"), parameters.pop("threads")
         parameters["seed"] = int(parameters.pop("rng").integers(2**31 - 1))
-        with timed_launch() as launch, tempfile.TemporaryDirectory(prefix="jdebench-") as place:
+        # On Windows, a process that was just killed may still hold a file.
+        folder = partial(tempfile.TemporaryDirectory, prefix="jdebench-", ignore_cleanup_errors=True)
+        with timed_launch() as launch, folder() as place:
             scratch = Path(place)
             write_question(scratch, cohort, pairs, parameters)
             elapsed = run_process(

@@ -1,5 +1,6 @@
 """A scan's record on disk: hits.csv, genes.csv, scan.json and hits.xlsx."""
 
+import io
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -38,7 +39,8 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
     from xlsxwriter import Workbook
 
     options = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-    with written_whole(path) as draft, Workbook(draft, options) as workbook:
+    # Built in memory, since the library reports a full disk in its own way, and leaves temporary files.
+    with Workbook(content := io.BytesIO(), options | {"in_memory": True}) as workbook:
         sheet = workbook.add_worksheet(
             "hits" if len(table) <= WORKBOOK_ROWS else f"best {WORKBOOK_ROWS} hits"
         )
@@ -51,6 +53,8 @@ def _write_workbook(table: pd.DataFrame, path: Path) -> None:
                     sheet.write(row, column, value)
                 else:
                     sheet.write_string(row, column, str(value))
+    with written_whole(path) as draft:
+        draft.write_bytes(content.getvalue())
 
 
 def write_record(scan: Scan, folder: Path, command: str = "") -> None:

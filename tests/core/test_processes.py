@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from jdebench.core import cores
-from jdebench.core.processes import child_process
+from jdebench.core.processes import child_process, command_line
 from tests.programs.test_program import have_ended
 
 
@@ -41,3 +41,12 @@ def test_the_tightest_cpu_quota_counts(tmp_path, group, files, expected):
 def test_half_a_core_gives_one_thread(monkeypatch):
     monkeypatch.setattr(cores, "cpu_quota", lambda: 0.5)
     assert cores.available_threads() == 1
+
+
+@pytest.mark.parametrize(
+    ("platform", "expected"),
+    [("win32", r'replay C:\runs "a b" "x=[1,2]"'), ("linux", r"replay 'C:\runs' 'a b' 'x=[1,2]'")],
+)
+def test_a_suggested_command_is_quoted_for_this_systems_shell(monkeypatch, platform, expected):
+    monkeypatch.setattr(sys, "platform", platform)
+    assert command_line("replay", r"C:\runs", "a b", "x=[1,2]") == expected

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import jdebench
-from jdebench.engine import distribute
+from jdebench.engine import Resources, distribute
 from tests.engine.helpers import noise
 
 distributed = pytest.importorskip("distributed")
@@ -66,3 +66,18 @@ def test_a_scheduler_that_does_not_answer_is_named(monkeypatch):
         address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
         with pytest.raises(jdebench.JdebenchError, match=f"No Dask scheduler answered at {address}"):
             jdebench.scan(*noise(5), scheduler=address)
+
+
+def test_a_cluster_that_lacks_a_package_or_is_lost_is_named(monkeypatch):
+    class NeedsAbsentPackage:
+        def __reduce__(self):
+            return __import__, ("absent_package",)
+
+    monkeypatch.setattr(distribute, "CONNECT_SECONDS", 1)
+    options = {"host": "127.0.0.1", "scheduler_port": 0, "processes": True, "dashboard_address": None}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+        resources = Resources(scheduler=cluster.scheduler_address)
+        with pytest.raises(jdebench.JdebenchError, match="No module named 'absent_package'"):
+            distribute.distribute(NeedsAbsentPackage(), [1], print, resources)
+        with pytest.raises(jdebench.JdebenchError, match="was lost"):
+            distribute.distribute(abs, range(50), lambda *_: cluster.close(), resources)

@@ -11,6 +11,7 @@ import scipy.sparse
 
 from jdebench import JdebenchError, load_expression
 from jdebench.io import delimited, limits
+from jdebench.io.h5ad import h5ad_layout
 from tests.io.study_files import (
     CLASSES,
     GENES,
@@ -276,3 +277,14 @@ def test_random_damage_never_gives_a_traceback(tmp_path, seed):
         except JdebenchError:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+@pytest.mark.filterwarnings("ignore:Element .* was written without encoding")
+def test_an_old_h5ad_file_lists_only_its_named_layers(tmp_path):
+    h5py = pytest.importorskip("h5py")
+    write_h5ad(path := tmp_path / "old.h5ad", np.asarray)
+    with h5py.File(path, "a") as file:
+        file.attrs.clear()
+    with pytest.raises(JdebenchError, match=r"Unknown layer 'absent'\. Choices: X\b") as refusal:
+        h5ad_layout(path, "absent")
+    assert "None" not in str(refusal.value)

@@ -158,3 +158,12 @@ def test_tsp_and_corscor_find_the_published_colon_pairs(public_data):
 
     assert best("tsp", 2) == {("R88740", "H23544"): 0.919, ("T68848", "H29170"): 0.919}
     assert best("corscor_gap", 1) == {("R88740", "H23544"): 1.177}
+
+
+def test_qda_has_no_error_rate_where_a_covariance_is_singular():
+    from jdebench.papers.arevalillo2011.estimators import build_classifier, fold_errors
+
+    qda = build_classifier("qda", "sklearn.discriminant_analysis.QuadraticDiscriminantAnalysis")
+    X, y = np.random.default_rng(0).normal(size=(20, 15)), np.arange(20) % 2
+    assert np.isnan(fold_errors("qda", qda, X, y, 5, 0)).all()
+    assert np.isfinite(fold_errors("qda", qda, X[:, :2], y, 5, 0)).all()

@@ -63,4 +63,5 @@ class Store(NamedTuple):
     @property
     def environment(self) -> dict[str, str]:
         """For a process that uses this store."""
-        return _RETRIES | dict(os.environ) | PRIVATE | _QUIET | {"MLFLOW_TRACKING_URI": self.uri}
+        ours = {"MLFLOW_TRACKING_URI": self.uri, "PYTHONIOENCODING": "utf-8:backslashreplace"}
+        return _RETRIES | dict(os.environ) | PRIVATE | _QUIET | ours

@@ -10,8 +10,7 @@ chooses a replicate that has been rechecked least often.
 
 import base64
 import json
-import shlex
-import sys
+import os
 import tempfile
 import time
 import uuid
@@ -25,6 +24,7 @@ import numpy as np
 
 from jdebench.core.errors import JdebenchError
 from jdebench.core.files import write_text
+from jdebench.core.processes import command_line
 
 from .digests import digest, file_digest
 
@@ -191,9 +191,8 @@ class Store:
             rescue = ""
             with suppress(OSError):
                 self._write(spare := Path(tempfile.mkdtemp(prefix="jdebench-store-")))
-                command = shlex.join(["cp", "-r", f"{spare}/.", str(self.folder)])
-                if sys.platform == "win32":
-                    command = f'xcopy /E /I /Y "{spare}" "{self.folder}"'
+                copy = ("xcopy", "/E", "/I", spare) if os.name == "nt" else ("cp", "-r", f"{spare}/.")
+                command = command_line(*copy, self.folder)
                 rescue = f" The last results went elsewhere; to keep them, first run: {command}"
             self._waiting.clear()
             raise JdebenchError(
