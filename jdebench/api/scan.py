@@ -1,29 +1,28 @@
 """`jdebench.scan`, and the result that it returns."""
 
+import functools
+import inspect
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec
 
 import pandas as pd
 
 from jdebench.contracts.catalog import load_method
+from jdebench.contracts.component import checked
 from jdebench.contracts.method import Method
+from jdebench.core.errors import JdebenchError
+from jdebench.engine.base import FDR_LEVEL
 from jdebench.preprocess.expression import as_expression
 from jdebench.preprocess.per_sample import per_sample
 from jdebench.preprocess.prepare import per_sample_setting, prepare
 from jdebench.report.scan import plots
-from jdebench.scanning.record import new_scan_folder, write_record
+from jdebench.scanning.origin import trace_origin
 from jdebench.scanning.result import Scan
-from jdebench.scanning.scan import check_options, run_scan
+from jdebench.scanning.scan import check_options, finish_run, start_run
 
-
-def publish_scan(result: Scan, folder: Path, command: str = "") -> None:
-    """Write the record, and then the report."""
-    write_record(result, folder, command)
-    from jdebench.report.scan.sections import write_report
-
-    write_report(result, folder, command)
+Arguments = ParamSpec("Arguments")
 
 
 class ScanResult(Scan):
@@ -35,11 +34,39 @@ class ScanResult(Scan):
 
     def save(self, folder: str | Path | None = None) -> Path:
         """Write hits.csv, genes.csv and the report into a new folder, by default under outputs/."""
-        with new_scan_folder(folder) as claimed:
-            publish_scan(self, claimed)
-        return claimed
+        from .scan_folder import save_scan
+
+        return save_scan(self, folder)
 
 
+def _refusing_ambiguous_keywords(
+    function: Callable[Arguments, ScanResult],
+) -> Callable[Arguments, ScanResult]:
+    """A keyword that is both an option of the scan and a parameter of the method could mean either."""
+    signature = inspect.signature(function)
+
+    @functools.wraps(function)
+    def checking(*args: Arguments.args, **keywords: Arguments.kwargs) -> ScanResult:
+        given = signature.bind(*args, **keywords)
+        given.apply_defaults()
+        method = load_method(given.arguments["method"])
+        settled = {"X", "y", "method", "params", *method.chosen, *_params(given.arguments["params"])}
+        for name in keywords:
+            if name in signature.parameters and name in method.parameters and name not in settled:
+                raise JdebenchError(
+                    f"{name} is both an option of scan and a parameter of {method.name}. Give the method's "
+                    f"value as params={{{name!r}: ...}}; {name}= then sets the scan's."
+                )
+        return function(*args, **keywords)
+
+    return checking
+
+
+def _params(params: Any) -> dict[str, Any]:
+    return checked("params", params, dict[str, Any] | None) or {}
+
+
+@_refusing_ambiguous_keywords
 def scan(
     X: Any,
     y: Any = None,
@@ -55,6 +82,8 @@ def scan(
     covariates: Any = None,
     unit: Any = None,
     contrast: Sequence[Any] | None = None,
+    fdr: float = FDR_LEVEL,
+    params: Mapping[str, Any] | None = None,
     tile: int | None = None,
     scheduler: str | None = None,
     progress: bool = True,
@@ -70,13 +99,19 @@ def scan(
         "none" says that the samples are independent. By default, a scan stops if they do not look so.
     contrast: (class 0, class 1), where one may be "rest". By default the two labels in sorted order.
     top: how many pairs to report; by default 1000, or all of `pairs`.
-    pairs, genes: the only candidates, by name or position. `pairs` may be an earlier `result.table`.
-    permutations: 0 gives scores alone; by default 199 for a pair method, and a gene method's own number.
+    pairs, genes: the only candidates, by name or position. `pairs` may be an earlier `result.table`,
+        which gets no error rates on the samples that chose it.
+    permutations: 0 gives scores alone; by default as many as the answer needs.
+    fdr: the false discovery rate at which pairs are selected.
+    params: the method's parameters. They may also be keywords, unless named like an option here.
     progress: print a time estimate and a bar for long work, and what was done to the data.
     """
+    for name in _params(params).keys() & method_params.keys():
+        raise JdebenchError(f"{name} is given twice, in params and as a keyword. Keep one.")
+    method_params |= _params(params)
     chosen = load_method(method, **method_params)
     options = check_options(
-        top, permutations, seed, progress, threads=threads, tile=tile, scheduler=scheduler
+        top, permutations, seed, fdr, progress, threads=threads, tile=tile, scheduler=scheduler
     )
     given = as_expression(X)
     key = per_sample_setting(chosen)
@@ -85,8 +120,11 @@ def scan(
     data = prepare(
         given, y, contrast=contrast, genes=genes, pairs=pairs, strata=strata, covariates=covariates, unit=unit
     )
+    origin = trace_origin(given.matrix, data, pairs=pairs, genes=genes)
     del given  # The genes and samples that were left out need not stay in memory.
-    result = ScanResult(**vars(run_scan(chosen, data, options)))
-    if progress and result.notes:
-        print(*result.notes, sep="\n", file=sys.stderr)
+    result = ScanResult(**vars(finish_run(start_run(chosen, data, options), data, options, origin)))
+    if progress:
+        urgent = [result.verdict] if origin.overlap else result.facts["warnings"]
+        for note in [*result.notes, *urgent]:
+            print(note, file=sys.stderr)
     return result

@@ -54,6 +54,6 @@ def main(argv: list[str] | None = None) -> int:
     except (JdebenchError, OSError) as error:
         print(f"jdebench: error: {error}", file=sys.stderr)
         return 2
-    except KeyboardInterrupt:
-        print("jdebench: interrupted.", file=sys.stderr)
+    except KeyboardInterrupt as interrupt:
+        print("jdebench: interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)
         return 130

@@ -18,7 +18,8 @@ def _parser() -> argparse.ArgumentParser:
     keys = config[config.index("\nreport:") + 1 :]
     parser = argparse.ArgumentParser(
         prog="jdebench report",
-        description="Rebuild summary.csv, figures, tables, report.html and MLflow from a study's folder.\n"
+        description="Rebuild summary.csv, figures, tables, report.html and MLflow from a study's folder,\n"
+        "or a scan's report from its folder.\n"
         "Several folders are joined in a new one, and a replicate that they share counts once.",
         epilog="example:\n  jdebench report DIR report.width=86mm report.metric=auroc\n\n"
         f"The keys and their defaults:\n\n{keys}",
@@ -28,7 +29,7 @@ def _parser() -> argparse.ArgumentParser:
         "words",
         nargs="+",
         metavar="DIR | KEY=VALUE",
-        help="a folder that `jdebench run` made, or a key below",
+        help="a folder that `jdebench run` or `scan` made, or a key below",
     )
     parser.add_argument("--out", type=Path, metavar="DIR", help="write to this new folder")
     parser.add_argument(
@@ -62,6 +63,16 @@ def _folders_and_keys(words: list[str]) -> tuple[list[Path], dict[str, Any]]:
 def main(arguments: list[str]) -> int:
     options = _parser().parse_intermixed_args(arguments)
 
+    from jdebench.scanning.saving.folder import holds_scan
+
+    folders, keys = _folders_and_keys(options.words)
+    keys |= {switch: False for switch in ("figures", "mlflow") if not getattr(options, switch)}
+    if any(map(holds_scan, folders)):
+        from jdebench.api.scan_folder import rebuild_report
+
+        print(rebuild_report(folders, options.out, keys))
+        return 0
+
     from jdebench.core.folders import claimed_folder
     from jdebench.report.settings import settings_for
     from jdebench.report.study import analyses
@@ -69,7 +80,6 @@ def main(arguments: list[str]) -> int:
     from jdebench.report.study.selection import selected
     from jdebench.study.record import StudyRecord
 
-    folders, keys = _folders_and_keys(options.words)
     records = [StudyRecord.load(folder) for folder in folders]
     if len(folders) == 1:
         record, sections = records[0], analyses.load(folders[0])
@@ -83,7 +93,6 @@ def main(arguments: list[str]) -> int:
             for folder in folders
             for section in analyses.load(folder)
         ]
-    keys |= {switch: False for switch in ("figures", "mlflow") if not getattr(options, switch)}
     settings = settings_for(records, keys)
     selected(record, settings)  # Refuses a bad name before anything is written.
     in_place = len(folders) == 1 and (options.out or folders[0]).resolve() == folders[0].resolve()

@@ -7,7 +7,6 @@ from typing import Any
 
 from .parameters import parse_parameters
 
-_CONSOLE_ROWS = 10
 #: Options that go to `load_expression` under their own names.
 _READING = (
     *("class_column", "contrast", "sample_column", "genes_in", "decimal", "worksheet", "layer"),
@@ -47,7 +46,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--method", default="synergy", help="see `jdebench list`; or file.py:name (default: synergy)")
     add("--param", action="append", default=[], metavar="KEY=VALUE", help="a method's parameter; repeatable")
     add("--top", type=int, metavar="N", help="pairs to report (default: 1000, or all of --pairs)")
-    add("--permutations", type=int, metavar="N", help="0 gives scores alone (default for pairs: 199)")
+    add("--permutations", type=int, metavar="N", help="0 gives scores alone (default: as many as needed)")
+    add("--fdr", type=float, default=0.05, metavar="X", help="the level at which pairs pass (default: 0.05)")
     add("--seed", type=int, default=0, metavar="N", help="of the permutations and folds (default: 0)")
     add("--pairs", metavar="FILE", help="test only these: two genes a line, or an earlier hits.csv")
     add("--genes", metavar="FILE", help="test only among these: one gene a line")
@@ -83,7 +83,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--layer", metavar="NAME", help="an h5ad file's layer, or raw (default: X)")
 
     add = parser.add_argument_group("running").add_argument
-    add("--out", metavar="DIR", help="a new or empty folder (default: a new one under outputs/)")
+    add("--out", metavar="DIR", help="a new, empty or interrupted folder (default: a new one under outputs/)")
     add("--threads", type=int, metavar="N", help="(default: all cores)")
     add("--scheduler", metavar="ADDRESS", help="spread the work over this Dask cluster")
     return parser
@@ -92,19 +92,21 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
 
-    from jdebench.api.scan import publish_scan
+    from jdebench.api.scan_folder import scan_into
     from jdebench.contracts.catalog import load_method
-    from jdebench.io.sheets import read_genes, read_pairs
+    from jdebench.io.sheets import read_genes, read_hits, read_pairs
     from jdebench.preprocess.load import load_expression
     from jdebench.preprocess.prepare import prepare
-    from jdebench.report.render.tables import as_text
-    from jdebench.report.scan.sections import comparison, top_table
-    from jdebench.scanning.record import new_scan_folder
-    from jdebench.scanning.scan import check_options, run_scan
+    from jdebench.report.scan.console import console_text
+    from jdebench.scanning.origin import trace_origin
+    from jdebench.scanning.saving.folder import ScanFolder
+    from jdebench.scanning.scan import check_options
 
     method = load_method(options.method, **parse_parameters(options.param))
     speed = {"threads": options.threads, "scheduler": options.scheduler}
-    checked = check_options(options.top, options.permutations, options.seed, progress=True, **speed)
+    checked = check_options(
+        options.top, options.permutations, options.seed, options.fdr, progress=True, **speed
+    )
     pairs = None if options.pairs is None else read_pairs(options.pairs)
     genes = None if options.genes is None else read_genes(options.genes)
     told: set[str] = set()
@@ -115,7 +117,7 @@ def main(arguments: list[str]) -> int:
                 print(note, flush=True)
         told.update(notes)
 
-    with new_scan_folder(options.out) as folder:
+    with ScanFolder(options.out) as folder:
         expression = load_expression(
             options.matrix,
             options.samples,
@@ -132,16 +134,16 @@ def main(arguments: list[str]) -> int:
             covariates=options.covariates,
             unit=options.unit,
         )
-        del expression
+        lists = {"pairs": options.pairs, "genes": options.genes}
+        tables = {name: read_hits(path) for name, path in lists.items() if path is not None}
+        origin = trace_origin(expression.matrix, data, **tables)
+        del expression, tables
         tell(data.notes)
-        result = run_scan(method, data, checked)
-        publish_scan(result, folder, shlex.join(["jdebench", "scan", *arguments]))
-    tell(result.notes)
-    print(f"\n{method.name}: {comparison(result)}")
-    cells = top_table(result, _CONSOLE_ROWS).cells()
-    print(as_text(cells.drop(columns=["p_fwer", "effect_a", "effect_b"], errors="ignore")))
-    print(f"\n{result.verdict}\nResults: {folder / 'report.html'}, with hits.csv and genes.csv beside it.")
-    if not len(result.columns):
+        command = shlex.join(["jdebench", "scan", *arguments])
+        record = scan_into(folder, method, options.method, data, checked, origin, command, tell)
+    tell(record.facts["notes"])
+    print(f"\n{console_text(record, folder.path)}")
+    if not record.facts["scored"]:
         print("jdebench: error: nothing could be scored; genes.csv says why.", file=sys.stderr)
         return 1
     return 0

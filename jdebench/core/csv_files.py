@@ -16,6 +16,11 @@ def _inert(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
 
+def as_written(cell: str) -> str:
+    """Undo the apostrophe that keeps a name from running as a formula."""
+    return cell[1:] if cell[:1] == "'" and cell[1:2] in tuple("=+-@") else cell
+
+
 def write_csv(frame: pd.DataFrame, path: Path) -> None:
     """Write without the index. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     safe = frame.rename(columns=_inert)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from jdebench.core.csv_files import as_written
 from jdebench.core.errors import JdebenchError
 from jdebench.core.names import first_few
 
@@ -109,11 +110,6 @@ def read_cls(path: Path) -> pd.Categorical:
     return pd.Categorical(labels, categories=names)
 
 
-def _name(cell: str) -> str:
-    """Undo the apostrophe that keeps a name in hits.csv from running as a formula."""
-    return cell[1:] if cell[:1] == "'" and cell[1:2] in tuple("=+-@") else cell
-
-
 def _fills(header: list[str], row: list[str]) -> bool:
     return len(row) >= len(header) > 1 and filled(row) > 1 and not row[0].startswith("# ")
 
@@ -130,7 +126,7 @@ def _listed(path: Path, find: Callable[[list[str]], list[int]]) -> list[list[str
         shift = all(len(row) == len(header) + 1 and row[-1] for row in rows)
         columns = [column + shift for column in find(header)]
         rows = [[row[column] for column in columns if column < len(row)] for row in rows]
-    rows = [[_name(cell) for cell in row if cell] for row in rows if filled(row)]
+    rows = [[as_written(cell) for cell in row if cell] for row in rows if filled(row)]
     if not rows:
         raise JdebenchError(f"{path} lists no genes.")
     return rows
@@ -172,3 +168,20 @@ def read_pairs(path: str | Path) -> list[tuple[str, str]]:
                 "their columns gene_a and gene_b."
             )
     return [(a, b) for a, b in rows[titles:]]
+
+
+def read_hits(path: str | Path) -> pd.DataFrame | None:
+    """Every column of a list that is a table, such as an earlier hits.csv, as text. Otherwise None."""
+
+    def is_header(row: list[str]) -> bool:
+        return len(row) > 1 and ({"gene_a", "gene_b"} <= set(row) or "gene" in row)
+
+    rows = _rows(existing_file(path), is_header)
+    start = next((i for i, row in enumerate(rows[:20]) if is_header(row)), None)
+    if start is None:
+        return None
+    header, body = rows[start], rows[start + 1 :]
+    shift = all(len(row) == len(header) + 1 for row in body)  # R's row names
+    table = pd.DataFrame([list(map(as_written, row[shift:])) for row in body], dtype=object)
+    table = table.reindex(columns=range(len(header))).fillna("").set_axis(header, axis=1)
+    return table.loc[:, ~table.columns.duplicated()]

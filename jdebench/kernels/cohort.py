@@ -40,7 +40,8 @@ def _longest_runs(ordered: np.ndarray) -> np.ndarray:
     return longest
 
 
-def _largest_ties(by_gene: np.ndarray) -> np.ndarray:
+def largest_ties(by_gene: np.ndarray) -> np.ndarray:
+    """For each gene, how many samples share its commonest value."""
     # A few genes at a time: a sorted copy of the whole matrix would cost more to allocate than to sort.
     parts = np.array_split(by_gene, 1 + by_gene.size // 100_000)
     return np.concatenate([_longest_runs(np.sort(part, axis=1)) for part in parts])
@@ -99,12 +100,12 @@ class Cohort:
             return self._memo.values[key]
 
     @property
-    def _largest_ties(self) -> np.ndarray:
-        return self.shared("largest_ties", lambda: _largest_ties(self.by_gene))
+    def largest_ties(self) -> np.ndarray:
+        return self.shared("largest_ties", lambda: largest_ties(self.by_gene))
 
     def always_tied(self, max_tied: float) -> np.ndarray:
         """A mask of genes with so many equal values that they are tied in some class, whatever the labels."""
-        tied = self._largest_ties > max_tied * len(self.y) + 2
+        tied = self.largest_ties > max_tied * len(self.y) + 2
         return tied | self.measured.always_tied(max_tied) if self.measured else tied
 
     def with_genes(self, genes: np.ndarray) -> "Cohort":
@@ -116,10 +117,10 @@ class Cohort:
         tied = np.zeros(self.n_genes, bool)
         for label, size in enumerate(self.class_sizes):
             allowed = max(1, min(max_tied * size, size - 1))
-            suspects = np.flatnonzero(self._largest_ties > allowed)
+            suspects = np.flatnonzero(self.largest_ties > allowed)
             if suspects.size:
                 values = np.ascontiguousarray(self.by_gene[suspects][:, self.y == label])
-                tied[suspects] |= _largest_ties(values) > allowed
+                tied[suspects] |= largest_ties(values) > allowed
         if self.measured:
             tied[self.measured.labelled(self.design).tied_genes(max_tied)] = True
         return np.flatnonzero(tied)

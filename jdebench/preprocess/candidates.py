@@ -123,17 +123,24 @@ def paired_genes(wanted: Any, matrix: Matrix) -> np.ndarray:
     return np.unique(_columns("pairs", _pair_names(wanted).ravel(), matrix, [], [])["column"])
 
 
-def listed_pairs(
-    wanted: Any, matrix: Matrix, scanned: pd.Index, affected: list[Affected], notes: list[str]
-) -> np.ndarray:
-    """Distinct pairs of columns of `scanned`, which holds the matrix's genes that are left."""
-    names = _pair_names(wanted)
+def columns_of_pairs(
+    names: np.ndarray, matrix: Matrix, scanned: pd.Index, affected: list[Affected], notes: list[str]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows of `names` whose two genes are in `scanned`, and those genes' columns there."""
     found = _columns("pairs", names.ravel(), matrix, affected, notes)
     if len(scanned) < len(matrix.genes):
         found["column"] = scanned.get_indexer(matrix.genes)[found["column"]]
     found = found[found["column"] >= 0].assign(pair=lambda table: table["entry"] // 2)
     joined = found[found["entry"] % 2 == 0].merge(found[found["entry"] % 2 == 1], on="pair")
-    pair, columns = joined["pair"].to_numpy(), joined[["column_x", "column_y"]].to_numpy()
+    return joined["pair"].to_numpy(), joined[["column_x", "column_y"]].to_numpy()
+
+
+def listed_pairs(
+    wanted: Any, matrix: Matrix, scanned: pd.Index, affected: list[Affected], notes: list[str]
+) -> np.ndarray:
+    """Distinct pairs of columns of `scanned`, which holds the matrix's genes that are left."""
+    names = _pair_names(wanted)
+    pair, columns = columns_of_pairs(names, matrix, scanned, affected, notes)
     if not len(pair):
         raise JdebenchError("Every listed pair has a gene that is absent, constant or mostly missing.")
     if lost := len(names) - len(np.unique(pair)):

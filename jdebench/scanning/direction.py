@@ -11,14 +11,14 @@ A pair with no clear pattern is taken as a change if that is the larger part, an
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from .describe import GAP, NO_CHANGE, ONE_SHIFT, ONE_SPREAD, SLOPE, SUBSTITUTION, UNCLEAR
 
-Description = pd.DataFrame | Mapping[str, Any]
+Description: TypeAlias = pd.DataFrame | Mapping[str, Any]
 
 
 def _column(description: Description, name: str) -> np.ndarray:
@@ -36,7 +36,7 @@ def same_direction(first: Description, second: Description) -> np.ndarray:
         np.array([_column(first, name), _column(second, name)])
         for name in ("r0", "r1", "effect_a", "effect_b", "spread_a", "spread_b")
     )
-    pattern, correlated = np.asarray(first["pattern"], object), np.sign(r0 + r1)
+    pattern, correlated = np.asarray(first["pattern"], dtype="O"), np.sign(r0 + r1)
 
     def has(*patterns: str) -> np.ndarray:
         return np.isin(pattern, patterns)
@@ -53,6 +53,7 @@ def same_direction(first: Description, second: Description) -> np.ndarray:
             (has(ONE_SHIFT), of_stronger_gene(effect_a, effect_b)),
             (has(ONE_SPREAD), of_stronger_gene(spread_a, spread_b)),
         ]
-        signs = np.sign(np.select(*zip(*differences, strict=True), effect_a - axis * effect_b))
+        holds, values = zip(*differences, strict=True)
+        signs = np.sign(np.select(holds, values, effect_a - axis * effect_b))
     agreement = np.maximum(signs[0] * signs[1], 0)
     return agreement * np.where(has(GAP, SUBSTITUTION, SLOPE), correlated[0] == correlated[1], 1)

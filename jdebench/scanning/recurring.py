@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.names import first_few
-from jdebench.engine.base import FDR_LEVEL
 
 
-def count_by_gene(hits: pd.DataFrame) -> pd.DataFrame:
+def count_by_gene(hits: pd.DataFrame, level: float) -> pd.DataFrame:
     """For each gene: its pairs, how many are significant, how many it drives, and its best partners."""
     genes = hits[["gene_a", "gene_b"]].to_numpy()
     codes, names = pd.factorize(genes.ravel())
@@ -19,7 +18,7 @@ def count_by_gene(hits: pd.DataFrame) -> pd.DataFrame:
 
     table = pd.DataFrame({"gene": names, "pairs": np.bincount(codes)})
     if "fdr" in hits:
-        table["significant"] = total(hits["fdr"].to_numpy().repeat(2) <= FDR_LEVEL * (1 + 1e-12))
+        table["significant"] = total(hits["fdr"].to_numpy().repeat(2) <= level * (1 + 1e-12))
     table["drives"] = total(genes.ravel().astype(str) == hits["driver"].to_numpy(str).repeat(2))
     table["effect"] = hits[["effect_a", "effect_b"]].to_numpy().ravel()[by_gene[starts]]
     table["best_rank"] = by_gene[starts] // 2 + 1

@@ -1,6 +1,6 @@
 """What a scan found, as tables and numbers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,22 +11,27 @@ import pandas as pd
 from jdebench import engine
 from jdebench.contracts.method import Method
 from jdebench.core.errors import JdebenchError
-from jdebench.core.names import counted
-from jdebench.engine.base import FDR_LEVEL
+from jdebench.engine.blocks import lowered
+from jdebench.engine.pair_inference import PairInference
 from jdebench.engine.pair_run import PairRun
 from jdebench.preprocess.affected import Affected
 from jdebench.preprocess.prepare import Prepared
 
-from .leave_one_out import leave_one_out
+from .findings import MOST_PAIRS, distinct_findings, leading
+from .fingerprint import COLUMN, as_cells
+from .leave_one_out import BEST, leave_one_out
+from .origin import Origin
+from .pair_table import REPLICATION, pair_table
 from .recurring import count_by_gene
+from .verdict import verdict
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Scan:
-    #: Best first. Pairs: gene_a, gene_b, score [, p_value, fdr, p_fwer], then what kind of signal each is.
+    #: Best first. Pairs: gene_a, gene_b, score [, error rates], then what kind of signal each is.
     #: Genes, all of them: gene, score [, p_value, selected].
     table: pd.DataFrame
-    #: The data as scored. It may share memory with the caller's X.
+    #: The data before any normal scores. It may share memory with the caller's X.
     data: Prepared
     #: Scores any further candidate.
     run: engine.Run
@@ -36,6 +41,9 @@ class Scan:
     candidates: int
     #: None if nothing was tested.
     inference: engine.Inference | None
+    origin: Origin
+    #: None if the number was left to the scan.
+    permutations_asked: int | None
 
     @property
     def method(self) -> Method:
@@ -52,7 +60,7 @@ class Scan:
 
     @property
     def passing(self) -> int | None:
-        """How many pairs have FDR at most 0.05, in `table` or beyond it; or how many genes are selected."""
+        """How many pairs pass the FDR level, in `table` or beyond it; or how many genes are selected."""
         return self.inference.passing if self.inference else None
 
     @property
@@ -66,43 +74,83 @@ class Scan:
         return pd.DataFrame(self.data.affected, columns=list(Affected._fields))
 
     @cached_property
+    def _findings(self) -> tuple[pd.DataFrame, np.ndarray]:
+        """The findings without leave-one-out, and the pairs that their ranks refer to."""
+        table, pairs, tested = self.table, self.columns, self.inference
+        if isinstance(tested, PairInference):
+            wanted = min(tested.passing, max(MOST_PAIRS, len(table)))
+            if wanted > len(table):
+                pairs, score = self.run.top(wanted)
+                fdr = tested.threshold_fdr[np.searchsorted(-lowered(tested.thresholds), -score)]
+                table = pair_table(self.run, self.data, self.origin, pairs, {"score": score, "fdr": fdr})
+            table = table.head(wanted)
+        return distinct_findings(table), pairs
+
+    @cached_property
+    def _left_out(self) -> pd.DataFrame:
+        """Leave-one-out by rank less one: for the rows of `table`, and for the leading findings beyond it."""
+        assert isinstance(self.run, PairRun)
+        (findings, pairs), rows = self._findings, np.arange(len(self.columns))
+        rows = pd.unique(np.concatenate([rows[:BEST], leading(findings)["rank"] - 1, rows]))
+        return leave_one_out(self.run, pairs[rows], self.data).set_axis(rows)
+
+    @cached_property
+    def findings(self) -> pd.DataFrame:
+        """The significant pairs as distinct findings, beyond `table` too; if untested, those of `table`."""
+        self.require_pairs("Findings")
+        findings = self._findings[0]
+        return findings.assign(loo_share=self._left_out["loo_share"].reindex(findings["rank"] - 1).to_numpy())
+
+    def pairs_at(self, ranks: Sequence[int]) -> np.ndarray:
+        """The columns of the pairs with these ranks in `findings` or `table`."""
+        return self._findings[1][np.asarray(ranks) - 1]
+
+    @cached_property
     def hits(self) -> pd.DataFrame:
-        """`table` with each pair's lowest score when any one sample is left out: the content of hits.csv."""
-        if not isinstance(self.run, PairRun):
-            return self.table
-        return self.table.join(
-            leave_one_out(self.run, self.columns, self.data.samples, self.permutations, self.data.notes)
-        )
+        """hits.csv: `table` with each pair's lowest score without one sample, and a fingerprint."""
+        hits = self.table.join(self._left_out) if isinstance(self.run, PairRun) else self.table
+        return hits.assign(**{COLUMN: as_cells(self.origin.fingerprints, len(hits))})
 
     @cached_property
     def recurring_genes(self) -> pd.DataFrame:
         """The genes of the pairs in `table`, those in the most (significant) pairs first."""
         self.require_pairs("Recurring genes")
-        return count_by_gene(self.table)
+        return count_by_gene(self.table, self.run.fdr)
+
+    @property
+    def facts(self) -> dict[str, Any]:
+        """The settings and counts that scan.json holds."""
+        level = (
+            self.run.fdr
+            if self.method.level == "pair"
+            else self.method.settings["pfer"] / self.run.n_candidates
+        )
+        counts = {name: int(self.table[name].sum()) for name in REPLICATION if name in self.table}
+        return {
+            "method": self.method.name,
+            "level": self.method.level,
+            "settings": self.method.settings,
+            "normal_scores": self.method.is_robust,
+            "seed": self.run.seed,
+            "fdr": self.run.fdr,
+            "permutations": self.permutations,
+            "permutations_asked": self.permutations_asked,
+            "classes": self.data.class_names,
+            "class_sizes": self.data.cohort.class_sizes,
+            "genes": len(self.data.genes),
+            "candidates": self.candidates,
+            "scored": len(self.columns),
+            "passing": self.passing,
+            "overlap": self.origin.overlap,
+            "replication": counts and {"compared": int(self.table["same_direction"].count()), **counts},
+            "warnings": self.data.warnings_at(level) if self.inference else self.data.warnings,
+            "notes": self.notes,
+        }
 
     @property
     def verdict(self) -> str:
-        """What was found, in a sentence or two."""
-        total = counted(self.candidates, self.method.level)
-        if not len(self.columns):
-            return "Nothing could be scored."
-        if self.passing is None:
-            return f"Scored {total}. Without permutations, nothing here is shown to be significant."
-        if self.method.level == "gene":
-            pfer = self.method.settings["pfer"]
-            rule = f"at pfer = {pfer:g}, the bound on the mean number of false positives"
-            if not self.passing:
-                return f"Nothing is significant: none of {total} is selected {rule}."
-            return f"Selected {self.passing:,} of {total} {rule}."
-        rule = f"FDR {FDR_LEVEL} ({counted(self.permutations, 'permutation')})"
-        if self.passing:
-            found = f"Significant at {rule}: {self.passing:,} of {total}."
-            if self.passing > len(self.columns):
-                found += f" The table holds the best {len(self.columns):,}."
-            return found
-        if (self.permutations + 1) * FDR_LEVEL < 1:
-            return f"Nothing is significant at {rule}, nor can be with fewer than {1 / FDR_LEVEL - 1:.0f}."
-        return f"Nothing is significant at {rule} among {total}. The best can look striking by chance."
+        """What was found, in a few sentences."""
+        return verdict(self.facts)
 
     def require_pairs(self, what: str) -> None:
         if self.method.level != "pair" or not len(self.columns):

@@ -48,7 +48,7 @@ def test_from_file_to_report(study, capsys):
     assert run("--permutations", "39") == 0
     (folder,) = Path("outputs").iterdir()
     hits, table = read_hits(folder), jdebench.scan(study, Y, permutations=39, threads=1).table
-    assert list(hits) == [*table, "loo_score", "loo_share", "loo_sample"]
+    assert list(hits) == [*table, "loo_score", "loo_share", "loo_sample", "sample_fingerprint"]
     pd.testing.assert_frame_equal(hits.select_dtypes(float).iloc[:, :-2], table.select_dtypes(float))
     assert hits.loc[0, ["gene_a", "gene_b", "pattern"]].tolist() == [
         "'=1+1",
@@ -75,7 +75,8 @@ def test_from_file_to_report(study, capsys):
 def test_earlier_hits_are_tested_again_and_nothing_is_overwritten(study, capsys):
     assert run("--permutations", "0", "--top", "4", "--out", "first") == 0
     before = Path("first/hits.csv").read_bytes()
-    again = ("--pairs", "first/hits.csv", "--permutations", "19", "--class-column", "noise")
+    study.set_axis(study.index[::-1]).apply(np.random.default_rng(0).permutation).T.to_csv("m.csv")
+    again = ("--pairs", "first/hits.csv", "--permutations", "19")
     assert run(*again, "--out", "first") == 2
     assert Path("first/hits.csv").read_bytes() == before
     assert run(*again, "--out", "second") == 0
@@ -96,7 +97,7 @@ def test_a_gene_method_with_a_design_and_candidates(study):
     expected = jdebench.scan(
         study[["SEPT2", "001", "a"]], 1 - Y, "wilcoxon", covariates=covariates, pfer=0.5
     ).table
-    pd.testing.assert_frame_equal(pd.read_csv("out/hits.csv", dtype={"gene": str}), expected)
+    pd.testing.assert_frame_equal(pd.read_csv("out/hits.csv", dtype={"gene": str}).iloc[:, :-1], expected)
 
 
 @pytest.mark.usefixtures("unsaved_figures")

@@ -1,5 +1,6 @@
 """Results written by version 0.1.0 (commit 5cb0662) open whole. The files in 0.1.0/ are never rewritten."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -73,12 +74,37 @@ def test_a_study_replays_on_its_own_data(folder, capsys):
 
 
 def test_a_scans_hits_serve_as_candidates(folder):
-    scan = ["scan", "expression.tsv", "--samples", "samples.tsv", "--permutations", "0"]
+    scan = ["scan", "expression.tsv", "--samples", "samples.tsv", "--param", "robust=false"]
     scan += ["--param", "robust=false"]
     assert main([*scan, "--pairs", "scan/hits.csv", "--out", "again"]) == 0
     released, again = pd.read_csv("scan/hits.csv"), pd.read_csv("again/hits.csv")
     columns = ["gene_a", "gene_b", "score", "r0", "r1", "pattern"]
     pd.testing.assert_frame_equal(again[columns], released[columns])
+    assert "fdr" not in again, "these samples chose the pairs"
+
+
+def test_a_scan_opens_whole_without_its_matrix(folder, capsys):
+    def tables():
+        return {path.name: pd.read_csv(path) for path in Path("scan/tables").glob("*.csv")}
+
+    before = tables()
+    for name in ("expression.tsv", "scan/report.html", "scan/hits.xlsx"):
+        Path(name).unlink()
+    assert main(["report", "scan"]) == main(["report", "scan"]) == 0
+    before["top_pairs.csv"] = before["top_pairs.csv"].rename(columns={"p_value": "p_pooled"})
+    for name, table in before.items():
+        pd.testing.assert_frame_equal(tables()[name], table)
+    for name in ("hits.csv", "genes.csv", "scan.json", "figures/top_pairs.png"):
+        assert Path("scan", name).read_bytes() == (RELEASED / "scan" / name).read_bytes()
+    page = Path("scan/report.html").read_text(encoding="utf-8")
+    assert page.count("data:image/png") == 3
+    assert "More from" not in page
+    for text in json.loads(Path("scan/scan.json").read_text())["notes"]:
+        assert text in page
+    printed = capsys.readouterr().out
+    assert "Significant at FDR 0.05 (199 permutations): 2 of 190 pairs." in printed
+    assert "2 changes of correlation" in printed
+    assert Path("scan/hits.xlsx").exists()
 
 
 def test_a_baseline_still_passes(folder):

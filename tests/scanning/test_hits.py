@@ -1,10 +1,12 @@
-"""What is said about each hit: its pattern, its driver, and its score without one sample."""
+"""What is said about each hit: its pattern, its driver, and the findings that hits come down to."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.stats import norm, rankdata
 
 import jdebench
-from jdebench.scanning import leave_one_out
+from jdebench.scanning.findings import summarise
 from tests.scanning.helpers import Y, pair, scan
 
 
@@ -38,45 +40,44 @@ def test_hits_are_grouped_by_the_gene_that_drives_them():
     assert first[["gene", "pairs", "drives", "best_rank"]].tolist() == [5, 7, 7, 1]
 
 
-@jdebench.block_score
-def against_all_genes(X):
-    """A pair's score depends on the other genes."""
-    totals = X.sum(axis=0) - X.sum(axis=0).mean()
-    return lambda a, b: totals[a] * totals[b]
-
-
-@pytest.mark.parametrize("method", ["synergy", "corscor_onoff", against_all_genes])
-def test_leave_one_out_equals_scanning_without_each_sample(method):
-    values, y = np.random.default_rng(2).normal(size=(13, 9)), np.arange(13) % 2
-    hits = scan(values, y, method, top=3).hits
-    for hit in hits.itertuples():
-        scores = [
-            scan(np.delete(values, i, 0), np.delete(y, i), method, pairs=[(hit.gene_a, hit.gene_b)]).table[
-                "score"
-            ][0]
-            for i in range(13)
-        ]
-        assert hit.loo_score == pytest.approx(min(scores)) == pytest.approx(scores[hit.loo_sample])
-        assert hit.loo_share == pytest.approx(min(scores) / hit.score)
-
-
-def test_a_hit_made_by_one_outlier_is_exposed_at_the_least_class_size():
-    values, y = np.random.default_rng(3).normal(size=(35, 2)), np.repeat([0, 1], [5, 30])
-    values[20] = 40
-    result = scan(values, y, "fisher_z")
-    assert result.hits["loo_sample"][0] == 20
-    assert result.hits["loo_share"][0] < 0.5
-    assert "without 20" in result.notes[-1]
-
-
-def test_hits_beyond_the_work_limit_are_blank_and_noted(monkeypatch):
-    monkeypatch.setattr(leave_one_out, "_WORK", 1)
-    result = scan(np.random.default_rng(4).normal(size=(12, 8)), np.arange(12) % 2)
-    assert result.hits["loo_score"].notna().tolist() == [True] * 20 + [False] * 8
-    assert "Leave-one-out covers the best 20 pairs." in result.notes
-
-
 @pytest.mark.parametrize("rows", [[1], [-1], -1, [(0, 1)], []])
 def test_a_plot_of_rows_that_are_not_there_is_refused(rows):
     with pytest.raises(jdebench.JdebenchError):
         scan(pair(0, 0), Y).plot_pairs(rows)
+
+
+def three_kinds():
+    """Genes 0 and 1 reverse, 2 and 3 shift only together, and gene 4 shifts among seven partners."""
+    rng = np.random.default_rng(1)
+    module = 2 * rng.normal(size=(300, 1)) + rng.normal(size=(300, 8))
+    module[:, 0] += 4 * Y
+    return np.column_stack([pair(0.3, -0.3), pair(0.97, 0.97, (-0.1, 0.1), seed=2), module])
+
+
+def test_findings_count_a_driver_once_and_reach_beyond_the_table():
+    whole, short = (scan(three_kinds(), Y, top=top, permutations=199, fdr=0.005) for top in (None, 2))
+    rows = whole.findings[["kind", "pairs", "driver"]].to_numpy().tolist()
+    assert sorted(rows) == [
+        ["change of correlation", 1, "both"],
+        ["driver gene", 7, "4"],
+        ["joint shift", 1, "both"],
+    ]
+    assert whole.findings["pairs"].sum() == whole.passing
+    pd.testing.assert_frame_equal(short.findings, whole.findings)
+    assert summarise(whole.findings, whole.passing) == (
+        "In the 9 significant pairs: 1 change of correlation, 1 pair whose genes shift only together, and "
+        "1 driver gene behind 7 pairs."
+    )
+    assert summarise(whole.findings, 10).startswith("In the best 9 significant pairs")
+
+
+def test_without_a_significant_pair_there_are_no_findings():
+    result = scan(pair(0, 0, seed=1), Y, permutations=19)
+    assert (result.passing, len(result.findings), len(result.hits)) == (0, 0, 1)
+
+
+def test_correlations_are_of_the_scored_values_and_plots_of_the_given_ones():
+    values = np.exp(2 * pair(0.7, -0.7))
+    result, normal = scan(values, Y), norm.ppf((rankdata(values, axis=0) - 3 / 8) / (len(Y) + 1 / 4))
+    assert result.table["r1"][0] == pytest.approx(np.corrcoef(normal[Y == 1].T)[0, 1])
+    np.testing.assert_array_equal(result.plot_pairs().axes[0].lines[0].get_xydata(), values[Y == 0])

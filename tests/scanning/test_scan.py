@@ -112,6 +112,9 @@ def test_the_order_of_named_samples_changes_no_p_value():
         ((0 * X, Y), {}, "No gene is left"),
         ((X[:, :1], Y), {}, "two genes"),
         ((X, Y), {"top": 0}, "top is 0"),
+        ((X, Y), {"fdr": 5}, "fdr is 5"),
+        ((X, Y), {"params": 5}, "params is 5"),
+        ((X, Y), {"params": {"robust": True}, "robust": False}, "robust is given twice"),
         ((X, Y), {"permutations": -1}, "permutations is -1"),
         ((X, Y), {"alfa": 1, "method": "corscor_gap"}, "Did you mean 'alpha'"),
         ((X, Y), {"pairs": [(0, 12)]}, "column 12"),
@@ -180,7 +183,6 @@ def test_candidates_alone_set_the_error_rates():
         result = scan(FRAME, Y, **chosen, **options)
         pd.testing.assert_frame_equal(result.table, expected)
         assert (result.candidates, result.genes["gene"].tolist()) == (3, ["gone"])
-    pd.testing.assert_frame_equal(scan(FRAME, Y, pairs=expected, **options).table, expected)
 
 
 def test_positions_refer_to_the_given_matrix_though_genes_are_left_out():
@@ -191,6 +193,52 @@ def test_positions_refer_to_the_given_matrix_though_genes_are_left_out():
 def test_listed_pairs_are_all_reported():
     wide, pairs = np.random.default_rng(1).normal(size=(30, 50)), np.transpose(np.triu_indices(50, 1))
     assert [len(scan(wide, Y, **options).table) for options in ({}, {"pairs": pairs})] == [1000, 1225]
+
+
+def test_the_level_decides_what_passes_and_the_verdict_says_why_so_many_permutations():
+    wide = np.random.default_rng(2).normal(size=(30, 60))
+    nothing = scan(wide, Y, permutations=None)
+    assert nothing.permutations < 199
+    assert f"({nothing.permutations} permutations) among 1,770 pairs. It stopped there" in nothing.verdict
+    loose = scan(wide, Y, permutations=19, fdr=0.9)
+    assert loose.passing == (loose.table["fdr"] <= 0.9).sum() > 0
+    assert "at FDR 0.9 (19 permutations)" in loose.verdict
+    assert "were asked for" in loose.verdict
+    assert "nor can be with fewer than 99" in scan(X, Y, permutations=19, fdr=0.01).verdict
+
+
+def test_the_verdict_warns_of_a_design_with_too_little_to_permute():
+    result = scan(X, Y, unit=np.repeat(np.arange(4), [7, 7, 8, 8]), permutations=19)
+    (warning,) = result.data.warnings_at(0.05)
+    assert result.verdict.endswith(warning)
+
+
+@pytest.mark.parametrize("name", ["top", "seed", "genes", "fdr", "permutations", "unit"])
+def test_a_parameter_named_like_an_option_is_not_swallowed(name):
+    exec(f"def shifted(r, {name}=1): return r + {name}", space := {})
+    method, plain = (
+        jdebench.correlation_score(space["shifted"]),
+        np.corrcoef(X.T)[np.triu_indices(12, 1)].max(),
+    )
+    with pytest.raises(JdebenchError, match=f"{name} is both an option of scan and a parameter"):
+        jdebench.scan(X, Y, method, **{name: 5})
+    for chosen, params in ((method, {name: 5}), (method.configure(**{name: 5}), None)):
+        table = scan(X, Y, chosen, top=2, params=params).table
+        assert (len(table), table["score"][0]) == (2, pytest.approx(plain + 5))
+
+
+@pytest.mark.parametrize("level", ["pair", "gene"])
+def test_with_nothing_to_rank_no_permutation_is_run(level):
+    labellings = set()
+
+    def undefined(X, y):
+        labellings.add(y.tobytes())
+        return np.full(X.shape[1], np.nan) if level == "gene" else lambda a, b: np.full(len(a), np.nan)
+
+    method = (jdebench.gene_score if level == "gene" else jdebench.block_score)(undefined)
+    result = scan(X, Y, method, permutations=None)
+    assert (len(labellings), result.verdict) == (1, "Nothing could be scored.")
+    assert result.hits["score"].count() == 0
 
 
 def test_a_scan_imports_no_plotting_or_configuration():

@@ -130,9 +130,10 @@ def observed_against_null(
     expected: np.ndarray,
     *,
     cutoff: float = np.inf,
+    level: float = 0.05,
     label: str = "score",
 ) -> Figure:
-    """How many pairs reach each score, against the mean over permutations. `cutoff` marks FDR 0.05."""
+    """How many pairs reach each score, against the mean over permutations. `cutoff` marks the FDR `level`."""
     with style.new_figure(size=(4.6, 3.0)) as (figure, panels):
         axes = panels[0, 0]
         curves = (("observed", observed, style.COLORS[1]), ("permuted labels (mean)", expected, "#555555"))
@@ -143,7 +144,7 @@ def observed_against_null(
                 np.sort(thresholds), shown[np.argsort(thresholds)], marker=marker, color=color, label=name
             )
         if np.isfinite(cutoff):
-            axes.axvline(cutoff, label="FDR 0.05", **style.GUIDE)
+            axes.axvline(cutoff, label=f"FDR {level:g}", **style.GUIDE)
         axes.set(xlabel=_label(label, 50), ylabel="pairs that score at least this")
         style.log_scale(axes, "y")
         axes.legend(loc="upper right")

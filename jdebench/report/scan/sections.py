@@ -1,124 +1,116 @@
 """The sections of a scan's report."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from jdebench.engine.pair_inference import PairInference
 from jdebench.report.render.page import write_page
 from jdebench.report.section import Plot, Section, Table
-from jdebench.scanning.result import Scan
+from jdebench.report.settings import ReportSettings
+from jdebench.scanning.findings import summarise
+from jdebench.scanning.recurring import count_by_gene
+from jdebench.scanning.saving.record import ScanRecord
+from jdebench.scanning.saving.workbook import write_workbook
+from jdebench.scanning.verdict import verdict
 
-from .plots import plot_heat_map, plot_null, plot_pairs
+from .plots import draw_heat_map, draw_null, draw_scatters
+from .tables import FORMATS, findings_tables, glossary, top_table
 
-TOP_ROWS = 25
-_PAIR_COLUMNS = "gene_a gene_b score fdr p_fwer r0 r1 effect_a effect_b pattern loo_share".split()  # noqa: SIM905
-_FORMATS = {"score": "#.4g"} | dict.fromkeys(
-    ["r0", "r1", "effect", "effect_a", "effect_b", "loo_share"], ".2f"
+_FIGURES = {
+    "top_pairs": (
+        draw_scatters,
+        "The values as they were before any normal scores, with each pair's rank. Lines are each class's "
+        "principal axis. The strips along the edges show each gene alone.",
+    ),
+    "heat_map": (
+        draw_heat_map,
+        "The score of every pair among the genes of the best hits, clustered by their partners with average "
+        "linkage. Grey is no score.",
+    ),
+    "observed_against_null": (draw_null, ""),
+}
+_KINDS = (
+    "A gene drives a pair if it has a clear shift of its own, larger than its partner's, and the pair is no "
+    "change of correlation. Such a gene makes a hit with every gene that it is correlated with, so it counts "
+    "once. The kinds describe the pairs; error rates hold for pairs, not for each kind."
 )
 
 
-def comparison(scan: Scan) -> str:
-    (first, second), (n0, n1) = scan.data.class_names, scan.data.cohort.class_sizes
+def comparison(record: ScanRecord) -> str:
+    (first, second), (n0, n1) = record.facts["classes"], record.facts["class_sizes"]
     return f"{first} (class 0, n = {n0}) against {second} (class 1, n = {n1})"
 
 
-def top_table(scan: Scan, rows: int = TOP_ROWS) -> Table:
-    hits, (first, second) = scan.hits.head(rows), scan.data.class_names
-    effect = f"the mean in {second} less that in {first}, in standard deviations"
-    if scan.method.level == "gene":
-        caption = f"The best genes; hits.csv has them all. effect is {effect}."
-        if "z" in hits:
-            caption += " z is the score standardised against the gene's own null, and sets the order."
-        return Table("top_genes", hits, caption, formats=_FORMATS)
-    caption = (
-        f"The best pairs; hits.csv has {len(scan.table):,}, with more columns. r0 and r1 are the "
-        f"correlations in {first} and {second}. effect is {effect}. loo_share is the share of the score that "
-        "is left when the most influential sample is left out."
-    )
-    return Table("top_pairs", hits, caption, formats=_FORMATS, shown=hits.filter(_PAIR_COLUMNS))
+def _plots(record: ScanRecord) -> Iterator[tuple[str, list[Plot]]]:
+    for name, (draw, caption) in _FIGURES.items():
+        if name in record.drawn:
+            yield name, [Plot(name, record.drawn[name], caption)]
+        elif name in record.plots and record.facts["format_version"] > 1:
+            yield name, [Plot(name, draw(record.plots[name]), caption)]
 
 
-def _pair_sections(scan: Scan) -> list[Section]:
-    scatters = Plot(
-        "top_pairs",
-        plot_pairs(scan),
-        "Lines are each class's principal axis. The strips along the edges show each gene alone.",
-    )
-    recurring = Table(
-        "recurring_genes",
-        scan.recurring_genes,
-        "Genes by how often they occur in hits.csv. A gene drives a pair if it has a clear shift of its own, "
-        "larger than its partner's, and the pair is no change of correlation.",
-        formats=_FORMATS,
-        max_rows=15,
-    )
-    heat = Plot(
-        "heat_map",
-        plot_heat_map(scan),
-        "The score of every pair among the genes of the best hits, clustered by their partners with average "
-        "linkage. Grey is no score.",
-    )
-    one_finding = (
-        "One shifted gene makes a gap or a substitution with every gene that it is correlated with: count "
-        "its pairs as one finding. To ask only whether the correlation changed, read correlation_share in "
-        "hits.csv."
-    )
-    return [
-        Section("Best pairs", tables=[top_table(scan)], figures=[scatters]),
-        Section("Genes that recur", one_finding, tables=[recurring], figures=[heat]),
-    ]
+def _pair_sections(record: ScanRecord, findings: pd.DataFrame, plots: dict[str, list[Plot]]) -> list[Section]:
+    scatters, best = plots.get("top_pairs", []), [top_table(record)]
+    sections = [Section("Best pairs", tables=best, figures=scatters)]
+    if len(findings):
+        text = "\n\n".join([summarise(findings, record.facts["passing"]), _KINDS, glossary(record)])
+        sections = [
+            Section("Findings", text, findings_tables(findings), scatters),
+            Section("Best pairs", "", best),
+        ]
+    by_gene = count_by_gene(record.hits, record.facts["fdr"])
+    caption = "Genes by how often they occur in hits.csv."
+    recurring = Table("recurring_genes", by_gene, caption, formats=FORMATS, max_rows=15)
+    return [*sections, Section("Genes that recur", tables=[recurring], figures=plots.get("heat_map", []))]
 
 
-def _null_section(scan: Scan) -> Section:
-    text = "The null is that the classes do not differ at all."
-    tables = []
-    if isinstance(null := scan.inference, PairInference):
+def _null_section(record: ScanRecord, figures: list[Plot]) -> Section:
+    text, tables = "The null is that the classes do not differ at all.", []
+    if "counts" in (null := record.plots.get("observed_against_null", {})):
         text += " A score's FDR is about the ratio of the two curves there."
-        counts = pd.DataFrame(
-            {"score": null.thresholds, "observed": null.observed, "permuted": null.expected}
-        )
-        rows = np.unique(np.searchsorted(null.observed, 10 ** np.arange(10)))
+        counts = pd.DataFrame(null["counts"])
+        rows = np.unique(np.searchsorted(counts["observed"], 10 ** np.arange(10)))
         caption = "Pairs that reach a score: observed, and the mean over permutations."
         tables = [
             Table("observed_against_null", counts, caption, shown=counts.iloc[rows[rows < len(counts)]])
         ]
-    return Section("Observed against null", text, tables, [Plot("observed_against_null", plot_null(scan))])
+    return Section("Observed against null", text, tables, figures)
 
 
-def _detail_tables(scan: Scan) -> list[Table]:
-    """A method's own tables, in which a column named gene... holds columns of the matrix."""
-    names, tables = scan.data.genes.to_numpy(), []
-    for title, columns in scan.details.items():
-        if isinstance(columns, Mapping) and all(hasattr(values, "__len__") for values in columns.values()):
-            frame = pd.DataFrame({name: pd.Series(list(values)) for name, values in columns.items()})
-            for name in frame.columns:
-                if str(name).startswith("gene") and all(np.asarray(v).dtype.kind == "i" for v in frame[name]):
-                    frame[name] = [" ".join(map(str, names[np.atleast_1d(v)])) for v in frame[name]]
-            tables.append(Table(title, frame, f"{title.replace('_', ' ').capitalize()}.", max_rows=10))
-    return tables
+def _detail_table(title: str, columns: dict[str, list]) -> Table:
+    frame = pd.DataFrame({name: pd.Series(values) for name, values in columns.items()})
+    return Table(title, frame, f"{title.replace('_', ' ').capitalize()}.", max_rows=10)
 
 
-def _sections(scan: Scan, command: str) -> list[Section]:
-    nothing = scan.passing == 0 or not len(scan.columns)
-    sections = [Section("Nothing is significant" if nothing else "Result", scan.verdict, warning=nothing)]
-    if len(scan.columns):
-        if scan.method.level == "pair":
-            sections += _pair_sections(scan)
-        else:
-            sections.append(Section("Best genes", tables=[top_table(scan)]))
-        if scan.inference:
-            sections.append(_null_section(scan))
-    if details := _detail_tables(scan):
-        sections.append(Section(f"More from {scan.method.name}", tables=details))
-    genes = [Table("genes", scan.genes, "Affected genes.", max_rows=10)] if len(scan.genes) else []
-    notes = scan.notes + ([] if genes else ["No gene was filled, left out or left unranked."])
-    settings = ", ".join(f"{key}={value}" for key, value in scan.method.settings.items())
-    run = [f"{scan.method.name}({settings}), seed {scan.run.seed}.", *([f"    {command}"] if command else [])]
-    return [*sections, Section("The data", "\n\n".join(notes), genes), Section("Settings", "\n\n".join(run))]
+def _sections(record: ScanRecord, plots: dict[str, list[Plot]]) -> list[Section]:
+    facts = record.facts
+    nothing = facts["passing"] == 0 or not facts["scored"]
+    warning = bool(nothing or facts["overlap"] or facts["warnings"])
+    sections = [Section("Nothing is significant" if nothing else "Result", verdict(facts), warning=warning)]
+    if record.findings is not None:
+        sections += _pair_sections(record, record.findings, plots)
+    elif facts["scored"]:
+        sections.append(Section("Best genes", tables=[top_table(record)]))
+    if facts["scored"] and facts["passing"] is not None:
+        sections.append(_null_section(record, plots.get("observed_against_null", [])))
+    if details := [_detail_table(*table) for table in record.details.items()]:
+        sections.append(Section(f"More from {facts['method']}", tables=details))
+    genes = [Table("genes", record.genes, "Affected genes.", max_rows=10)] if len(record.genes) else []
+    notes = facts["notes"] + ([] if genes else ["No gene was filled, left out or left unranked."])
+    settings = ", ".join(f"{key}={value}" for key, value in facts["settings"].items())
+    run = f"{facts['method']}({settings}), seed {facts['seed']}, by jdebench {facts['jdebench']}."
+    if facts["command"]:
+        run += f"\n\n    {facts['command']}"
+    return [*sections, Section("The data", "\n\n".join(notes), genes), Section("Settings", run)]
 
 
-def write_report(scan: Scan, folder: Path, command: str = "") -> None:
-    write_page(folder, f"Scan by {scan.method.name}", _sections(scan, command), subtitle=comparison(scan))
+def write_report(record: ScanRecord, folder: Path, settings: ReportSettings) -> None:
+    """Write the views of a record: hits.xlsx unless it is there, the page, and its figures and tables."""
+    if not (folder / "hits.xlsx").exists():
+        write_workbook(record.hits, folder / "hits.xlsx")
+    sections = _sections(record, dict(_plots(record)) if settings.figures else {})
+    write_page(
+        folder, f"Scan by {record.facts['method']}", sections, subtitle=comparison(record), settings=settings
+    )

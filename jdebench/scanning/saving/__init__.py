@@ -1,0 +1,1 @@
+"""A scan on disk: its folder, its record, and its workbook."""
