@@ -12,6 +12,7 @@ SAMPLES_PER_FACTOR = 4
 _ROTATION_STEPS = 100
 #: Eigenvalues nearer than this share are beyond first-order perturbation.
 _LEAST_GAP = 0.05
+_LARGEST_SHORTFALL = 0.9
 
 
 class Factors(NamedTuple):
@@ -21,6 +22,8 @@ class Factors(NamedTuple):
     values: np.ndarray
     #: Genes x factors: how much of each gene to take out of each factor, to undo its pull on it.
     weights: np.ndarray
+    #: Genes x factors: by what share a permuted t-ratio's variance falls short of normal theory's; at least 0.
+    shortfall: np.ndarray
 
 
 def _count_above_noise(eigenvalues: np.ndarray, genes: int, samples: int, most: int) -> int:
@@ -64,6 +67,16 @@ def _sparse_rotation(loadings: np.ndarray) -> np.ndarray:
     return rotation
 
 
+def _shortfall(genes: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """1 - mean(e^2 f^2) / (mean(e^2) mean(f^2)), for a gene's residual e given the factors up to f."""
+    residuals, ratios = genes.copy(), np.empty((len(genes), len(values)))
+    for k, factor in enumerate(values):
+        residuals -= np.outer(residuals @ factor, factor)
+        squares = residuals**2 + 1e-12
+        ratios[:, k] = len(factor) * (squares @ factor**2) / squares.sum(axis=1)
+    return np.clip(1 - ratios, 0, _LARGEST_SHORTFALL)
+
+
 def find_factors(cohort: Cohort, max_factors: int) -> Factors:
     genes = standardise(cohort.by_gene, np.arange(len(cohort.y))).unit
     varying, samples = int(np.count_nonzero(genes.any(axis=1))), len(cohort.y)
@@ -82,4 +95,5 @@ def find_factors(cohort: Cohort, max_factors: int) -> Factors:
     rotation = _sparse_rotation(loadings / np.sqrt(unexplained / (samples - count)))
     rotation = rotation[:, np.argsort(-((loadings @ rotation) ** 2).sum(axis=0))]
     weights = loadings * _own_shares(kept, eigenvalues[count:], varying)
-    return Factors(genes, rotation.T @ components.T, weights @ rotation)
+    values = rotation.T @ components.T
+    return Factors(genes, values, weights @ rotation, _shortfall(genes, values))

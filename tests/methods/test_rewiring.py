@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.stats import norm, rankdata, zscore
+from sklearn.metrics import roc_auc_score
 
 import jdebench
 from jdebench.contracts.catalog import load_method
@@ -8,7 +9,7 @@ from jdebench.engine.resources import Resources
 from jdebench.kernels.cohort import Cohort
 from jdebench.methods.rewiring.factors import find_factors
 from tests.engine.helpers import scan_genes
-from tests.methods.gene_references import rewiring_score
+from tests.methods.gene_references import rewiring_score, rewiring_with_partners
 
 
 def with_factors(genes, count=3, seed=0):
@@ -19,13 +20,17 @@ def with_factors(genes, count=3, seed=0):
     return Cohort.of(X, rng.permutation(np.repeat([0, 1], [30, 40])))
 
 
-def scores(cohort):
-    return scan_genes(load_method("rewiring"), cohort, permutations=0).score
+def scores(cohort, **settings):
+    return scan_genes(load_method("rewiring", **settings), cohort, permutations=0).score
 
 
 @pytest.mark.parametrize("genes", [30, 120])
 def test_scores_match_plain_regressions(genes):
-    cohort = with_factors(genes)
+    X, y = with_factors(genes).X.copy(), with_factors(genes).y
+    # Links that change: one by itself, and one because a gene leaves the factors.
+    X[y == 1, 0], X[:, 3] = X[y == 1, 0] + 3 * X[y == 1, 1], X[:, 3] + 3 * X[:, 2]
+    X[y == 1, 3] = np.random.default_rng(1).standard_normal(40)
+    cohort = Cohort.of(X, y)
     normal = norm.ppf((rankdata(cohort.X, axis=0) - 0.5) / 70)
     for label in (0, 1):
         normal[cohort.y == label] = zscore(normal[cohort.y == label], ddof=1)
@@ -35,7 +40,30 @@ def test_scores_match_plain_regressions(genes):
         rewiring_score(x, factors.values.T, own, cohort.y)
         for x, own in zip(normal.T / np.linalg.norm(normal, axis=0)[:, None], factors.weights, strict=True)
     ]
+    np.testing.assert_allclose(scores(cohort, partners=0), expected, rtol=1e-7)
+    expected = rewiring_with_partners(normal, factors.values.T, expected, cohort.y)
     np.testing.assert_allclose(scores(cohort), expected, rtol=1e-7)
+
+
+def test_a_module_in_one_class_leaves_the_other_genes_at_the_nominal_rate():
+    y, rates = np.repeat([0, 1], [40, 22]), []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        X = rng.standard_normal((62, 2000))
+        X[40:, :300] += rng.standard_normal((22, 1))
+        method = load_method("rewiring", pfer=8, partners=0)
+        found = scan_genes(
+            method, Cohort.of(X, y), permutations=249, seed=seed, resources=Resources(threads=1)
+        )
+        rates.append(found.selected[300:].mean())
+    # Nominal is 0.004, and the standard error 0.0005.
+    assert np.mean(rates) < 0.005
+
+
+def test_rewired_edges_are_found_through_partners():
+    data = jdebench.simulate("network", seed=0)
+    cohort, truth = Cohort.of(data.X, data.y), np.isin(np.arange(1000), data.true_genes)
+    assert roc_auc_score(truth, scores(cohort)) > 0.85 > roc_auc_score(truth, scores(cohort, partners=0))
 
 
 def test_the_factors_do_not_see_the_labels():
