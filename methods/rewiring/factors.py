@@ -22,7 +22,7 @@ class Factors(NamedTuple):
     values: np.ndarray
     #: Genes x factors: how much of each gene to take out of each factor, to undo its pull on it.
     weights: np.ndarray
-    #: Genes x factors: by what share a permuted t-ratio's variance falls short of normal theory's; at least 0.
+    #: Genes x factors: by what share a permuted t-ratio's variance falls short of normal theory's.
     shortfall: np.ndarray
 
 

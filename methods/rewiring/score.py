@@ -21,8 +21,8 @@ t rests on the residuals instead, and where these happen to be small in the samp
 (`shortfall`), its null would be too narrow.
 
 Each link to a partner (partners.py) has a weight w and Fisher's z for its change. What the partner's own F
-explains is taken off z^2. The score is sqrt(2 log m), with m the mean of exp(F^2 / 2), at weight 1, and of each
-exp(z^2 / 2), at weight w.
+explains is taken off z^2. The score is sqrt(2 log m), with m the mean of exp(F^2 / 2), at weight 1,
+and of each exp(z^2 / 2), at weight w.
 
 s_c lets a module that exists in one class stand out. Conditioning on stronger factors keeps a shared
 background from hiding the module, and keeps the partners of a changed gene from being called.

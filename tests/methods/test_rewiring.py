@@ -46,11 +46,11 @@ def test_scores_match_plain_regressions(genes):
 
 
 def test_a_module_in_one_class_leaves_the_other_genes_at_the_nominal_rate():
-    y, rates = np.repeat([0, 1], [40, 22]), []
+    y, rates = np.repeat([0, 1], 80), []
     for seed in range(12):
         rng = np.random.default_rng(seed)
-        X = rng.standard_normal((62, 2000))
-        X[40:, :300] += rng.standard_normal((22, 1))
+        X = rng.standard_normal((160, 2000))
+        X[80:, :300] += rng.standard_normal((80, 1))
         method = load_method("rewiring", pfer=8, partners=0)
         found = scan_genes(
             method, Cohort.of(X, y), permutations=249, seed=seed, resources=Resources(threads=1)
