@@ -57,7 +57,7 @@ STUDIES: dict[str, tuple[dict[str, dict], dict[str, dict]]] = {
 
 
 def outcome(method: Any, seed: int, without_true_genes: bool = False, **scenario: Any) -> dict[str, float]:
-    data = jdebench.simulate(seed=seed, **scenario)
+    data = jdebench.simulate(scenario.pop("simulator"), seed=seed, **scenario)
     X, truth = data.X, np.isin(np.arange(data.X.shape[1]), data.true_genes)
     if without_true_genes:
         X, truth = X[:, ~truth], truth[~truth]
