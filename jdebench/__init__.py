@@ -18,16 +18,17 @@ _HOMES = {
     "Tolerance": "contracts.pair",
     "Transform": "preprocess",
     "Unsuitable": "core.errors",
-    "assert_baseline": "checks.baseline",
-    "assert_sound": "checks.suite",
+    "assert_baseline": "checks.baseline.check",
+    "assert_sound": "checks.soundness.suite",
     "block_score": "contracts.pair",
-    "check": "checks.suite",
-    "check_baseline": "checks.baseline",
+    "check": "checks.soundness.suite",
+    "check_baseline": "checks.baseline.check",
     "check_size": "contracts.simulator",
     "correlation_score": "contracts.correlation",
     "gene_score": "contracts.gene",
     "load_expression": "preprocess.load",
     "matrix_score": "contracts.matrix",
+    "method_tests": "checks.method_tests",
     "metric": "contracts.metric",
     "pair_pattern": "contracts.pair_pattern",
     "pair_score": "contracts.pair",
@@ -57,10 +58,11 @@ if TYPE_CHECKING:
     from .api.plots import plot_roc as plot_roc
     from .api.scan import scan as scan
     from .api.study import run_study as run_study
-    from .checks.baseline import assert_baseline as assert_baseline
-    from .checks.baseline import check_baseline as check_baseline
-    from .checks.suite import assert_sound as assert_sound
-    from .checks.suite import check as check
+    from .checks.baseline.check import assert_baseline as assert_baseline
+    from .checks.baseline.check import check_baseline as check_baseline
+    from .checks.method_tests import method_tests as method_tests
+    from .checks.soundness.suite import assert_sound as assert_sound
+    from .checks.soundness.suite import check as check
     from .contracts.correlation import correlation_score as correlation_score
     from .contracts.gene import GeneScores as GeneScores
     from .contracts.gene import gene_score as gene_score

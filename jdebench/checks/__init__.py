@@ -1,6 +1,5 @@
-"""`jdebench check`: is a method sound, and does it still do what it did?
+"""`jdebench check`: is a method sound (`soundness/`), and does it still do what it did (`baseline/`)?
 
-A check is a small named function of a `Subject`. It returns a line that says what held, or raises `Failed`
-with the case that shows the fault. `suite.py` chooses checks by the traits that the method declares.
-All data is seeded, so a verdict can be repeated.
+Both see the method as a `Subject`, and run it in a worker process that `supervisor.py` can stop. All data is
+seeded and no amount of work depends on the clock, so a verdict can be repeated.
 """

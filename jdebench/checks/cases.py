@@ -31,6 +31,7 @@ class Case:
     y: np.ndarray
     #: Names that stay with the samples when their order changes.
     sample_names: np.ndarray | None = None
+    strata: np.ndarray | None = None
 
     def __str__(self) -> str:
         return f"{self.name} ({self.X.shape[0]} samples x {self.X.shape[1]} genes)"
@@ -38,9 +39,15 @@ class Case:
     def changed(self, how: str, **fields: np.ndarray) -> Self:
         return replace(self, name=f"{self.name}-{how}", **fields)
 
+    def reordered(self, order: np.ndarray) -> Self:
+        """The same samples in another order."""
+        strata = {} if self.strata is None else {"strata": self.strata[order]}
+        return self.changed("samples-moved", X=self.X[order], y=self.y[order], sample_names=order, **strata)
+
     def cohort(self) -> Cohort:
         """A cohort of its own each time, so that no method can spoil the case."""
-        return Cohort.of(self.X.copy(), Design.of(self.y.copy(), sample_names=self.sample_names))
+        design = Design.of(self.y.copy(), sample_names=self.sample_names, strata=self.strata)
+        return Cohort.of(self.X.copy(), design)
 
     def save(self, folder: Path) -> Path:
         """Write a CSV file with a row for each sample: its class, then its genes, to the last digit."""

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from jdebench.contracts.method import Method
-from jdebench.contracts.pair import PairMethod
 from jdebench.simulation.simulate import Scenario, resolve_scenario
 
-from .cases import SMALL_CLASS, CaseSpec
+from .cases import CaseSpec
 
 Recipe = dict[str, Any]
 
@@ -21,21 +19,9 @@ _STRONG: list[Recipe] = [
     {"simulator": "hub_loss", "genes": 48, "changed": 8},
 ]
 
-# Effects leave most methods' power well inside 0 to 1, where a change can show.
-_FOR_PAIRS: list[Recipe] = [
-    {"simulator": "gap", "effect": 0.2, "planted": 60},
-    {"simulator": "onoff", "effect": 0.3, "planted": 60},
-    {"simulator": "circular", "effect": 0.5, "planted": 60},
-]
-_FOR_SEARCHES: list[Recipe] = [
-    {"simulator": "xor", "effect": 0.8, "mode": "all", "planted": 8, "genes": 60},
-    {"simulator": "linear", "effect": 0.4, "mode": "all", "planted": 8, "genes": 60},
-]
-_FOR_GENES: list[Recipe] = [
-    {"simulator": "gap", "effect": 0.3, "planted": 25},
-    {"simulator": "simu1", "effect": 0.2, "genes": 140, "changed": 40},
-    {"simulator": "hub_loss", "effect": 0.3, "genes": 140, "changed": 20},
-]
+
+def as_list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
 
 
 def scenario_of(recipe: Recipe) -> Scenario:
@@ -46,11 +32,3 @@ def scenario_of(recipe: Recipe) -> Scenario:
 def strong_scenarios(spec: CaseSpec) -> list[Scenario]:
     """One of each kind of signal, strong enough for any method that is meant for it."""
     return [scenario_of(recipe | {"n0": max(40, spec.n0), "n1": max(40, spec.n1)}) for recipe in _STRONG]
-
-
-def baseline_recipes(method: Method, spec: CaseSpec) -> list[Recipe]:
-    recipes = _FOR_GENES
-    if isinstance(method, PairMethod):
-        recipes = _FOR_SEARCHES if method.search else _FOR_PAIRS
-    sizes = {"n0": spec.n0, "n1": spec.n1} if spec.n0 > SMALL_CLASS else {}
-    return [recipe | sizes for recipe in recipes]

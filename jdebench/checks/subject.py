@@ -1,11 +1,12 @@
 """The method under test, seen the same way whether it scores pairs or genes."""
 
-import time
+import os
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -18,13 +19,15 @@ from jdebench.simulation.simulate import Scenario
 
 from . import cases
 from .cases import Case, CaseSpec
-from .time_limit import TimeLimitExceeded, time_limit
+from .differences import ROUNDING
 
 T = TypeVar("T")
 
 #: The least CPU time that one case may take before it counts as a hang. It leaves room for compilation.
 TIME_LIMIT_SECONDS = 15.0
 _FIRST_CALL_SECONDS = 120.0
+#: A case with more values than the ordinary one gets more time, up to this factor.
+_MOST_EXTRA_TIME = 8
 
 
 class Failed(Exception):
@@ -39,12 +42,22 @@ class Declined(Failed):
     """The method raised Unsuitable."""
 
 
-class Hung(Failed):
-    """The method did not return."""
+class Stopped(Failed):
+    """The method hung, or crashed its process."""
 
 
 class NotApplicable(Exception):
     """The method has nothing for this check to test."""
+
+
+class Running(NamedTuple):
+    case: Case
+    #: The CPU time after which it counts as a hang.
+    seconds: float
+
+
+#: Is told when the method starts on a case, and None when it has finished.
+Announce = Callable[[Running | None], None]
 
 
 class Scores(NamedTuple):
@@ -60,15 +73,29 @@ def candidate_name(candidate: np.ndarray) -> str:
     return f"gene {candidate[0]}" if len(candidate) == 1 else f"pair ({candidate[0]}, {candidate[1]})"
 
 
+def _cpu_seconds() -> float:
+    return sum(os.times()[:4])
+
+
 class Subject:
-    def __init__(self, method: Method, scenarios: Sequence[Scenario] = (), seed: int = 0) -> None:
-        self.method, self._seed = method, seed
+    def __init__(
+        self, method: Method, announce: Announce, scenarios: Sequence[Scenario] = (), seed: int = 0
+    ) -> None:
+        self.method, self._announce, self._seed = method, announce, seed
+        #: The share of its size by which a score may differ from itself.
+        self.tolerance = max(ROUNDING, 2 * method.tolerance)
         #: Where its author expects it to find something.
         self.scenarios = scenarios
         self.scores_pairs = method.level == "pair"
         self.is_search = isinstance(method, PairMethod) and method.search
-        self._time_limit = _FIRST_CALL_SECONDS
+        self._time_limit, self._ordinary_values = _FIRST_CALL_SECONDS, np.inf
         self._kept: dict[Any, Any] = {}
+
+    def configured(self, **settings: Any) -> Self:
+        """The same subject with other parameter values, on cases of the same size."""
+        twin = copy(self)
+        twin.method, twin._kept = self.method.configure(**settings), {}
+        return twin
 
     def once(self, key: Any, compute: Callable[[], T]) -> T:
         """Share a result between checks."""
@@ -87,9 +114,10 @@ class Subject:
             return self._first_run_at(CaseSpec(3 * small.n0, 3 * small.n1, 5 * small.genes, self._seed))
 
     def _first_run_at(self, spec: CaseSpec) -> tuple[CaseSpec, Case, Scores]:
-        case, start = cases.ordinary(spec), time.perf_counter()
+        case, start = cases.ordinary(spec), _cpu_seconds()
         scores = self.scores(case)
-        self._time_limit = max(TIME_LIMIT_SECONDS, 20 * (time.perf_counter() - start))
+        self._time_limit = max(TIME_LIMIT_SECONDS, 20 * (_cpu_seconds() - start))
+        self._ordinary_values = case.X.size
         return spec, case, scores
 
     @property
@@ -106,26 +134,21 @@ class Subject:
         return self._first_run[2]
 
     @contextmanager
-    def running(self, case: Case, *, limited: bool = True) -> Iterator[None]:
+    def running(self, case: Case) -> Iterator[None]:
         """Turn whatever goes wrong in the method into a finding on `case`."""
+        extra_time = min(max(case.X.size / self._ordinary_values, 1), _MOST_EXTRA_TIME)
+        self._announce(Running(case, self._time_limit * extra_time))
         try:
-            with (
-                time_limit(self._time_limit if limited else np.inf),
-                warnings.catch_warnings(action="ignore"),
-            ):
+            with warnings.catch_warnings(action="ignore"):
                 yield
-        except TimeLimitExceeded as error:
-            places = describe_failure(error).partition("\n")[2]
-            message = (
-                f"It had not returned after {self._time_limit:.0f} s. Give every loop a limit.\n{places}"
-            )
-            raise Hung(message.strip(), case) from None
         except Failed:
             raise
         except Unsuitable as error:
             raise Declined(f"It declines the data: {error}", case) from error
         except (Exception, SystemExit) as error:
             raise Failed(describe_failure(error), case) from error
+        finally:
+            self._announce(None)
 
     def run(
         self, cohort: Cohort, seed: int = 0, listed: np.ndarray | None = None, threads: int = 1

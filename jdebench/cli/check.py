@@ -3,7 +3,7 @@
 import argparse
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from jdebench.contracts.catalog import load_method
 
@@ -11,7 +11,6 @@ from .parameters import parse_parameters
 
 if TYPE_CHECKING:
     from jdebench.checks.outcomes import CheckReport
-    from jdebench.contracts.method import Method
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
@@ -35,6 +34,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     add("--baseline", type=Path, metavar="FILE", help="compare scores and power with this file instead")
     add("--update", action="store_true", help="record the baseline")
     add("--power-only", action="store_true", help="let scores drift, as long as power does not fall")
+    add("--in-process", action="store_true", help="run it here, for a debugger; a hang is not stopped")
     arguments = parser.parse_args(argv)
     if not arguments.baseline and (arguments.update or arguments.power_only):
         parser.error("--update and --power-only need --baseline FILE")
@@ -56,14 +56,14 @@ def _save_cases(report: "CheckReport", folder: Path) -> None:
         print(f"Saved {case.save(folder)}")
 
 
-def _soundness(method: "Method", arguments: argparse.Namespace) -> "CheckReport":
-    from jdebench.checks.suite import report_of, run_checks
+def _soundness(arguments: argparse.Namespace, settings: dict[str, Any]) -> "CheckReport":
+    from jdebench.checks.soundness.suite import report_of, run_checks
 
-    outcomes = []
-    for outcome in run_checks(method, arguments.only, arguments.simulator, arguments.seed):
+    outcomes, chosen = [], (arguments.only, arguments.simulator, arguments.seed)
+    for outcome in run_checks(arguments.method, settings, *chosen, in_process=arguments.in_process):
         print(outcome, flush=True)
         outcomes.append(outcome)
-    report = report_of(method, outcomes)
+    report = report_of(load_method(arguments.method), outcomes)
     print(f"\n{report.verdict}")
     if report.failures and arguments.out:
         _save_cases(report, arguments.out)
@@ -74,15 +74,17 @@ def _soundness(method: "Method", arguments: argparse.Namespace) -> "CheckReport"
     return report
 
 
-def _baseline(method: "Method", arguments: argparse.Namespace) -> "CheckReport":
-    from jdebench.checks.baseline import check_baseline
+def _baseline(arguments: argparse.Namespace, settings: dict[str, Any]) -> "CheckReport":
+    from jdebench.checks.baseline.check import compare_or_record
 
-    report = check_baseline(
-        method,
+    report = compare_or_record(
+        arguments.method,
+        settings,
         arguments.baseline,
         update=arguments.update,
         power_only=arguments.power_only,
-        simulator=arguments.simulator,
+        simulators=arguments.simulator,
+        in_process=arguments.in_process,
     )
     print(report)
     if not report:
@@ -93,5 +95,5 @@ def _baseline(method: "Method", arguments: argparse.Namespace) -> "CheckReport":
 
 def main(argv: list[str]) -> int:
     arguments = _parse(argv)
-    method = load_method(arguments.method, **parse_parameters(arguments.param))
-    return 0 if (_baseline if arguments.baseline else _soundness)(method, arguments) else 1
+    run = _baseline if arguments.baseline else _soundness
+    return 0 if run(arguments, parse_parameters(arguments.param)) else 1

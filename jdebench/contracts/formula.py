@@ -27,7 +27,7 @@ MOMENTS = {
 }
 GENES = frozenset({"gene_a", "gene_b"})
 #: From this many genes on, compiling the formula soon pays.
-_FUSED_GENES = 400
+FUSED_GENES = 400
 #: With more than this share of a float32 tile undecided, a float64 tile beats listing those pairs.
 _MANY_UNDECIDED = 0.05
 _ELEMENTWISE = (
@@ -122,7 +122,7 @@ class Formula:
 
     def _fused(self, steep_near_one: bool) -> FusedFormula | None:
         needs_float64 = any(map(self.method.asks_for, MOMENTS))
-        if self.cohort.n_genes < _FUSED_GENES or needs_float64 or not self.wanted or numba.config.DISABLE_JIT:
+        if self.cohort.n_genes < FUSED_GENES or needs_float64 or not self.wanted or numba.config.DISABLE_JIT:
             return None
         trace = Trace()
         limit = _limit(np.float32, steep_near_one)

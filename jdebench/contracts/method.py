@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
+
+from pydantic import Field
 
 from jdebench.core.errors import Unsuitable, unknown_name
 from jdebench.kernels.cohort import Cohort, MaxTied
@@ -28,6 +30,8 @@ class Method(Component):
     invariances: Collection[str] = ()
     #: Whether its own p-values allow for `cohort.strata`. If not, a stratified run withholds them.
     stratified: bool = False
+    #: For an iterative solver: the share of its size by which a score may miss. The checks allow it.
+    tolerance: float = 0.0
     #: Checks that do not apply, each with its reason.
     exempt: Mapping[str, str] = field(default_factory=dict)
 
@@ -39,6 +43,8 @@ class Method(Component):
         if isinstance(self.invariances, str):
             object.__setattr__(self, "invariances", (self.invariances,))
         checked(f"{self.name}: exempt (each check with its reason)", self.exempt, dict[str, str])
+        share = checked(f"{self.name}: tolerance", self.tolerance, Annotated[float, Field(ge=0, le=0.1)])
+        object.__setattr__(self, "tolerance", share)
         for invariance in self.invariances:
             if invariance not in INVARIANCES:
                 raise unknown_name("invariance", invariance, INVARIANCES)

@@ -33,7 +33,9 @@ def unknown_name(kind: str, name: object, choices: Iterable[str], hint: str = ""
     return JdebenchError(f"Unknown {kind} {name!r}.{guess} {listing} {hint}".rstrip())
 
 
-def user_frames(error: BaseException, own_file: str | None = None) -> list[traceback.FrameSummary]:
+def users_own(
+    frames: Iterable[traceback.FrameSummary], own_file: str | None = None
+) -> list[traceback.FrameSummary]:
     """The frames that belong neither to jdebench nor to a library. `own_file` counts even if installed."""
     libraries = [sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib", "scripts")]
     for package in ("jdebench", "jdebench.methods", "jdebench.simulators"):
@@ -41,10 +43,18 @@ def user_frames(error: BaseException, own_file: str | None = None) -> list[trace
         libraries += spec.submodule_search_locations or [] if spec else []
     return [
         frame
-        for frame in traceback.extract_tb(error.__traceback__)
+        for frame in frames
         if frame.filename.endswith(".py") or frame.filename.startswith(("<ipython", "<stdin", "<string"))
         if frame.filename == own_file or not any(map(Path(frame.filename).is_relative_to, libraries))
     ]
+
+
+def user_frames(error: BaseException, own_file: str | None = None) -> list[traceback.FrameSummary]:
+    return users_own(traceback.extract_tb(error.__traceback__), own_file)
+
+
+def describe_frames(frames: list[traceback.FrameSummary]) -> list[str]:
+    return [f"  {f.filename}, line {f.lineno}, in {f.name}\n    {f.line}" for f in frames[-3:]]
 
 
 def describe_failure(error: BaseException, own_file: str | None = None) -> str:
@@ -52,6 +62,4 @@ def describe_failure(error: BaseException, own_file: str | None = None) -> str:
     if isinstance(error, JdebenchError):
         return str(error)
     cause = "".join(traceback.format_exception_only(error)).strip()
-    frames = user_frames(error, own_file)[-3:]
-    places = [f"  {f.filename}, line {f.lineno}, in {f.name}\n    {f.line}" for f in frames]
-    return "\n".join([cause, *places])
+    return "\n".join([cause, *describe_frames(user_frames(error, own_file))])

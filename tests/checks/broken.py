@@ -102,6 +102,23 @@ def too_steep_for_float32(r, r0, r1):
     return abs(r0 - r1) / (abs(r) + 1e-6)
 
 
+@jdebench.correlation_score
+def wrong_when_compiled(r0, r1):
+    """From 400 genes on, a formula is traced with symbols, which are no arrays."""
+    return abs(r0 - r1) if isinstance(r0, np.ndarray) else r0 - r1
+
+
+@jdebench.matrix_score
+def scaled_by_row_number(X, y):
+    return change(X, y) * np.add.outer(*2 * [np.linspace(1, 1.1, X.shape[1])])
+
+
+@jdebench.gene_score
+def refuses_far_values(X, y):
+    assert (np.abs(X - X.mean(axis=0)) <= 6 * X.std(axis=0)).all()
+    return z_scores(X, y)
+
+
 @jdebench.block_score
 def favours_neighbours(X, y):
     scores = change(X, y)
@@ -155,13 +172,6 @@ def inverts_the_covariance(a, b, y):
 def log_odds_of_the_sign(X, y):
     agreement = ((X > 0) == y[:, None]).mean(axis=0)
     return np.abs(np.log(agreement / (1 - agreement)))
-
-
-@jdebench.gene_score
-def loops_until_the_classes_overlap(X, y):
-    while (X[y == 0].max(0) < X[y == 1].min(0)).any():
-        pass
-    return z_scores(X, y)
 
 
 @jdebench.gene_score
@@ -228,8 +238,8 @@ CAUGHT_BY = {
     "repeatable": [unseeded, counts_its_calls, caches_by_shape, depends_on_threads],
     "relabelling": [shares_labelled_work],
     "subsets": [scaled_by_its_batch, forgets_unlisted_genes],
-    "tiles": [coarse_tiles, too_steep_for_float32],
-    "gene_order": [favours_neighbours, smooths_along_columns],
+    "tiles": [coarse_tiles, too_steep_for_float32, wrong_when_compiled],
+    "gene_order": [favours_neighbours, smooths_along_columns, scaled_by_row_number],
     "symmetric": [first_gene_counts_more],
     "sample_order": [drops_the_last_sample, random_and_positional],
     **{
@@ -243,4 +253,5 @@ CAUGHT_BY = {
     "null_chance": [rewards_sorted_labels, favours_the_first_columns],
     "calibration": [one_sided_p_value, bonferroni_p_value, pooled_standard_error],
     "signal": [constant, backwards, blind_to_labels, guesses],
+    "outlier": [refuses_far_values],
 }

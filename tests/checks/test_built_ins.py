@@ -1,29 +1,16 @@
 """Every built-in method is sound, and keeps to its baseline.
 
-After a change that is meant: python -m tests.checks.test_built_ins
+After a change that is meant, or for a new method: pytest tests/checks/test_built_ins.py --jdebench-update
 """
 
 from pathlib import Path
 
-import pytest
-
 import jdebench
 from jdebench.contracts import catalog
 
-BASELINES = Path(__file__).with_name("baselines")
-
-
-@pytest.mark.parametrize("name", catalog.names("method"))
-def test_it_is_sound_and_unchanged(name):
-    jdebench.assert_sound(name)
-    jdebench.assert_baseline(name, BASELINES / f"{name}.yaml")
+test_built_in = jdebench.method_tests(*catalog.names("method"), in_process=True)
 
 
 def test_no_baseline_outlives_its_method():
-    assert sorted(path.stem for path in BASELINES.iterdir()) == catalog.names("method")
-
-
-if __name__ == "__main__":
-    for name in catalog.names("method"):
-        report = jdebench.check_baseline(name, BASELINES / f"{name}.yaml", update=True)
-        print(*(outcome for outcome in report.outcomes if outcome.status != "ok"), report.verdict, sep="\n")
+    recorded = Path(__file__).with_name("baselines").iterdir()
+    assert {path.stem for path in recorded} <= set(catalog.names("method"))

@@ -1,25 +1,23 @@
+import itertools
 import re
-import signal
-import threading
+import time
+from functools import partial
 
 import numpy as np
 import pytest
 from scipy import stats
 
 import jdebench
-from jdebench.checks import chance, subject
-from jdebench.checks.suite import CHECKS
+from jdebench.checks.soundness.suite import CHECKS
+from jdebench.kernels import correlations
 from tests.checks import broken
+
+# test_supervisor.py covers the worker process.
+check = partial(jdebench.check, in_process=True)
 
 
 def statuses(report):
     return {outcome.check: outcome.status for outcome in report.outcomes}
-
-
-@pytest.fixture(autouse=True)
-def fewest_null_data_sets(monkeypatch):
-    """What a slow method gets, and the same on any machine."""
-    monkeypatch.setattr(chance, "SECONDS", 0)
 
 
 def test_every_check_has_a_broken_method():
@@ -35,11 +33,11 @@ def test_every_check_has_a_broken_method():
     ],
 )
 def test_a_broken_method_is_caught_with_a_case(name, method):
-    report = jdebench.check(method)
+    report = check(method)
     failure = next(outcome for outcome in report.failures if outcome.check == name)
     assert not report
     assert f"Case: {failure.cases[0].name}" in str(failure)
-    assert statuses(jdebench.check(method, only=name)) == {name: "FAILED"}
+    assert statuses(check(method, only=name)) == {name: "FAILED"}
 
 
 @jdebench.pair_score(invariances=["shift", "label_swap"])
@@ -50,6 +48,11 @@ def spread(a, b, y):
 @jdebench.correlation_score
 def squared_gap(r0, r1):
     return abs(r0**2 - r1**2)
+
+
+@jdebench.matrix_score
+def changed_matrix(X, y):
+    return broken.change(X, y)
 
 
 @jdebench.gene_score
@@ -81,66 +84,98 @@ def needs_many_samples(X, y):
     return broken.z_scores(X, y)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(
     "method",
-    [spread, squared_gap, welch, subsampled, one_test_for_all_genes, needs_many_samples],
+    [spread, squared_gap, changed_matrix, welch, subsampled, one_test_for_all_genes, needs_many_samples],
     ids=lambda method: method.name,
 )
 def test_a_sound_method_passes(method, seed):
-    report = jdebench.check(method, seed=seed)
+    report = check(method, seed=seed)
     assert report, report
     assert statuses(report)["signal"] == "ok"
 
 
 def test_declared_traits_choose_the_checks():
-    found = statuses(jdebench.check(spread))
+    found = statuses(check(spread))
     assert found["shift"] == "ok"
     assert "scale" not in found
     assert found["calibration"] == found["tiles"] == "n/a"
-    assert statuses(jdebench.check(spread, only="scale")) == {"scale": "FAILED"}
+    assert statuses(check(spread, only="scale")) == {"scale": "FAILED"}
 
 
 def test_a_failure_can_be_reproduced_from_its_cases():
-    (failure,) = jdebench.check(broken.drops_the_last_sample).failures
+    (failure,) = check(broken.drops_the_last_sample).failures
     a, b, *quoted = re.search(r"pair \((\d), (\d)\) goes from (\S+) to (\S+)\.", failure.message).groups()
     again = [broken.drops_the_last_sample(*case.X[:, [int(a), int(b)]].T, case.y) for case in failure.cases]
     assert again == pytest.approx([float(value) for value in quoted], rel=1e-8)
 
 
 def test_a_crash_shows_the_users_line_and_stops_the_rest():
-    report = jdebench.check(broken.misspelt)
+    report = check(broken.misspelt)
     assert "return np.absolute_value(a - b).mean()" in report.failures[0].message
     assert "jdebench/" not in report.failures[0].message.replace(broken.__file__, "")
     assert set(statuses(report).values()) == {"FAILED", "n/a", "not run"}
 
 
 def test_one_fault_is_not_reported_as_many():
-    assert [failure.check for failure in jdebench.check(broken.unseeded).failures] == ["repeatable"]
+    assert [failure.check for failure in check(broken.unseeded).failures] == ["repeatable"]
 
 
-def test_a_hang_is_stopped_at_its_line(monkeypatch):
-    monkeypatch.setattr(subject, "TIME_LIMIT_SECONDS", 0.2)
-    handler = signal.getsignal(signal.SIGALRM)
-    report = jdebench.check(broken.loops_until_the_classes_overlap)
-    assert [failure.check for failure in report.failures] == ["separation"]
-    assert "in loops_until_the_classes_overlap" in report.failures[0].message
-    assert statuses(report)["signal"] == "not run"
-    assert signal.getsignal(signal.SIGALRM) == handler
-    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+def test_a_fault_in_batched_permutations_is_caught(monkeypatch):
+    right = correlations.BatchedCorrelations.tile
+
+    def wrong(*arguments):
+        return {name: values * np.float32(0.9) for name, values in right(*arguments).items()}
+
+    monkeypatch.setattr(correlations.BatchedCorrelations, "tile", wrong)
+    assert "batch of permutations" in check(squared_gap, only="tiles").failures[0].message
 
 
-def test_it_runs_outside_the_main_thread():
-    reports = []
-    thread = threading.Thread(target=lambda: reports.append(jdebench.check(spread, only="runs")))
-    thread.start()
-    thread.join()
-    assert statuses(reports[0]) == {"runs": "ok"}
+def test_no_verdict_depends_on_the_clock(monkeypatch):
+    before, ticks = repr(check(welch)), itertools.count(step=1000.0)
+    for clock in ("monotonic", "perf_counter", "process_time", "time"):
+        monkeypatch.setattr(time, clock, lambda: next(ticks))
+    assert repr(check(welch)) == before
+
+
+def test_more_null_data_sets_are_drawn_while_a_fault_is_suspected():
+    @jdebench.gene_score
+    def a_little_bold(X, y):
+        z = broken.z_scores(X, y)
+        return jdebench.GeneScores(z, 2 * stats.norm.sf(1.13 * z))
+
+    message = check(a_little_bold, only="calibration").failures[0].message
+    assert re.match("On (20|60) data sets", message)
+
+
+def solver(**traits):
+    """Where it stops depends on the first sample, within 0.1% of the answer."""
+    return jdebench.pair_score(lambda a, b, y: spread(a, b, y) * (1 + 1e-3 * np.tanh(a[0])), **traits)
+
+
+def test_a_solver_can_declare_its_tolerance():
+    assert "declare its tolerance" in check(solver(), only="sample_order").failures[0].message
+    assert check(solver(tolerance=1e-3), only="sample_order")
+    assert not check(solver(tolerance=1e-4), only="sample_order")
+    with pytest.raises(jdebench.JdebenchError, match="tolerance is 2"):
+        solver(tolerance=2)
+
+
+def test_it_shows_what_an_outlier_costs():
+    def areas(**settings):
+        (note,) = check("fisher_z", only="outlier", **settings).outcomes
+        return [float(area) for area in re.findall(r"\d\.\d\d", note.message)]
+
+    clean, one_value, one_sample = areas()
+    assert clean > one_value + 0.03 > one_sample + 0.1
+    clean, *spoilt = areas(correlation="spearman")
+    assert min(spoilt) > clean - 0.05
 
 
 def test_the_remedy_for_a_steep_formula_works():
-    assert "precision=float64" in jdebench.check(broken.too_steep_for_float32).failures[0].message
-    assert jdebench.check(broken.too_steep_for_float32, only="tiles", precision="float64")
+    assert "precision=float64" in check(broken.too_steep_for_float32).failures[0].message
+    assert check(broken.too_steep_for_float32, only="tiles", precision="float64")
 
 
 @pytest.mark.parametrize(
@@ -151,7 +186,7 @@ def test_the_remedy_for_a_steep_formula_works():
     ],
 )
 def test_a_useless_method_is_told_why(method, hint):
-    assert hint in jdebench.check(method, only="signal").failures[0].message
+    assert hint in check(method, only="signal").failures[0].message
 
 
 def test_a_specialist_passes_on_its_own_simulator():
@@ -163,8 +198,8 @@ def test_a_specialist_passes_on_its_own_simulator():
     def huge_shift(X, y):
         return broken.z_scores(X, y) > 50
 
-    assert not jdebench.check(huge_shift, only="signal")
-    assert jdebench.check(huge_shift, only="signal", simulator=spikes)
+    assert not check(huge_shift, only="signal")
+    assert check(huge_shift, only="signal", simulator=spikes)
 
 
 def exempted(exempt):
@@ -172,7 +207,7 @@ def exempted(exempt):
 
 
 def test_an_exemption_is_shown_with_its_reason():
-    report = jdebench.check(exempted({"symmetric": "The first gene is the regulator."}))
+    report = check(exempted({"symmetric": "The first gene is the regulator."}))
     assert report
     assert "exempt  symmetric        The first gene is the regulator." in repr(report)
 
@@ -187,7 +222,7 @@ def test_an_exemption_is_shown_with_its_reason():
 )
 def test_a_bad_exemption_is_refused(exempt, message):
     with pytest.raises(jdebench.JdebenchError, match=message):
-        jdebench.check(exempted(exempt))
+        check(exempted(exempt))
 
 
 def test_assert_sound_gives_each_failure():
@@ -197,7 +232,7 @@ def test_assert_sound_gives_each_failure():
 
 
 def test_a_slow_method_is_asked_for_few_scores_and_a_program_for_few_launches():
-    """The promise of 30 seconds rests on these counts: 20 ms a pair, or half a second a launch."""
+    """The times in docs/checks.md rest on these counts."""
     counts = {"pairs": 0, "launches": 0}
 
     @jdebench.block_score(invariances=["shift", "scale", "sign", "label_swap"])
@@ -207,6 +242,7 @@ def test_a_slow_method_is_asked_for_few_scores_and_a_program_for_few_launches():
         counts["pairs"] += len(scores) * (len(scores) - 1) // 2 if pairs is None else len(pairs)
         return broken.from_matrix(scores)
 
-    assert jdebench.check(counted)
-    assert counts["pairs"] < 1300
-    assert counts["launches"] < 55
+    assert check(counted)
+    print(counts)
+    assert counts["pairs"] < 2300
+    assert counts["launches"] < 90

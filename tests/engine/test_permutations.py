@@ -34,7 +34,7 @@ METHODS += [("fisher_z", {}), (untraceable, {}), (with_moments, {})]
 @pytest.mark.parametrize(("method", "settings"), METHODS)
 def test_a_batch_counts_what_the_listed_scores_of_each_permutation_give(method, settings, kind, monkeypatch):
     monkeypatch.setattr(correlation, "_MANY_GENES", 0)
-    monkeypatch.setattr(formula, "_FUSED_GENES", 0)
+    monkeypatch.setattr(formula, "FUSED_GENES", 0)
     X, y = awkward(kind)
     run = scan_of(method, X, y if len(kind) % 2 else 1 - y, tile=40, threads=2, **settings)
     scores = [run.permuted(number).score(every_pair(90)) for number in (1, 2, 3)]

@@ -5,9 +5,7 @@ It runs the built-ins first and then at most one plugin, so that no plugin can r
 """
 
 import os
-import pickle
 import subprocess
-import sys
 import threading
 import time
 from collections import Counter, defaultdict, deque
@@ -15,11 +13,12 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 
 from jdebench.core.errors import JdebenchError
+from jdebench.core.messages import messages_from_child, send_to_child, worker_command
 from jdebench.core.processes import child_process, describe_exit, thread_limits, was_told_to_stop
 
 from .replicate import Cell, Task
 from .store import Outcome
-from .worker import FIRST_LINE, READY, WorkerSetup
+from .worker import READY, WorkerSetup
 
 Collect = Callable[[Cell, Outcome], None]
 
@@ -27,14 +26,13 @@ _TICK_SECONDS = 0.1
 _MOST_TASKS_AT_ONCE = 20
 #: A worker that is told to stop this often at one place is taken to stop itself.
 _MOST_STOPS = 3
-_START = "import sys; sys.path[:] = sys.argv[1:]; from jdebench.study.execution.worker import main; main()"
 
 
 class _Worker:
     def __init__(self, setup: WorkerSetup, news: threading.Event) -> None:
         """`news` is set whenever a message arrives."""
         self._running, (ours, theirs) = ExitStack(), os.pipe()
-        command = [sys.executable, "-u", "-c", _START, *setup.search_path]
+        command = worker_command(WorkerSetup.__module__, setup.search_path)
         limits = thread_limits(setup.threads)
         self.process = self._running.enter_context(
             child_process(command, environment=limits, cwd=setup.folder, stdin=subprocess.PIPE, stdout=theirs)
@@ -51,18 +49,12 @@ class _Worker:
         self.since, self.compiling_since = time.monotonic(), 0.0
 
     def _read(self, descriptor: int, news: threading.Event) -> None:
-        with os.fdopen(descriptor, "rb") as pipe, suppress(EOFError, pickle.UnpicklingError):
-            while (line := pipe.readline()) and not line.endswith(FIRST_LINE):
-                pass
-            while True:
-                self.messages.append(pickle.load(pipe))
-                news.set()
+        for message in messages_from_child(descriptor):
+            self.messages.append(message)
+            news.set()
 
     def send(self, message: object) -> None:
-        assert self.process.stdin
-        with suppress(OSError):  # Its exit status tells us that it died.
-            self.process.stdin.write(pickle.dumps(message))
-            self.process.stdin.flush()
+        send_to_child(self.process.stdin, message)
 
     def load(self, plugin: str) -> None:
         self.plugin, self.ready = plugin, False

@@ -6,22 +6,19 @@ Messages to the supervisor: READY after loading; IMPORTING, which restarts its c
 is drawn; an Outcome for each cell; True and False around compilation; or the JdebenchError of a failed load.
 """
 
-import os
 import pickle
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
-from typing import BinaryIO, NamedTuple
+from typing import IO, NamedTuple
 
 from jdebench.core.errors import JdebenchError, describe_failure
+from jdebench.core.messages import Send, answer_parent
 
 from .digests import file_digest
 
 READY, IMPORTING = "ready", "importing"
-#: Messages follow this line. What comes before it was printed while Python started.
-FIRST_LINE = b"jdebench worker\n"
 
 
 class WorkerSetup(NamedTuple):
@@ -55,7 +52,7 @@ def _loading(setup: WorkerSetup) -> Iterator[None]:
             raise JdebenchError(f"{file} was edited meanwhile. Repeat the command in a new Python process.")
 
 
-def _serve(incoming: BinaryIO, send: Callable[[object], None]) -> None:
+def _serve(incoming: IO[bytes], send: Send) -> None:
     from jdebench.evaluation.stopwatch import compilation
 
     from .replicate import Replicator
@@ -80,20 +77,12 @@ def _serve(incoming: BinaryIO, send: Callable[[object], None]) -> None:
                 send(step)
 
 
+def _serve_or_refuse(incoming: IO[bytes], send: Send) -> None:
+    try:
+        _serve(incoming, send)
+    except JdebenchError as error:
+        send(JdebenchError(str(error)))
+
+
 def main() -> None:
-    # Standard input and output carry the messages, so a method reads nothing and prints to standard error.
-    incoming, outgoing, lock = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"), threading.RLock()
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-
-    def send(message: object) -> None:
-        with lock:
-            outgoing.write(pickle.dumps(message))
-            outgoing.flush()
-
-    outgoing.write(FIRST_LINE)
-    with suppress(EOFError, ConnectionError):
-        try:
-            _serve(incoming, send)
-        except JdebenchError as error:
-            send(JdebenchError(str(error)))
+    answer_parent(_serve_or_refuse)

@@ -7,9 +7,9 @@ import numpy as np
 from jdebench.contracts.method import INVARIANCES
 from jdebench.core.seeds import generator
 
+from ..cases import Case
+from ..subject import NotApplicable, Subject
 from .agreement import part, require_same
-from .cases import Case
-from .subject import NotApplicable, Subject
 
 
 def _moved_genes(subject: Subject, case: Case, order: np.ndarray, change: str, *, flipped: bool) -> str:
@@ -43,8 +43,7 @@ def symmetric(subject: Subject) -> str:
 
 def sample_order(subject: Subject) -> str:
     case = subject.ordinary
-    order = generator("check", "sample order").permutation(len(case.y))
-    moved = case.changed("samples-moved", X=case.X[order], y=case.y[order], sample_names=order)
+    moved = case.reordered(generator("check", "sample order").permutation(len(case.y)))
     change = "when the samples are reordered"
     return require_same(
         subject,

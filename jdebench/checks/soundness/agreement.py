@@ -2,27 +2,17 @@
 
 import numpy as np
 
-from .cases import Case
-from .subject import Failed, Scores, Subject, candidate_name
+from ..cases import Case
+from ..differences import distances, largest
+from ..subject import Failed, Scores, Subject, candidate_name
 
-#: As a share of the largest score: room for sums in another order, in float32 too.
-ROUNDING = 1e-5
 #: For runs that do the very same arithmetic.
 SAME_ARITHMETIC = 1e-9
+#: A change below this share may be where a solver stopped.
+_SOLVER_ERROR = 0.01
 _OTHER_SEEDS = range(1, 9)
 #: With eight other seeds, chance alone passes this many times their largest change once in 2,000.
 _BEYOND_SEEDS = 3.0
-
-
-def distances(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Absolute differences: 0 where both are the same NaN or infinity, infinite where just one is."""
-    same = (first == second) | (np.isnan(first) & np.isnan(second))
-    with np.errstate(invalid="ignore"):
-        return np.where(same, 0.0, np.nan_to_num(np.abs(first - second), nan=np.inf, posinf=np.inf))
-
-
-def largest(scores: np.ndarray) -> float:
-    return float(np.abs(scores[np.isfinite(scores)]).max(initial=0.0))
 
 
 def _seed_noise(subject: Subject) -> float:
@@ -42,13 +32,13 @@ def require_same(
     after: np.ndarray,
     change: str,
     *shown_by: Case,
-    tolerance: float = ROUNDING,
+    tolerance: float | None = None,
     changes_random_draws: bool = False,
     remedy: str = "",
 ) -> str:
     """Fail unless `after` equals `before`. With `changes_random_draws`, it may differ as by another seed."""
     apart = distances(before.score, after)
-    differing = apart > tolerance * largest(subject.reference.score)
+    differing = apart > (tolerance or subject.tolerance) * largest(subject.reference.score)
     if not differing.any():
         return f"same scores {change}"
     if changes_random_draws:
@@ -57,9 +47,11 @@ def require_same(
             return f"scores move no more {change} than with another seed"
     worst = int(np.argmax(apart))
     name = candidate_name(before.candidates[worst])
+    if tolerance is None and apart[worst] < _SOLVER_ERROR * largest(subject.reference.score):
+        remedy += " If an iterative solver stops that far from the answer, declare its tolerance=."
     raise Failed(
         f"{differing.sum()} of {len(apart)} scores change {change}: {name} goes "
-        f"from {before.score[worst]:.10g} to {after[worst]:.10g}. {remedy}".strip(),
+        f"from {before.score[worst]:.10g} to {after[worst]:.10g}. {remedy.strip()}".strip(),
         *shown_by,
     )
 

@@ -1,17 +1,19 @@
-"""The check that a method finds something, somewhere, and that it needs the labels to do so."""
+"""Whether a method finds something, somewhere, and needs the labels for it; and what an outlier costs it."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from jdebench.core.errors import JdebenchError
 from jdebench.core.seeds import derive_seed, generator
 from jdebench.evaluation.replicate import Replicate
 from jdebench.simulation.simulate import Scenario
 
-from .cases import Case
+from ..cases import Case
+from ..scenarios import strong_scenarios
+from ..subject import Declined, Failed, NotApplicable, Subject
 from .chance import area, auroc_error, standard_error
-from .scenarios import strong_scenarios
-from .subject import Declined, Failed, Subject
 
 CANDIDATES = 16
 SCENARIOS_PURSUED = 3
@@ -20,6 +22,10 @@ FEWEST_DATA_SETS, MOST_DATA_SETS = 3, 12
 ABOVE_CHANCE, ABOVE_SHUFFLED = 3.3, 2.3
 #: A mean gain below this is not worth more data sets.
 HOPELESS = 0.03
+#: How far an outlying value lies from its gene's mean, in standard deviations.
+OUTLYING = 10
+#: An AUROC above this hides what an outlier costs, so the effect is lowered by this factor, a few times.
+SATURATED, WEAKER, MOST_WEAKENINGS = 0.96, 0.65, 4
 
 
 def _unrelated_labels(y: np.ndarray, seed: int) -> np.ndarray:
@@ -86,7 +92,8 @@ def _pursue(subject: Subject, scenario: Scenario) -> tuple[bool, float, float]:
     return bool(clear), float(np.mean(given)), float(np.mean(shuffled))
 
 
-def signal(subject: Subject) -> str:
+def _first_looks(subject: Subject) -> list[tuple[float, Scenario, Case]]:
+    """The AUROC on one data set of each scenario, best first."""
     first_looks, refusal = [], None
     for scenario in subject.scenarios or strong_scenarios(subject.spec):
         try:
@@ -96,8 +103,11 @@ def signal(subject: Subject) -> str:
             refusal = declined
     if refusal and not first_looks:
         raise refusal
-    first_looks.sort(key=lambda look: -look[0])
-    pursued = []
+    return sorted(first_looks, key=lambda look: -look[0])
+
+
+def signal(subject: Subject) -> str:
+    first_looks, pursued = subject.once("first looks", lambda: _first_looks(subject)), []
     for _, scenario, case in first_looks[:SCENARIOS_PURSUED]:
         clear, given, shuffled = _pursue(subject, scenario)
         if clear:
@@ -116,3 +126,45 @@ def signal(subject: Subject) -> str:
         hint = f"On {lowest_scenario.name} it is {lowest:.2f}: a larger score must mean stronger evidence."
         raise Failed(f"{finding} {hint}", lowest_case)
     raise Failed(f"{finding} If it is meant for another pattern, name your simulator with --simulator.", case)
+
+
+def _with_outliers(trial: Trial, number: int, *, whole_sample: bool) -> Trial:
+    """One value of each candidate, planted or null, lies far out; or else one sample does, in every gene."""
+    X, rng = trial.case.X.copy(), generator("check", "outlier", number)
+    genes = np.arange(X.shape[1]) if whole_sample else np.union1d(trial.planted[:, 0], trial.null[:, 0])
+    samples = rng.integers(len(X), size=1 if whole_sample else len(genes))
+    far = OUTLYING * X[:, genes].std(axis=0) * rng.choice([-1, 1], len(genes))
+    X[samples, genes] = X[:, genes].mean(axis=0) + far
+    return trial._replace(case=trial.case.changed("outlying", X=X))
+
+
+def _unsaturated(subject: Subject, scenario: Scenario, first_area: float) -> Scenario:
+    for _ in range(MOST_WEAKENINGS):
+        effect = scenario.settings.get("effect")
+        if first_area <= SATURATED or not isinstance(effect, float):
+            break
+        try:
+            weaker = scenario.simulator.configure(effect=float(f"{WEAKER * effect:.2g}"))
+        except JdebenchError:
+            break
+        scenario = replace(scenario, simulator=weaker)
+        first_area = _trial(subject, scenario, 0).area(subject, 0)
+    return scenario
+
+
+def outlier_loss(subject: Subject) -> str:
+    first_area, scenario, _ = subject.once("first looks", lambda: _first_looks(subject))[0]
+    scenario = _unsaturated(subject, scenario, first_area)
+    areas = []
+    for number in range(1, FEWEST_DATA_SETS + 1):
+        trial = _trial(subject, scenario, number)
+        spoilt = [_with_outliers(trial, number, whole_sample=whole) for whole in (False, True)]
+        try:
+            areas.append([each.area(subject, number) for each in (trial, *spoilt)])
+        except Declined as declined:
+            raise NotApplicable(str(declined)) from None
+    clean, one_value, one_sample = np.mean(areas, axis=0)
+    return (
+        f"AUROC {clean:.2f} on {scenario.name} becomes {one_value:.2f} when one value of each "
+        f"{subject.method.level} lies {OUTLYING} SD out, and {one_sample:.2f} when one whole sample does"
+    )

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from .cases import Case, CaseSpec
-from .subject import Declined, Failed, Scores, Subject, candidate_name
+from ..cases import Case, CaseSpec
+from ..subject import Declined, Failed, Scores, Subject, candidate_name
 
 
 def require_defined(subject: Subject, case: Case, found: Scores, about: str = "") -> None:

@@ -1,20 +1,20 @@
 """Checks of what the engine takes for granted about any method."""
 
-from typing import cast
+from math import comb
 
 import numpy as np
 
 from jdebench.contracts.correlation import CorrelationMethod
+from jdebench.contracts.formula import FUSED_GENES
 from jdebench.contracts.gene import GeneMethod
 from jdebench.contracts.pair import OnePairMethod
 from jdebench.core.seeds import generator
-from jdebench.engine.blocks import BlockScorer, tiles
-from jdebench.engine.pair_run import PairRun
 
-from . import cases
-from .agreement import SAME_ARITHMETIC, distances, part, require_same
+from .. import cases
+from ..subject import Failed, NotApplicable, Subject
+from ..tiles import compare_tiles, may_have_tiles
+from .agreement import SAME_ARITHMETIC, part, require_same
 from .difficult_data import require_defined
-from .subject import Failed, NotApplicable, Subject
 
 _COPY_FIRST = "The data is read-only: write `a = a - 1`, not `a -= 1`, or copy first."
 
@@ -96,30 +96,11 @@ def subsets(subject: Subject) -> str:
 
 
 def tile_scores(subject: Subject) -> str:
-    method = subject.method
-    if not subject.scores_pairs or isinstance(method, OnePairMethod) or method.asks_for("pairs"):
-        raise NotApplicable("it has no tiles")
-    # A formula is cheap to list, and its faults in float32 are rare: give it many pairs.
-    is_formula = isinstance(method, CorrelationMethod)
-    genes = max(subject.spec.genes, 300 if is_formula else 70)
-    case = cases.strained(subject.spec._replace(genes=genes))
-    remedy = "Set precision=float64." if is_formula else "Fix the tile, or state a wider tolerance."
-    with subject.running(case):
-        scorer = cast(PairRun, subject.run(case.cohort())).scorer
-        blocks = BlockScorer(method.name, scorer, genes, use_tiles=True)
-        for place in tiles(genes, genes // 3) if scorer.tile else ():
-            block = blocks.block(place)
-            found = block.select((block.a[:, None] < block.b) & (block.values < np.inf))
-            exact = blocks.exact(found.a, found.b)
-            excess = distances(np.fmax(exact, -np.inf), found.rough) - blocks.slack(found.rough)
-            if (excess > 0).any():
-                k = int(np.argmax(excess))
-                raise Failed(
-                    f"Pair ({found.a[k]}, {found.b[k]}) scores {exact[k]:.9g} "
-                    f"when listed, but {found.rough[k]:.9g} in a tile, where the tolerance is "
-                    f"{blocks.slack(found.rough[k]):.2g}. A scan could miss such a pair. {remedy}",
-                    case,
-                )
-    if not scorer.tile:
-        raise NotApplicable("it has no tiles")
-    return f"tiles agree with listed scores on {genes * (genes - 1) // 2:,} pairs"
+    # A formula is evaluated by NumPy on few genes, and compiled, with batched permutations, on many.
+    is_formula = isinstance(subject.method, CorrelationMethod)
+    sizes = [100, FUSED_GENES] if is_formula else [max(subject.spec.genes, 70)]
+    for genes in sizes:
+        case = cases.strained(subject.spec._replace(genes=genes))
+        if not (may_have_tiles(subject) and compare_tiles(subject, case)):
+            raise NotApplicable("it has no tiles")
+    return f"tiles agree with listed scores on {sum(comb(genes, 2) for genes in sizes):,} pairs"

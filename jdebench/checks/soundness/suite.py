@@ -1,7 +1,7 @@
 """Choosing the checks for a method, and running them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,11 +12,14 @@ from jdebench.contracts.simulator import Simulator
 from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.simulation.simulate import resolve_scenario
 
-from . import behaviour, cases, chance, invariance
-from .detection import signal
+from .. import cases
+from ..outcomes import CheckReport, Outcome
+from ..scenarios import as_list
+from ..subject import Announce, Failed, NotApplicable, Stopped, Subject
+from ..supervisor import supervised
+from . import behaviour, chance, invariance
+from .detection import outlier_loss, signal
 from .difficult_data import survives
-from .outcomes import CheckReport, Outcome
-from .subject import Failed, Hung, NotApplicable, Subject
 
 Check = Callable[[Subject], str]
 
@@ -41,7 +44,10 @@ CHECKS: dict[str, Check] = {
     "null_chance": chance.null_chance,
     "calibration": chance.calibration,
     "signal": signal,
+    "outlier": outlier_loss,
 }
+#: These measure something. They fail only if the method raises an error.
+_NOTES = frozenset({"outlier"})
 #: These compare two runs, which says nothing of a method that differs from itself.
 _NEED_REPEATABLE = frozenset(
     {"relabelling", "subsets", "tiles", "gene_order", "symmetric", "sample_order", *INVARIANCES}
@@ -72,13 +78,11 @@ def _chosen(method: Method, only: Sequence[str]) -> list[str]:
     return [name for name in CHECKS if name not in INVARIANCES or name in method.invariances]
 
 
-def run_checks(
-    method: Method, only: Sequence[str] = (), simulators: Sequence[str | Simulator] = (), seed: int = 0
+def _outcomes(
+    method: Method, announce: Announce, only: Sequence[str], simulators: list[str | Simulator], seed: int
 ) -> Iterator[Outcome]:
     names = _chosen(method, only)
-    subject = Subject(
-        method, [resolve_scenario(simulator) for simulator in simulators], checked("seed", seed, int)
-    )
+    subject = Subject(method, announce, [resolve_scenario(simulator) for simulator in simulators], seed)
     blocked: dict[str, str] = {}
     for name in names:
         if name in method.exempt and not only:
@@ -88,20 +92,39 @@ def run_checks(
             yield Outcome(name, "not run", blocked[name])
             continue
         try:
-            yield Outcome(name, "ok", CHECKS[name](subject))
+            yield Outcome(name, "note" if name in _NOTES else "ok", CHECKS[name](subject))
         except NotApplicable as reason:
             yield Outcome(name, "n/a", str(reason))
         except Failed as failure:
             yield Outcome(name, "FAILED", str(failure), failure.cases)
-            if isinstance(failure, Hung) or name in ("runs", "input_untouched"):
-                later = set(names) - ({"input_untouched"} if not isinstance(failure, Hung) else set())
+            if name in ("runs", "input_untouched"):
+                later = set(names) - {"input_untouched"}
                 blocked = dict.fromkeys(later, f"fix {name} first") | blocked
             elif name == "repeatable":
                 blocked = dict.fromkeys(_NEED_REPEATABLE, "fix repeatable first")
+            elif name == "signal":
+                blocked |= dict.fromkeys(_NOTES, "fix signal first")
 
 
-def as_list(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, list | tuple) else [] if value is None else [value]
+def run_checks(
+    method: str | Method,
+    settings: Mapping[str, Any],
+    only: Sequence[str] = (),
+    simulators: Sequence[str | Simulator] = (),
+    seed: int = 0,
+    *,
+    in_process: bool = False,
+) -> Iterator[Outcome]:
+    """Each outcome as soon as it is known."""
+    waiting = _chosen(load_method(method, **settings), only)
+    arguments = only, list(simulators), checked("seed", seed, int)
+    try:
+        for outcome in supervised(_outcomes, method, settings, *arguments, in_process=in_process):
+            waiting = [name for name in waiting if name != outcome.check]
+            yield outcome
+    except Stopped as failure:
+        yield Outcome(waiting[0], "FAILED", str(failure), failure.cases)
+        yield from (Outcome(name, "not run", f"fix {waiting[0]} first") for name in waiting[1:])
 
 
 def check(
@@ -111,18 +134,20 @@ def check(
     only: str | Sequence[str] | None = None,
     simulator: str | Simulator | Sequence[str | Simulator] | None = None,
     seed: int = 0,
+    in_process: bool = False,
     **settings: Any,
 ) -> CheckReport:
     """Test whether a method is sound. `settings` are its parameters.
 
     `only` names the checks to run, declared or not. `simulator` says where it should beat chance, in place
-    of the built-in patterns. Another `seed` draws other cases.
+    of the built-in patterns. Another `seed` draws other cases. `in_process` runs the method here, for
+    a debugger or a coverage tool; a hang is then not stopped.
 
     >>> check("synergy", only="symmetric").verdict
     'synergy passes 1 check.'
     """
-    loaded = load_method(method, **settings)
-    return report_of(loaded, run_checks(loaded, as_list(only), as_list(simulator), seed))
+    outcomes = run_checks(method, settings, as_list(only), as_list(simulator), seed, in_process=in_process)
+    return report_of(load_method(method), outcomes)
 
 
 def assert_sound(method: str | Method, /, **options: Any) -> None:
