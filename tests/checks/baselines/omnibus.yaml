@@ -73,10 +73,10 @@ scores:
       score: [0.35981294, 2.9412592, .nan, .nan, .nan, .nan, .nan, 0.12460568, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan, .nan]
       signal column: [correlation change, correlation change, correlation change, joint shift, joint shift, correlation change, correlation change, joint shift, joint shift, correlation change, correlation change, correlation change, correlation change, joint shift, joint shift, correlation change, joint shift, joint shift, joint shift, correlation change, correlation change, joint shift, joint shift, joint shift, joint shift, joint shift, correlation change, joint shift]
   near-copies:
-    data: 4.197641
+    data: 3.044193
     values:
-      score: [0.4758642, 0.50513808, 0.50513808, 0.73941214, 1.95211, 0.73373402, 2.2811221, 0.4758642, 0.4758642, 0.70495125, 1.793205, 0.70440943, 2.131641, 0.50513808, 0.73941214, 1.95211, 0.73373402, 2.2811221, 0.73941214, 1.95211, 0.73373402, 2.2811221, 175.24794, 1.7671642, 91.119114, 50.128654, 1.3730046, 43.464745]
-      signal column: [joint shift, joint shift, joint shift, joint shift, correlation change, joint shift, correlation change, joint shift, joint shift, joint shift, correlation change, joint shift, correlation change, joint shift, joint shift, correlation change, joint shift, correlation change, joint shift, correlation change, joint shift, correlation change, correlation change, joint shift, correlation change, correlation change, joint shift, correlation change]
+      score: [2.1893628, 2.7851765, 0.49072763, 0.73941214, 1.95211, 0.66328885, 2.2811221, 1.815953, 1.712039, 0.74834274, 1.9306099, 0.67781921, 2.3149825, 3.7456993, 0.62730449, 1.588987, 0.5259619, 1.9861906, 0.71014242, 1.794101, 0.63540978, 2.0684309, 175.24794, 15.407121, 91.119114, 89.159679, 1.3730046, 67.59558]
+      signal column: [correlation change, correlation change, joint shift, joint shift, correlation change, joint shift, correlation change, joint shift, correlation change, joint shift, correlation change, joint shift, correlation change, correlation change, joint shift, correlation change, joint shift, correlation change, joint shift, correlation change, joint shift, correlation change, correlation change, correlation change, correlation change, correlation change, joint shift, correlation change]
   strong:
     data: 3.642733
     values:
@@ -113,11 +113,11 @@ scores:
       score: [275.92745, 31.516904, 63.907217, 77.178624, 61.136505, 8.4193099, 1.4929428, 75.442008, 58.298767, 167.4738, 218.4252, 28.251032, 0.20891397, 83.686072, 45.933998, 44.576558, 72.632341, 70.443643, 57.256225, 60.342652, 97.900046, 95.060045, 190.28317, 86.251945, 96.381662, 87.752952, 95.78026, 76.121775]
       signal column: [correlation change, correlation change, correlation change, joint shift, joint shift, correlation change, joint shift, correlation change, correlation change, correlation change, correlation change, correlation change, joint shift, correlation change, both margins, both margins, both margins, both margins, both margins, correlation change, both margins, both margins, joint shift, both margins, both margins, both margins, both margins, both margins]
   mixed:
-    data: -12.985905
+    data: -13.14952
     values:
-      score: [1.0655903, 0.9537483, 0.94655851, 1.1248675, 0.50469925, 1.1218752, 4.4939011, 1.0747925, 0.93412126, 1.2294903, 0.55211448, 1.1957654, 4.6015938, 0.94614153, 1.1310908, 0.5061922, 1.1340082, 4.5142189, 0.84673309, 0.58953958, 0.8161804, 0.26430016, 0.91445456, 1.1242281, 6.097234, 1.0936715, 3.1858209, 2.1430083]
-      signal column: [joint shift, joint shift, joint shift, joint shift, joint shift, joint shift, correlation change, joint shift, joint shift, joint shift, joint shift, joint shift, correlation change, joint shift, joint shift, joint shift, joint shift, correlation change, joint shift, joint shift, joint shift, joint shift, joint shift, correlation change, correlation change, correlation change, correlation change, correlation change]
-      permuted score: [1.7393438, 0.0044229158, 0.1635376, 0.26337312, 0.26212069, 0.14720229, 0.013192829, 1.8207053, 0.25143634, 0.46855614, 0.36581088, 0.17233819, 0.042539407, 0.13621603, 0.27404758, 0.2620509, 0.14669971, 0.012016755, 0.57814574, 0.86295892, 0.48480174, 0.18703782, 0.64310246, 0.78187039, 0.074500013, 2.4353211, 0.25026566, 0.17169279]
+      score: [1.3829328, 7.7352008, 0.94655851, 1.1248675, 0.50469925, 1.1218752, 4.4939011, 1.2707866, 0.93767048, 1.2142201, 0.55586995, 1.1930619, 4.5029399, 0.92086957, 1.2492587, 0.53990064, 1.2031885, 4.0842069, 0.84673309, 0.58953958, 0.8161804, 0.26430016, 0.91445456, 1.1242281, 6.097234, 1.0936715, 3.1858209, 2.1430083]
+      signal column: [joint shift, correlation change, joint shift, joint shift, joint shift, joint shift, correlation change, joint shift, joint shift, joint shift, joint shift, joint shift, correlation change, joint shift, joint shift, joint shift, joint shift, correlation change, joint shift, joint shift, joint shift, joint shift, joint shift, correlation change, correlation change, correlation change, correlation change, correlation change]
+      permuted score: [2.0177737, 0.51553542, 0.1635376, 0.26337312, 0.26212069, 0.14720229, 0.013192829, 0.11765807, 0.23449712, 0.52583812, 0.34616669, 0.16030279, 0.05789008, 0.19413592, 0.50483574, 0.30704211, 0.13335285, 0.028332182, 0.57814574, 0.86295892, 0.48480174, 0.18703782, 0.64310246, 0.78187039, 0.074500013, 2.4353211, 0.25026566, 0.17169279]
   many genes:
     data: -44.045144
     values:
