@@ -29,7 +29,7 @@ grids:
   - name: no signal
     simulator: {<<: [*no_signal, *batch]}
     strata: true
-    seed: 1  # makes it a scenario of its own, so that reports do not rank it against the unadjusted one
+    seed: 1  # keeps it from being ranked against the unadjusted one; seeds pool only if tested alike
     permutations: 39
     replicates: 100
 

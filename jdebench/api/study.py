@@ -20,6 +20,7 @@ from jdebench.study.analyses import Analysis
 from jdebench.study.config.request import load_config
 from jdebench.study.gather import planned_record
 from jdebench.study.plan import Plan, make_plan
+from jdebench.study.pooling import pooled
 from jdebench.study.record import StudyRecord, plain
 from jdebench.study.run import compute_study
 from jdebench.study.summary import summarise
@@ -92,7 +93,7 @@ def checked_report(plan: Plan) -> ReportSettings | None:
         return None
     settings = report_settings(plan.report)
     if settings.names_something:
-        selected(planned_record(plan), settings)
+        selected(pooled(planned_record(plan)), settings)
     return settings
 
 
@@ -120,7 +121,7 @@ def run_plan(plan: Plan, command: str, *, quiet: bool = False) -> StudyResult:
         record = study.record
         try:
             record.save(folder)
-            sections = _run_analyses(plan.analyses, record)
+            sections = _run_analyses(plan.analyses, pooled(record))
             published = _publish(plan, settings, record, sections, folder)
         except OSError as error:
             raise JdebenchError(

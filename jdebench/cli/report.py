@@ -78,6 +78,7 @@ def main(arguments: list[str]) -> int:
     from jdebench.report.study import analyses
     from jdebench.report.study.bundle import publish
     from jdebench.report.study.selection import selected
+    from jdebench.study.pooling import pooled
     from jdebench.study.record import StudyRecord
 
     records = [StudyRecord.load(folder) for folder in folders]
@@ -94,7 +95,7 @@ def main(arguments: list[str]) -> int:
             for section in analyses.load(folder)
         ]
     settings = settings_for(records, keys)
-    selected(record, settings)  # Refuses a bad name before anything is written.
+    selected(pooled(record), settings)  # Refuses a bad name before anything is written.
     in_place = len(folders) == 1 and (options.out or folders[0]).resolve() == folders[0].resolve()
     target = (
         nullcontext(folders[0]) if in_place else claimed_folder(options.out, options.outputs, record.name)

@@ -12,6 +12,7 @@ from jdebench.evaluation.replicate import Replicate, replicate_seed
 from jdebench.simulation.simulate import resolve_scenario
 
 from .labels import scenario_labels
+from .pooling import pooled, seed_pools
 from .record import TEST_KEYS, StudyRecord
 
 
@@ -77,7 +78,9 @@ def find_replicate(
         raise JdebenchError("This study has no replicates: it ran only analyses.")
     cells = cells.merge(record.methods, on="variant", suffixes=("", "_of_method"))
     cells["label"] = cells["scenario"].map(scenario_labels(record))
-    cells = _narrowed(cells, "scenario", scenario, ["label", "scenario", "simulator"])
+    pools = {member: members[0] for members in seed_pools(record) for member in members}
+    cells["in_report"] = cells["scenario"].map(pools).map(scenario_labels(pooled(record)))
+    cells = _narrowed(cells, "scenario", scenario, ["label", "in_report", "scenario", "simulator"])
     cells = _narrowed(cells, "method", method, ["variant", "method", "source_of_method"])
     failed = record.failures.query("status == 'failed'").merge(cells, on=["scenario", "variant"])
     if replicate is not None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .execution.replicate import Task
 from .execution.store import Store, new_run_id
+from .execution.supervisor import WorkerPool
 from .execution.tasks import (
     count_evaluations,
     distrust_changed_methods,
@@ -35,7 +36,9 @@ def _evaluations(tasks: list[Task]) -> set[tuple[str, int]]:
     return {(cell.key, task.replicate) for task in tasks for cell in task.cells}
 
 
-def compute_study(plan: Plan, folder: Path, command: str, *, quiet: bool) -> ComputedStudy:
+def compute_study(
+    plan: Plan, folder: Path, command: str, *, quiet: bool, pool: WorkerPool | None = None
+) -> ComputedStudy:
     def tell(line: str) -> None:
         if not quiet:
             print(line, file=sys.stderr, flush=True)
@@ -48,7 +51,7 @@ def compute_study(plan: Plan, folder: Path, command: str, *, quiet: bool) -> Com
         tell(f"Rechecking {count_evaluations(rechecks):,} stored evaluations of your code or files.")
         # Each launch may wait in a cluster's queue, so the new work goes with the rechecks.
         new = never_stored_tasks(plan.cells, store) if plan.launcher else []
-        execute(rechecks + new, plan, store, folder, quiet=quiet)
+        execute(rechecks + new, plan, store, folder, quiet=quiet, pool=pool)
         distrust_changed_methods(plan, store)
     stored = read_cells(store, plan.cells)
     tasks = missing_tasks(plan.cells, stored)
@@ -60,7 +63,7 @@ def compute_study(plan: Plan, folder: Path, command: str, *, quiet: bool) -> Com
         tell(f"Evaluations: {len(wanted - reused):,} to compute, {len(reused):,} already stored.")
     excuse = ""
     if tasks:
-        excuse = execute(tasks, plan, store, folder, quiet=quiet)
+        excuse = execute(tasks, plan, store, folder, quiet=quiet, pool=pool)
         stored = read_cells(store, plan.cells)
     record = gather(plan, stored, store, excuse, command=command, created=created, environment=environment())
     return ComputedStudy(record, len(wanted - reused), len(reused), len(reused & _evaluations(rechecks)))

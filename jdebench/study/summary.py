@@ -5,6 +5,7 @@ import pandas as pd
 
 from jdebench.core.estimates import estimates_by_group
 
+from .pooling import pooled
 from .record import StudyRecord
 
 COLUMNS = [
@@ -46,7 +47,9 @@ def summarise(record: StudyRecord) -> pd.DataFrame:
     """A row per scenario, method variant, level and metric.
 
     `replicates` counts those behind the estimate; `failed` and `skipped` count the others.
+    Several seeds of a scenario are pooled.
     """
+    record = pooled(record)
     keys = [*CELL, "level", "mode", "metric"]
     # Sorted, so that rounding does not depend on the order in which work finished.
     results = record.results.astype({"value": float}).sort_values("replicate", kind="stable")

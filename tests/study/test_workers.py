@@ -193,7 +193,7 @@ def test_a_schedulers_signal_is_not_the_methods_crash(monkeypatch):
 
 
 def test_a_job_that_is_stopped_just_after_its_worker_stores_no_failure(monkeypatch):
-    def stopped(tasks, setup, count, collect, tick):
+    def stopped(tasks, setup, count, collect, tick, pool):
         collect(tasks[0].cells[0], Outcome(0, "failed", "died of signal 9"))
         tick()
         sys.exit(-1)  # As submitit does after it has asked for a requeue.

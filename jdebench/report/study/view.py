@@ -16,6 +16,7 @@ from jdebench.study.curves import mean_curves, mean_fdr_tpr, mean_roc
 from jdebench.study.headline import headlines, user_metrics
 from jdebench.study.intervals import mean_interval, share_interval
 from jdebench.study.labels import scenario_labels
+from jdebench.study.pooling import pooled
 from jdebench.study.record import StudyRecord
 from jdebench.study.summary import CONTEST, unit_counts
 
@@ -59,6 +60,9 @@ class StudyView:
     #: The one level and the one mode to show, where either is given.
     part: tuple[str | None, str | None] = (None, None)
     _compared: dict[str, tuple[pd.DataFrame, pd.DataFrame]] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "whole", pooled(self.whole))
 
     @cached_property
     def record(self) -> StudyRecord:

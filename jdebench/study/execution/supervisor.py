@@ -45,8 +45,14 @@ class _Worker:
         #: The first task is under way; its cells are dropped as they finish.
         self.tasks: deque[Task] = deque()
         self.plugin = ""
-        self.ready = self.drawn = False
+        self.drawn = False
+        #: Setups and plugins that it has yet to load.
+        self.loading = 0
         self.since, self.compiling_since = time.monotonic(), 0.0
+
+    @property
+    def ready(self) -> bool:
+        return not self.loading
 
     def _read(self, descriptor: int, news: threading.Event) -> None:
         for message in messages_from_child(descriptor):
@@ -57,8 +63,13 @@ class _Worker:
         send_to_child(self.process.stdin, message)
 
     def load(self, plugin: str) -> None:
-        self.plugin, self.ready = plugin, False
+        self.plugin = plugin
+        self.loading += 1
         self.send(plugin)
+
+    def set_up(self, setup: WorkerSetup) -> None:
+        self.loading += 1
+        self.send(setup)
 
     def give(self, tasks: list[Task]) -> None:
         self.tasks.extend(tasks)
@@ -77,7 +88,7 @@ class _Worker:
         if isinstance(message, Outcome):
             self.finish_cell(message, collect)
         elif message == READY:
-            self.ready = True
+            self.loading -= 1
         elif message is None:
             self.drawn = True
 
@@ -114,6 +125,32 @@ class _Worker:
 
     def kill(self) -> None:
         self._running.close()
+
+
+class WorkerPool:
+    """Idle workers, kept from one plan to the next. All the plans must have the same threads and timeout."""
+
+    def __init__(self) -> None:
+        self.idle: list[_Worker] = []
+        self.news = threading.Event()
+
+    def take(self, setup: WorkerSetup) -> _Worker:
+        while self.idle:
+            if (worker := self.idle.pop()).process.poll() is None:
+                return worker
+            worker.kill()
+        return _Worker(setup, self.news)
+
+    def close(self) -> None:
+        _stop(self.idle)
+        self.idle = []
+
+
+def _stop(workers: list[_Worker]) -> None:
+    for worker in workers:
+        worker.dismiss()
+    for worker in workers:
+        worker.stop()
 
 
 def _listen(worker: _Worker, timeout: float | None, collect: Collect, stops: Counter[object]) -> bool:
@@ -163,21 +200,27 @@ def _assign(worker: _Worker, waiting: dict[str, deque[Task]], workers: list[_Wor
 
 
 def supervise(
-    tasks: Iterable[Task], setup: WorkerSetup, count: int, collect: Collect, tick: Callable[[], None]
+    tasks: Iterable[Task],
+    setup: WorkerSetup,
+    count: int,
+    collect: Collect,
+    tick: Callable[[], None],
+    pool: WorkerPool | None = None,
 ) -> None:
-    """Run the tasks on `count` workers. `tick` is called several times a second."""
+    """Run the tasks on `count` workers, which then go to `pool`. `tick` is called several times a second."""
     waiting, stops = _by_plugin(tasks, setup.plugins), Counter[object]()
     workers: list[_Worker] = []
-    began, news = time.monotonic(), threading.Event()
+    began, source = time.monotonic(), pool or WorkerPool()
+    news, at_hand = source.news, len(source.idle)
     try:
         while needed := sum(map(len, waiting.values())) + sum(bool(worker.tasks) for worker in workers):
             fresh = len(workers)
             # A worker takes a second to start, so a short study does not fill a large machine.
-            worthwhile = min(count, 4 << min(int(time.monotonic() - began), 10))
+            worthwhile = min(count, max(at_hand, 4 << min(int(time.monotonic() - began), 10)))
             while len(workers) < min(worthwhile, needed):
-                workers.append(_Worker(setup, news))
+                workers.append(source.take(setup))
             for worker in workers[fresh:]:
-                worker.send(setup)
+                worker.set_up(setup)
             for worker in workers[:]:
                 is_idle = worker.ready and not worker.tasks
                 if is_idle and any(waiting.values()) and not _assign(worker, waiting, workers, count):
@@ -192,8 +235,8 @@ def supervise(
                     worker.kill()
                     waiting[worker.plugin].extendleft(reversed(worker.tasks))
             tick()
+        if pool:
+            pool.idle += workers
+            workers = []
     finally:
-        for worker in workers:
-            worker.dismiss()
-        for worker in workers:
-            worker.stop()
+        _stop(workers)

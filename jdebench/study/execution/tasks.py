@@ -16,7 +16,7 @@ from jdebench.study.plan import Plan
 
 from .replicate import Cell, Replicator, Task, plugin_of
 from .store import Outcome, Store
-from .supervisor import supervise
+from .supervisor import WorkerPool, supervise
 from .worker import WorkerSetup
 
 Stored = Mapping[str, Mapping[int, Outcome]]
@@ -115,6 +115,7 @@ def on_workers(
     workers: int,
     store: Store,
     done: Callable[[], object] = lambda: None,
+    pool: WorkerPool | None = None,
 ) -> None:
     failures: deque[tuple[float, str, Outcome]] = deque()
 
@@ -131,7 +132,7 @@ def on_workers(
         store.flush_if_due()
 
     try:
-        supervise(tasks, setup, workers, collect, partial(store_failures, _DOUBT_SECONDS))
+        supervise(tasks, setup, workers, collect, partial(store_failures, _DOUBT_SECONDS), pool)
         store_failures(0)
     finally:
         store.flush()
@@ -151,7 +152,9 @@ def _in_this_process(tasks: list[Task], plan: Plan, store: Store, done: Callable
         store.flush()
 
 
-def execute(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet: bool) -> str:
+def execute(
+    tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet: bool, pool: WorkerPool | None = None
+) -> str:
     """Returns why some of the work may be missing, if that is known."""
     if plan.launcher:
         from .launchers import launch
@@ -159,7 +162,7 @@ def execute(tasks: list[Task], plan: Plan, store: Store, folder: Path, *, quiet:
         return launch(tasks, plan, store, folder, quiet=quiet)
     with progress_bar(count_evaluations(tasks), "Scoring", unit=" evaluations", show=not quiet) as bar:
         if workers := default_workers(plan):
-            on_workers(tasks, worker_setup(plan), workers, store, bar.update)
+            on_workers(tasks, worker_setup(plan), workers, store, bar.update, pool)
         else:
             _in_this_process(tasks, plan, store, bar.update)
     return ""

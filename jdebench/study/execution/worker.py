@@ -1,6 +1,6 @@
 """A worker process: it runs the tasks that its supervisor sends, and reports after every step.
 
-The supervisor sends the setup, and then lists of tasks, or the name of a plugin to load.
+The supervisor sends the setup, and then lists of tasks, the name of a plugin to load, or a new setup.
 
 Messages to the supervisor: READY after loading; IMPORTING, which restarts its clock; None when a task's data
 is drawn; an Outcome for each cell; True and False around compilation; or the JdebenchError of a failed load.
@@ -57,9 +57,15 @@ def _serve(incoming: IO[bytes], send: Send) -> None:
 
     from .replicate import Replicator
 
-    setup = pickle.load(incoming)
-    with _loading(setup):
-        replicator = Replicator(*pickle.loads(setup.components), setup.threads)  # type: ignore[call-arg]
+    def set_up() -> Replicator:
+        with _loading(setup):
+            found = Replicator(*pickle.loads(setup.components), setup.threads)  # type: ignore[call-arg]
+            if plugin:
+                found.load(plugin)
+        return found
+
+    setup, plugin = pickle.load(incoming), ""
+    replicator = set_up()
     if setup.timeout is not None:
         compilation().observer = send
         # A library's first import is no more the method's time than compilation is.
@@ -69,12 +75,16 @@ def _serve(incoming: IO[bytes], send: Send) -> None:
     while True:
         if isinstance(order := pickle.load(incoming), str):
             with _loading(setup):
-                replicator.load(order)
+                replicator.load(plugin := order)
             send(READY)
-            continue
-        for task in order:
-            for step in replicator.run(task):
-                send(step)
+        elif isinstance(order, WorkerSetup):
+            setup = order
+            replicator = set_up()
+            send(READY)
+        else:
+            for task in order:
+                for step in replicator.run(task):
+                    send(step)
 
 
 def _serve_or_refuse(incoming: IO[bytes], send: Send) -> None:
