@@ -2,6 +2,7 @@
 
     python -m benchmarks.studies.slurm
 
+On Slurm, one job is requeued while a method runs, and another is killed outright.
 It needs root, and Debian's slurmctld, slurmd, slurm-client, munge and iproute2. The cluster lives in a
 network namespace and a temporary folder of its own, with its own key, and is gone afterwards.
 """
@@ -24,7 +25,8 @@ CONFIGURATION = """
 ClusterName=jdebench
 SlurmctldHost={host}(127.0.0.1)
 SlurmUser=root
-AuthInfo=socket={folder}/munge.socket
+AuthInfo=socket={folder}/munge.socket,cred_expire=10
+KillWait=2
 CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
 ProctrackType=proctrack/linuxproc
 TaskPlugin=task/none
@@ -44,10 +46,22 @@ PartitionName=main Nodes=ALL Default=YES MaxTime=INFINITE State=UP
 PLUGIN = """
 import os
 import signal
+import subprocess
+import time
 import jdebench
+
+def disturb():
+    place = os.environ.get("SLURM_ARRAY_TASK_ID")
+    if place and not os.path.exists(f"disturbed{place}"):
+        open(f"disturbed{place}", "w").close()
+        array = os.environ["SLURM_ARRAY_JOB_ID"]
+        command = ["scontrol", "requeue"] if place == "0" else ["scancel", "--signal=KILL", "--full"]
+        subprocess.run([*command, f"{array}_{place}"], check=True)
+        time.sleep(60)
 
 @jdebench.pair_score
 def spread(a, b, y, power=1.0):
+    disturb()
     if power == 2 and a[0] > 3.2:
         os.kill(os.getpid(), signal.SIGKILL)
     return abs((a - b)[y == 0].std() ** power - (a - b)[y == 1].std() ** power)
@@ -113,7 +127,8 @@ def main() -> None:
                 assert failures.equals(StudyRecord.load(folder / "default/run").failures)
                 values = same_numbers(folder / "default/run", folder / name / "run")
                 print(f"{name}: the same {values} values and {len(failures)} crashed replicates", flush=True)
-            print(_output("squeue", "--states=all", "--array", "--format=%i %j %T"))
+            assert len(list(folder.glob("disturbed*"))) == 2
+            print(_output("squeue", "--states=all", "--array", "--Format=JobArrayID,State,RestartCnt"))
 
 
 if __name__ == "__main__":
