@@ -1,11 +1,11 @@
 """`jdebench check`: test a method's soundness, or hold it to a baseline."""
 
 import argparse
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from jdebench.contracts.catalog import load_method
+from jdebench.core.processes import command_line
 
 from .parameters import parse_parameters
 
@@ -47,7 +47,7 @@ def _command(arguments: argparse.Namespace, *more: str) -> str:
     given = [word for value in arguments.param for word in ("--param", value)]
     given += [word for value in arguments.simulator for word in ("--simulator", value)]
     given += ["--seed", str(arguments.seed)] if arguments.seed else []
-    return shlex.join(["jdebench", "check", arguments.method, *given, *more])
+    return command_line("jdebench", "check", arguments.method, *given, *more)
 
 
 def _save_cases(report: "CheckReport", folder: Path) -> None:

@@ -1,7 +1,6 @@
 """`jdebench run`: a simulation study."""
 
 import argparse
-import shlex
 import sys
 from importlib.resources import files
 from pathlib import Path
@@ -56,13 +55,14 @@ def main(arguments: list[str]) -> int:
         return 0
 
     from jdebench.api.study import run_plan
+    from jdebench.core.processes import command_line
 
     # The command that repeats a study leaves out its folder, which is now taken.
     repeat = ["-m"] if options.multirun else []
     repeat += ["--config-dir", str(options.config_dir)] if options.config_dir else []
     repeat += [text for text in options.overrides if not text.lstrip("+").startswith("out=")]
     try:
-        result = run_plan(plan, shlex.join(["jdebench", "run", *repeat]))
+        result = run_plan(plan, command_line("jdebench", "run", *repeat))
     except KeyboardInterrupt:
         print(
             "\njdebench: interrupted. Finished work is stored; repeat the command to resume.", file=sys.stderr

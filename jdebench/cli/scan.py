@@ -1,7 +1,6 @@
 """`jdebench scan`: a user's own expression matrix, from file to report."""
 
 import argparse
-import shlex
 import sys
 from typing import Any
 
@@ -139,7 +138,7 @@ def main(arguments: list[str]) -> int:
         origin = trace_origin(expression.matrix, data, **tables)
         del expression, tables
         tell(data.notes)
-        command = shlex.join(["jdebench", "scan", *arguments])
+        command = command_line("jdebench", "scan", *arguments)
         record = scan_into(folder, method, options.method, data, checked, origin, command, tell)
     tell(record.facts["notes"])
     print(f"\n{console_text(record, folder.path)}")

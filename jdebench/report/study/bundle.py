@@ -1,6 +1,5 @@
 """Publishing a study: summary.csv, figures, tables, the page, MLflow and the console text."""
 
-import shlex
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
@@ -12,6 +11,7 @@ import pandas as pd
 from jdebench.core.csv_files import write_csv
 from jdebench.core.files import write_text
 from jdebench.core.names import counted
+from jdebench.core.processes import command_line
 from jdebench.report.mlflow.tracking import start_tracking
 from jdebench.report.render.page import write_page
 from jdebench.report.section import Plot, Section
@@ -145,7 +145,7 @@ def publish(
     beside = "summary.csv, figures/ and tables/" if figures else "summary.csv and tables/"
     places = [f"Results: {folder}", f"  Open {folder / 'report.html'}; beside it are {beside}."]
     if (record.failures["status"] == "failed").any():
-        places.append(f"  To rerun the first failure: jdebench replay {shlex.quote(str(folder))}")
+        places.append(f"  To rerun the first failure: jdebench replay {command_line(folder)}")
     problems = [
         f'Part of an analysis failed: see "{section.title}".' for section in sections if section.failed
     ]
@@ -164,11 +164,11 @@ def publish(
         text = console_text(view, kept)
         reason = tracking.finish() if tracking else None
     is_default = outputs.resolve() == Path("outputs").resolve()
-    option = "" if is_default else f" --outputs {shlex.quote(str(outputs))}"
+    option = "" if is_default else f" --outputs {command_line(outputs)}"
     if tracking and reason:
         problems.append(
             f"MLflow at {tracking.store.address} was not written: {reason}\nNo result is lost. "
-            f"Once that is mended, run: jdebench report {shlex.quote(str(folder))}{option}"
+            f"Once that is mended, run: jdebench report {command_line(folder)}{option}"
         )
     elif tracking:
         store = tracking.store
