@@ -1,5 +1,6 @@
 """Dispatch to a subcommand, and turn errors into a message and an exit status."""
 
+import errno
 import io
 import os
 import sys
@@ -52,7 +53,9 @@ def main(argv: list[str] | None = None) -> int:
         )
         return 2
     except (JdebenchError, OSError) as error:
-        print(f"jdebench: error: {error}", file=sys.stderr)
+        is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
+        remedy = ". Free some space, or choose another folder with --out, and repeat the command."
+        print(f"jdebench: error: {error}{remedy if is_full else ''}", file=sys.stderr)
         return 2
     except KeyboardInterrupt as interrupt:
         print("jdebench: interrupted.", *getattr(interrupt, "__notes__", ()), file=sys.stderr)

@@ -93,6 +93,7 @@ def main(arguments: list[str]) -> int:
 
     from jdebench.api.scan_folder import scan_into
     from jdebench.contracts.catalog import load_method
+    from jdebench.core.processes import command_line
     from jdebench.io.sheets import read_genes, read_hits, read_pairs
     from jdebench.preprocess.load import load_expression
     from jdebench.preprocess.prepare import prepare

@@ -1,3 +1,4 @@
+import errno
 import subprocess
 import sys
 
@@ -31,3 +32,12 @@ def test_long_work_gets_one_time_estimate(total, said, capsys):
     bar.update(0)
     assert capsys.readouterr().err == said
     bar.close()
+
+
+def test_a_full_disk_gets_its_remedy(monkeypatch, capsys):
+    def full(arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("jdebench.cli.scan.main", full)
+    assert main(["scan"]) == 2
+    assert "No space left on device. Free some space" in capsys.readouterr().err
