@@ -4,7 +4,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from jdebench.scanning.record import _write_workbook
+from jdebench.scanning.saving.workbook import write_workbook
 
 
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device here is always full")
@@ -12,5 +12,5 @@ def test_a_workbook_on_a_full_disk_raises_the_systems_error_and_leaves_nothing(t
     (draft := tmp_path / "draft.xlsx").symlink_to("/dev/full")
     monkeypatch.setattr(Path, "with_name", lambda *_: draft)
     with pytest.raises(OSError) as failure:
-        _write_workbook(pd.DataFrame({"gene": ["a"]}), tmp_path / "hits.xlsx")
+        write_workbook(pd.DataFrame({"gene": ["a"]}), tmp_path / "hits.xlsx")
     assert failure.value.errno == errno.ENOSPC and not list(tmp_path.iterdir())

@@ -20,4 +20,4 @@ def numbers(result):
 
 
 def write(name, source):
-    Path(name).write_text("import numpy as np\nimport jdebench\n" + textwrap.dedent(source))
+    Path(name).write_text("import numpy as np\nimport jdebench\n" + textwrap.dedent(source), encoding="utf-8")
