@@ -25,7 +25,7 @@ def _recounted(results: pd.DataFrame, scenarios: dict[str, dict[str, Any]]) -> p
     counts = results[results["metric"].isin(_COUNTS)].set_index([*_PLACE, "metric"])["value"]
     rows = []
     for place, true, false, partial in counts.unstack().reindex(columns=_COUNTS).itertuples(name=None):
-        scenario, level, mode = scenarios[place[0]], *place[3:]
+        scenario, level, mode = scenarios[place[0]], place[3], place[4]
         planted = scenario[f"planted_{level}s"]
         if level == "gene" or mode == "listed":
             found = selection_metrics(true=true, false=false, planted=planted)

@@ -72,7 +72,7 @@ def _warnings_by_variant(
     outcomes: dict[Cell, list[Outcome]], variants: dict[Cell, dict[str, Any]]
 ) -> dict[str, list[Outcome]]:
     """The finished outcomes of each variant that ever warned."""
-    finished = defaultdict(list)
+    finished: dict[str, list[Outcome]] = defaultdict(list)
     for cell, found in outcomes.items():
         finished[variants[cell]["variant"]] += [outcome for outcome in found if outcome.status == "ok"]
     return {variant: found for variant, found in finished.items() if any(one.warnings for one in found)}
