@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 Kind = Literal["method", "simulator", "experiment"]
 
 _DECORATORS = {
-    "method": "@jdebench.correlation_score, pair_score, block_score or gene_score",
+    "method": "@jdebench.correlation_score, pair_score, matrix_score, block_score or gene_score",
     "simulator": "@jdebench.simulator",
 }
 

@@ -7,6 +7,7 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import is_dataclass
 from typing import Any
 
 from jdebench.core.errors import JdebenchError, unknown_name
@@ -94,6 +95,24 @@ def _check_sweepable(key: str, known: set[str]) -> None:
         raise JdebenchError(f"{key} cannot be swept; run the command once for each value.")
 
 
+class _Opaque:
+    """Hides a method or simulator from OmegaConf, which would turn any dataclass into a dict."""
+
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+
+def _swap_opaque(value: Any) -> Any:
+    """Wrap each dataclass in `value`, or unwrap it again."""
+    if isinstance(value, dict):
+        return {key: _swap_opaque(item) for key, item in value.items()}
+    if type(value) in (list, tuple):
+        return [_swap_opaque(item) for item in value]
+    if isinstance(value, _Opaque):
+        return value.value
+    return _Opaque(value) if is_dataclass(value) else value
+
+
 def resolved(config: Config, keys: tuple[str, ...]) -> Config:
     """These keys, with each `${key}` replaced. A `???` among them is a value that the user must give."""
     chosen = {key: config[key] for key in keys}
@@ -106,9 +125,11 @@ def resolved(config: Config, keys: tuple[str, ...]) -> Config:
     from .hydra_internals import own_hydra_state
 
     try:
-        whole = OmegaConf.create({**config, "_chosen_": chosen}, flags={"allow_objects": True})
+        whole = OmegaConf.create(_swap_opaque({**config, "_chosen_": chosen}), flags={"allow_objects": True})
         with own_hydra_state():  # It provides ${now:...}.
-            return OmegaConf.to_container(whole["_chosen_"], resolve=True, throw_on_missing=True)  # type: ignore[return-value]
+            return _swap_opaque(
+                OmegaConf.to_container(whole["_chosen_"], resolve=True, throw_on_missing=True)
+            )
     except RecursionError:
         raise JdebenchError(
             "Cannot resolve ${...}: a key refers to itself, or to one that holds it."
