@@ -6,7 +6,8 @@ from contextlib import contextmanager
 
 from jdebench.core.errors import JdebenchError
 
-_FLAG = re.compile(r"--([a-z][a-z-]*)(?: (A B|A rest|SHEET|none|log\w+|\d+)\b)?")
+_COLUMN = r"(?<=--covariates )\w+|(?<=--unit )\w+(?= \(in Python)"
+_FLAG = re.compile(rf"--([a-z][a-z-]*)(?: (A B|A rest|SHEET|none|log\w+|\d+|{_COLUMN})\b)?")
 
 
 def as_keys(text: str, keys: Mapping[str, str]) -> str:

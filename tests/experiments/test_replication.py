@@ -84,6 +84,7 @@ def test_a_pair_replicates_only_in_the_same_direction():
     same, reversed_ = (estimates(two_cohorts(planted(0), planted(1, r))) for r in (0.8, -0.8))
     assert same["estimate"]["replicated"] == same["estimate"]["replicated_joint"] == 1
     assert same["estimate"]["auc_gain"] > 0.3
+    assert same["low"]["replicated"] < same["high"]["replicated"] == 1
     assert reversed_["estimate"]["replicated"] == 0 and reversed_["estimate"]["auc"] < 0.2
 
 

@@ -33,6 +33,7 @@ _KEYS = {
     **{key: key for key in ("samples", "class_column", "contrast", "transform", "standardize", "min_count")},
     "unit": "unit_column",
     "strata": "strata_column",
+    "covariates": "strata_column",
 }
 _SECOND_KEYS = _KEYS | {key: f"second_{key}" for key in ("samples", "transform")}
 

@@ -34,12 +34,19 @@ def _estimates(scheme: Scheme, outcomes: dict[str, list[Outcome]]) -> tuple[pd.D
             found, chance = np.array([(result.found[k], result.chance[k]) for result in results]).T
             value, error, count = scheme.estimate(found)
             if measure in SHARES:
-                low, high = share_interval(value, error, count, pairs / count)
+                # At a share of 0 or 1, a standard error would mean an effective size of 0.
+                inside = np.clip(value, 0.5 / pairs, 1 - 0.5 / pairs)
+                low, high = share_interval(inside, error, count, pairs / count)
             else:
                 low, high = mean_interval(value, error, count)
             row: dict[str, Any] = {"method": name, "measure": measure}
             trials.append(pd.DataFrame(row | {"trial": range(len(found)), "value": found, "chance": chance}))
-            row |= {"estimate": value, "se": error, "low": float(low), "high": float(high)}
+            row |= {
+                "estimate": value,
+                "se": error,
+                "low": min(float(low), value),
+                "high": max(float(high), value),
+            }
             for column, values in (("chance", chance), ("excess", found - chance)):
                 row |= zip((column, f"{column}_se"), scheme.estimate(values)[:2], strict=True)
             rows.append(row | {"pairs": pairs, "scheme": scheme.name, "replicates": count})
