@@ -12,7 +12,10 @@ import pytest
 from pandas.testing import assert_series_equal
 
 import jdebench
-from jdebench.study.execution.store import Outcome
+from jdebench.study.config.request import load_config
+from jdebench.study.execution.store import Outcome, Store
+from jdebench.study.execution.tasks import never_stored_tasks
+from jdebench.study.plan import make_plan
 from tests.study.running import numbers, study, write
 
 COMMAND = [sys.executable, "-m", "jdebench", "run", "report=false", "workers=1"]
@@ -138,6 +141,12 @@ def test_new_work_shares_a_launch_with_the_recheck(monkeypatch):
     study("methods=[my.py:mine]")
     wider = study("methods=[my.py:mine]", "hydra/launcher=joblib", jobs=1, replicates=5)
     assert (len(launches), wider.computed, wider.reused, wider.rechecked) == (1, 2, 3, 1)
+
+
+def test_new_work_that_goes_with_a_recheck_includes_the_gene_level(tmp_path):
+    plan = make_plan(load_config(None, ["methods=[synergy,wilcoxon]", "mode=all", "replicates=1"]))
+    (task,) = never_stored_tasks(plan.cells, Store(tmp_path, "run"))
+    assert [cell.genes for cell in task.cells] == [True, True]
 
 
 def test_a_launch_waits_for_the_other_jobs_when_one_is_lost(monkeypatch):

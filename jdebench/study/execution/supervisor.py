@@ -153,7 +153,9 @@ def _stop(workers: list[_Worker]) -> None:
         worker.stop()
 
 
-def _listen(worker: _Worker, timeout: float | None, collect: Collect, stops: Counter[object]) -> bool:
+def _listen(
+    worker: _Worker, timeout: float | None, collect: Collect, stops: Counter[object], count: int
+) -> bool:
     """Take in the worker's messages. If it died or overran, record that failure and return False."""
     if (status := worker.process.poll()) is not None:
         worker.kill()
@@ -167,7 +169,8 @@ def _listen(worker: _Worker, timeout: float | None, collect: Collect, stops: Cou
     if was_told_to_stop(status):
         # Slurm signals every process of a job that it preempts, requeues or warns of its time limit.
         stops[place := worker.tasks[0][:2] if worker.tasks else worker.plugin] += 1
-        if stops[place] < _MOST_STOPS:
+        # One signal may stop all `count` workers while they load the same plugin.
+        if stops[place] < _MOST_STOPS * (1 if worker.tasks else count):
             return False
     cause = f"The worker process crashed: it {describe_exit(status)}"
     if not worker.ready:
@@ -230,7 +233,7 @@ def supervise(
             news.wait(_TICK_SECONDS)
             news.clear()
             for worker in workers[:]:
-                if not _listen(worker, setup.timeout, collect, stops):
+                if not _listen(worker, setup.timeout, collect, stops, count):
                     workers.remove(worker)
                     worker.kill()
                     waiting[worker.plugin].extendleft(reversed(worker.tasks))

@@ -60,7 +60,11 @@ def recheck_tasks(cells: Iterable[Cell], store: Store) -> list[Task]:
 def never_stored_tasks(cells: list[Cell], store: Store) -> list[Task]:
     """The work that is missing however the rechecks turn out."""
     stored = {cell.key: store.read(cell.key, unchecked=True) for cell in cells}
-    return missing_tasks([cell._replace(genes=False) for cell in cells], stored)
+    tasks = (
+        Task(task.replicate, tuple(cell for cell in task.cells if cell.key not in task.begun), {})
+        for task in missing_tasks(cells, stored)
+    )
+    return [task for task in tasks if task.cells]
 
 
 def distrust_changed_methods(plan: Plan, store: Store) -> None:
