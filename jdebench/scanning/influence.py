@@ -4,6 +4,8 @@ Leaving a group out changes each class's sums by that group's own. So the pair's
 turn cost one pass, and several measures of a difference between the classes follow from them.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from jdebench.kernels import clipped
@@ -28,7 +30,9 @@ def _measures(a: np.ndarray, b: np.ndarray, y: np.ndarray, starts: np.ndarray) -
 
     both, classes = products(sums[0] + sums[1], sizes[0] + sizes[1]), list(map(products, sums, sizes))
     r, r0, r1 = (clipped(ab / np.sqrt(aa * bb)) for aa, bb, ab in (both, *classes))
-    volume, within = (aa * bb - ab * ab for aa, bb, ab in (both, classes[0] + classes[1]))
+    volume, within, *of_class = (
+        aa * bb - ab * ab for aa, bb, ab in (both, classes[0] + classes[1], *classes)
+    )
     unexplained = (sizes[0] * np.log1p(-r0 * r0) + sizes[1] * np.log1p(-r1 * r1)) / (sizes[0] + sizes[1])
     return [
         np.log1p(-r * r) - unexplained,  # interaction information
@@ -36,22 +40,36 @@ def _measures(a: np.ndarray, b: np.ndarray, y: np.ndarray, starts: np.ndarray) -
         np.abs(r1 - r0),
         np.abs(r0 + r1 - 1.5 * r),  # a gap
         volume / within,  # Hotelling's distance between the means
-        volume / (sizes[0] + sizes[1]) ** 2,  # leverage
+        volume / (sizes[0] + sizes[1]) ** 2,  # leverage, and then that within each class
+        *(own / size**2 for own, size in zip(of_class, sizes, strict=True)),
     ]
 
 
-def influential(by_gene: np.ndarray, y: np.ndarray, groups: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """Groups x pairs: each measure's votes for the groups that matter most. `groups` holds codes from 0."""
+def _in_parts(
+    by_gene: np.ndarray, y: np.ndarray, groups: np.ndarray, pairs: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Some positions in `pairs`, with their measures x pairs x groups. `groups` holds codes from 0."""
     order = np.argsort(groups, kind="stable")
     starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
-    votes = np.zeros((len(starts), len(pairs)), np.int8)
     for part in np.array_split(np.arange(len(pairs)), min(len(pairs), 1 + len(pairs) * len(y) // 50_000)):
         a, b = (by_gene[pairs[part, end]][:, order] for end in (0, 1))
         with np.errstate(all="ignore"):
             a, b = (v - v.mean(axis=1, keepdims=True) for v in (a, b))
             measures = _measures(a, b, y[order], starts)
-        for measure in measures:
-            # Undefined comes first: that group alone made the signal.
-            lowest = np.argpartition(np.fmax(measure, -np.inf), range(_EACH), axis=1)[:, :_EACH]
+        # Undefined is lowest: that group alone made the signal.
+        yield part, np.fmax(measures, -np.inf)
+
+
+def influential(by_gene: np.ndarray, y: np.ndarray, groups: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Groups x pairs: each measure's votes for the groups that matter most."""
+    votes = np.zeros((groups.max() + 1, len(pairs)), np.int8)
+    for part, measures in _in_parts(by_gene, y, groups, pairs):
+        for lowest in np.argpartition(measures, range(_EACH), axis=-1)[..., :_EACH]:
             votes[lowest, part[:, None]] += np.arange(_EACH, 0, -1, dtype=np.int8)
     return votes
+
+
+def influence_ranks(by_gene: np.ndarray, y: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Pairs x samples: each sample's best rank by a measure of correlation, from 1 for the most influential."""
+    parts = _in_parts(by_gene, y, np.arange(len(y)), pairs)
+    return np.concatenate([measures[:4].argsort().argsort().min(axis=0) + 1 for _, measures in parts])

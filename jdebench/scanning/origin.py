@@ -2,7 +2,7 @@
 
 Candidates that were chosen for their scores on some samples score high on those samples again, so no error
 rate holds there. Three kinds of evidence show it: the table's fingerprint; descriptions that are the same to
-several digits; and samples that were influential under the same name, and lie far out here too. The last two
+several digits; and samples that were influential under the same name, and are so here too. The last two
 need nothing that a table of version 0.1.0 lacks. Equal names alone show nothing.
 """
 
@@ -22,9 +22,10 @@ from jdebench.preprocess.prepare import Prepared
 
 from .describe import margins
 from .fingerprint import COLUMN, Fingerprint, from_cells, has_classes, recognised, take_fingerprint
+from .influence import influence_ranks
 
 _NUMBERS = ["r", "r0", "r1", "correlation_share", "effect_a", "effect_b", "spread_a", "spread_b", "effect"]
-_COMPARED_ROWS = 50
+_COMPARED_ROWS, _INFLUENCE_VALUES = 50, 500_000
 #: The chance that each weaker kind of evidence takes an independent cohort for the same.
 _FALSE_ALARM = 1e-5
 
@@ -99,18 +100,21 @@ def _same_description(rows: pd.DataFrame, cohort: Cohort) -> bool:
 
 
 def _same_influential_samples(rows: pd.DataFrame, data: Prepared) -> bool:
-    """Fisher's test of how far out in its class each `loo_sample` lies here, in the plane of its pair."""
+    """Fisher's test of how influential each `loo_sample` is here for its pairs, among its class."""
     if not {"b", "loo_sample"} <= set(rows):
         return False
     positions = {str(name): position for position, name in enumerate(data.samples)}
     named = rows.assign(sample=rows["loo_sample"].map(str).map(positions)).dropna(subset="sample")
-    shares, y = [], data.cohort.y
-    for a, b, sample in named.drop_duplicates("sample")[["a", "b", "sample"]].head(200).to_numpy(int):
-        points = data.cohort.X[:, [a, b]]
-        distance = (np.linalg.qr(points - points.mean(axis=0))[0] ** 2).sum(axis=1)
-        shares.append(np.mean(distance[y == y[sample]] >= distance[sample]))
-    if not shares:
+    rows_here, y = (
+        named[["a", "b", "sample"]].head(_INFLUENCE_VALUES // len(data.samples)).to_numpy(int),
+        data.cohort.y,
+    )
+    if not len(rows_here):
         return False
+    ranks, shares = np.log(influence_ranks(data.cohort.X.T, y, rows_here[:, :2])), []
+    for sample in np.unique(rows_here[:, 2]):
+        total = ranks[rows_here[:, 2] == sample].sum(axis=0)
+        shares.append(np.mean(total[y == y[sample]] <= total[sample]))
     from scipy.special import chdtrc
 
     return chdtrc(2 * len(shares), -2 * np.log(shares).sum()) < _FALSE_ALARM
@@ -131,7 +135,7 @@ def _overlap(known: list[Fingerprint], rows: pd.DataFrame, matrix: Matrix, data:
     if len(rows) and _same_influential_samples(rows, data):
         return (
             "some of these samples chose the candidates, since those that the table names as influential "
-            "lie far out here too"
+            "are so here too"
         )
     return ""
 
