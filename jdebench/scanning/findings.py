@@ -37,15 +37,19 @@ def leading(findings: pd.DataFrame, count: int = LEADING) -> pd.DataFrame:
     return findings.groupby("kind", sort=False).head(count)
 
 
+def _among(pairs: pd.DataFrame) -> str:
+    """Pairs that share genes are less evidence than their number suggests."""
+    genes = len(pd.unique(pairs[["gene_a", "gene_b"]].to_numpy().ravel()))
+    return f" (among {genes:,} genes)" if genes < 2 * len(pairs) else ""
+
+
 def summarise(findings: pd.DataFrame, passing: int | None) -> str:
     """How many pairs come down to how many findings."""
     total = int(findings["pairs"].sum())
     changes, shifts, drivers, others = (findings[findings["kind"] == kind] for kind in KINDS)
-    genes = len(pd.unique(changes[["gene_a", "gene_b"]].to_numpy().ravel()))
     parts = [
-        f"{counted(len(changes), 'change')} of correlation"
-        + (f" among {genes:,} genes" if genes > 2 else ""),
-        f"{counted(len(shifts), 'pair')} whose genes shift only together",
+        f"{counted(len(changes), 'change')} of correlation{_among(changes)}",
+        f"{counted(len(shifts), 'pair')} whose genes shift only together{_among(shifts)}",
         counted(len(drivers), "driver gene")
         + (f" behind {counted(drivers['pairs'].sum(), 'pair')}" if len(drivers) else ""),
     ]

@@ -79,8 +79,8 @@ def take_fingerprint(matrix: Matrix, samples: np.ndarray, class_names: Sequence[
     return Fingerprint("".join(map(_short, class_names)), "".join(map(_short, matrix.genes[genes])), orders)
 
 
-def recognised(fingerprint: Fingerprint, matrix: Matrix, samples: np.ndarray) -> np.ndarray:
-    """Which of the samples at these positions are in the fingerprint."""
+def recognised(fingerprint: Fingerprint, matrix: Matrix, samples: np.ndarray) -> np.ndarray | None:
+    """Which of the samples at these positions are in the fingerprint; None if its genes cannot tell."""
     columns = pd.Series(np.arange(len(matrix.genes)), list(map(_short, matrix.genes)))
     wanted = re.findall("....", fingerprint.genes)
     genes = columns[~columns.index.duplicated(keep=False)].reindex(wanted, fill_value=-1).to_numpy()
@@ -88,12 +88,14 @@ def recognised(fingerprint: Fingerprint, matrix: Matrix, samples: np.ndarray) ->
     known = _signs(np.where(letters == _MISSING, np.nan, letters)[:, genes >= 0])
     here = _signs(_values(matrix, samples, genes[genes >= 0]))
     found, tenth = np.zeros(len(samples), bool), max(1, len(samples) // 10)
+    can_tell = False
     for part in np.array_split(known, 1 + len(known) * len(here) // 5_000_000):
         untied = np.abs(part) @ np.abs(here).T
         reversals = (untied - part @ here.T) / 2
         telling = np.partition(reversals, tenth, axis=1)[:, tenth] >= _TELLING_REVERSALS
         found |= ((reversals == 0) & (untied >= _UNTIED * here.shape[1]))[telling].any(axis=0)
-    return found
+        can_tell |= bool(telling.any())
+    return found if can_tell else None
 
 
 def has_classes(fingerprint: Fingerprint, class_names: Sequence[str]) -> int:

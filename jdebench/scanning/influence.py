@@ -70,6 +70,6 @@ def influential(by_gene: np.ndarray, y: np.ndarray, groups: np.ndarray, pairs: n
 
 
 def influence_ranks(by_gene: np.ndarray, y: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """Pairs x samples: each sample's best rank by a measure of correlation, from 1 for the most influential."""
+    """Pairs x samples: the best rank by a measure of correlation; 1 is the most influential."""
     parts = _in_parts(by_gene, y, np.arange(len(y)), pairs)
     return np.concatenate([measures[:4].argsort().argsort().min(axis=0) + 1 for _, measures in parts])

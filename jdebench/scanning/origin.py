@@ -120,11 +120,12 @@ def _same_influential_samples(rows: pd.DataFrame, data: Prepared) -> bool:
     return chdtrc(2 * len(shares), -2 * np.log(shares).sum()) < _FALSE_ALARM
 
 
-def _overlap(known: list[Fingerprint], rows: pd.DataFrame, matrix: Matrix, data: Prepared) -> str:
+def _overlap(
+    known: list[Fingerprint], rows: pd.DataFrame, matrix: Matrix, data: Prepared, notes: list[str]
+) -> str:
     samples = np.flatnonzero(data.taking_part)
-    shared = data.samples[
-        np.any([np.zeros(len(samples)), *(recognised(f, matrix, samples) for f in known)], 0)
-    ]
+    found = [mask for one in known if (mask := recognised(one, matrix, samples)) is not None]
+    shared = data.samples[np.any(found, axis=0)] if found else []
     if len(shared):
         count = "all" if len(shared) == len(samples) else f"at least {len(shared):,} of the"
         return (
@@ -136,6 +137,12 @@ def _overlap(known: list[Fingerprint], rows: pd.DataFrame, matrix: Matrix, data:
         return (
             "some of these samples chose the candidates, since those that the table names as influential "
             "are so here too"
+        )
+    if not found and (known or "score" in rows):
+        cause = "too few of whose genes are here" if known else "which it lacks"
+        notes.append(
+            "Make sure that none of these samples chose the candidates. That is checked by the earlier "
+            f"table's fingerprint, {cause}."
         )
     return ""
 
@@ -175,7 +182,7 @@ def trace_origin(matrix: Matrix, data: Prepared, *, pairs: Any = None, genes: An
         known = from_cells([listed.attrs.get(COLUMN), *table.get(COLUMN, ())])
         rows = _located(table, matrix, data)
         fingerprints += known
-        overlap = overlap or _overlap(known, rows, matrix, data)
+        overlap = overlap or _overlap(known, rows, matrix, data, notes)
         if (
             listed is pairs
             and not overlap

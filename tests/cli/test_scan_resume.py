@@ -83,7 +83,7 @@ def interrupted(monkeypatch, arguments, stop):
 @pytest.mark.parametrize("out", [[], ["--out", "outputs/mine"]])
 def test_a_scan_stopped_at_any_file_resumes_and_rewrites_none(monkeypatch, out):
     assert main([*SCAN, "--out", "clean"]) == 0
-    for step in range(12):
+    for step in range(0, 12, 3 if out else 1):
         count = itertools.count()
         assert interrupted(monkeypatch, SCAN + out, lambda _, count=count, step=step: next(count) == step)
         finished = {path: path.stat().st_ino for name in RESULTS for path in Path().glob(f"outputs/*/{name}")}

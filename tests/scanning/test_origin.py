@@ -102,3 +102,13 @@ def test_a_pair_replicates_only_in_the_same_direction_whatever_the_order_of_gene
     assert table["replicates"].to_dict() == {"a": True, "c": True, "e": False, "g": False}
     assert table.loc["e", "fdr"] <= 0.05
     assert "2 of those are significant here and so replicate" in result.verdict
+
+
+def test_a_scan_says_when_it_could_not_check_for_an_overlap(first):
+    def notes(frame, pairs):
+        return " ".join(scan(frame, Y, pairs=pairs).notes)
+
+    best = first.table[:2]
+    assert "Make sure" not in notes(cohort(1), best)
+    assert "which it lacks" in notes(cohort(1), saved(best))
+    assert "too few of whose genes" in notes(cohort(1)[list({*best["gene_a"], *best["gene_b"]})], best)

@@ -14,7 +14,7 @@ from jdebench import __version__
 from jdebench.core.csv_files import as_written, write_csv
 from jdebench.core.errors import JdebenchError
 from jdebench.core.files import write_text
-from jdebench.scanning.findings import distinct_findings, leading
+from jdebench.scanning.findings import OTHER, distinct_findings, leading
 from jdebench.scanning.result import Scan
 
 from .folder import FACTS
@@ -67,6 +67,7 @@ def _plots(scan: Scan, findings: pd.DataFrame | None) -> dict[str, PlotData]:
     if findings is not None:
         # The best of each kind in turn, so that one kind does not fill the figure.
         best = leading(findings)
+        best = best[(best["kind"] != OTHER) | (best.index < _PANELS)]
         rows = best.iloc[np.argsort(best.groupby("kind").cumcount(), kind="stable")[:_PANELS]].sort_values(
             "rank"
         )
