@@ -1,8 +1,8 @@
 # How a paper describes the conditions, and the parameters that many simulators share.
 _details_:
   plant_into: >-
-    The genes were drawn from the real expression matrix {plant_into}, and a pair was planted by rearranging two
-    genes' own values to follow the ranks of a simulated pair.
+    Genes were drawn from the real expression matrix {plant_into}, and signal was planted by rearranging a
+    gene's own values to follow the ranks of a simulated gene.
   background: >-
     A fraction {background} of each gene's variance came from {background_factors} factors common to all genes.
   batch_shift: >-
@@ -14,9 +14,12 @@ _details_:
   decoys: >-
     We added {decoys} decoy pairs of each of three kinds: with a shift of {decoy_shift} in one gene, with a change
     of scale by a factor of {decoy_scale}, and with a correlation of {decoy_correlation} in both classes.
+  cells: >-
+    Each sample then became a donor with {cells} cells on average (log-normal, with standard deviation
+    {cell_spread} on the log scale), and a fraction {cell_noise} of each gene's variance was a cell's own.
   heavy_tails: Values were given the tails of Student's t with {heavy_tails} degrees of freedom.
   outliers: >-
-    In {outliers} outlying samples, every gene lay {outlier_scale} times as far from its mean.
+    Every gene lay {outlier_scale} times as far from its mean in {outliers} outlying samples.
   counts: >-
     Values were converted to sequencing counts with median {counts} and dispersion {count_dispersion}, and were
     scored on the {count_scale} scale.
@@ -35,6 +38,7 @@ _parameter_labels_:
   batch_correlation: Batch correlation
   batch_confounding: Batch confounding
   decoys: Decoys
+  cells: Cells per donor
   heavy_tails: Degrees of freedom
   outliers: Outlying samples
   outlier_scale: Scale of outliers

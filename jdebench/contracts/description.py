@@ -35,7 +35,7 @@ class Description(NamedTuple):
     label: str
     #: Whole sentences. `{label}` and `{PARAMETER}` stand for their values, and `[@key]` cites a reference.
     description: str = ""
-    #: Further sentences, each under `PARAMETER=VALUE` or, for any value that is set, under `PARAMETER`.
+    #: Further sentences, each under `PARAMETER=VALUE` or, for any but the default, under `PARAMETER`.
     details: Mapping[str, str] = {}
     #: Each parameter's name on an axis.
     parameter_labels: Mapping[str, str] = {}

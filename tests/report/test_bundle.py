@@ -1,5 +1,6 @@
 import html
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from jdebench.report.study.bundle import publish
 from jdebench.report.study.view import StudyView
 from jdebench.study.record import StudyRecord
 from jdebench.study.summary import summarise
-from tests.report.records import grid, make_record, scenario_row
+from tests.report.records import grid, make_record, scenario_row, with_selections
 
 
 def view_of(record):
@@ -110,3 +111,39 @@ def test_a_leading_analysis_comes_first_and_failures_stay_in_sight(tmp_path):
     assert published.text.startswith("== Ranking ==")
     assert published.text.count("    ZeroDivisionError\n      my.py, line 3\n        1 / 0") == 1
     assert not published.ok
+
+
+def test_discovery_leads_a_scan_of_all_pairs_and_is_not_won_by_false_discoveries(tmp_path):
+    record = make_record(grid(effect=[0.3, 0.4], mode=["all"]), {"sound": 5, "weak": 2, "greedy": 9})
+    record = with_selections(record, lambda variant, nominal: 0.99 if variant == "greedy" else nominal / 2)
+    text = publish(record, tmp_path, figures=False, mlflow=False).text
+    assert text.startswith("Share discovered at FDR 0.05, all pairs") and "sound is clearly best in 2" in text
+    winners = pd.read_csv(tmp_path / "tables" / "winners.csv")
+    assert set(winners["caution"]) == {"greedy: False discovery rate above nominal"}
+    assert "greedy (up to 0.99)" in (tmp_path / "tables" / "selected_recall_pair_all.tex").read_text()
+
+    hopeless = with_selections(make_record(grid(mode=["all"])), lambda *_: 0.99)
+    assert "none is best" in " ".join(publish(hopeless, tmp_path, figures=False, mlflow=False).text.split())
+
+
+def test_a_users_metric_is_shown_like_ours_with_its_own_direction(tmp_path):
+    def extra(variant, rng):
+        return {"loss": rng.normal(-5 if variant == "low" else 5), "warnings": 2.0}
+
+    record = make_record(grid(effect=[0.3, 0.4]), {"high": 7, "low": 2}, extra=extra)
+    record = replace(
+        record, descriptions={"metric": {"loss": {"label": "My loss", "larger_is_better": False}}}
+    )
+    text = publish(record, tmp_path, figures=False, mlflow=False).text
+    assert "My loss" in text and "Warnings" in text
+    source = (tmp_path / "tables" / "loss_pair_listed.tex").read_text()
+    assert source.count(r"\textbf{") == source.count(r"\textbf{-") == 2
+
+
+def test_times_are_never_pooled_across_sizes(tmp_path):
+    record = make_record(grid(effect=[0.1, 0.2], genes=[100, 1000]), {"m": 3})
+    large = record.results["scenario"].isin(["s1", "s3"])
+    record.results.loc[record.results["metric"] == "seconds", "value"] = 0.002 + 0.198 * large
+    text = publish(record, tmp_path, figures=False, mlflow=False).text
+    assert "100 genes, listed pairs: m 2." in text and "1,000 genes, listed pairs: m 200." in text
+    assert "200 (200 to 200)" in (tmp_path / "tables" / "runtime.tex").read_text()

@@ -10,7 +10,7 @@ LINES_PER_PAGE = 40
 #: In characters: beyond these a table is split, a column wraps, and a cell is cut.
 TABLE_WIDTH, COLUMN_WIDTH, LONGEST_CELL = 160, 45, 900
 #: A table of this many characters an inch is shrunk to no less than 7 pt.
-_CHARACTERS_PER_INCH = 18
+_CHARACTERS_PER_INCH = 22
 
 _ESCAPES = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -73,9 +73,9 @@ def _pages(line_counts: list[int]) -> list[list[int]]:
 
 
 def table_source(table: Table, width: float | None = None) -> str:
-    """A float for each page of rows and each block of columns that suits `width` inches.
+    """Floats of a page each. Columns beyond `width` inches continue in a block below.
 
-    It is shrunk to the line's width if wider.
+    A block is shrunk to the line's width if wider.
     """
 
     def printed(text: str) -> str:
@@ -94,36 +94,46 @@ def table_source(table: Table, width: float | None = None) -> str:
             text += r" \dots"
         return rf"\textbf{{{text}}}" if (i, j) in table.bold else text
 
-    floats: list[str] = []
-    for block in column_blocks(
-        cells, int(_CHARACTERS_PER_INCH * width) if width else TABLE_WIDTH, COLUMN_WIDTH
-    ):
+    def tabular(rows: list[int], block: list[int]) -> str:
+        parts = [
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+            rf"\begin{{tabular}}{{@{{}}{''.join(alignments[j] for j in block) or 'l'}@{{}}}}",
+            r"\toprule",
+            " & ".join(escape(cells.columns[j]) for j in block) + r" \\",
+            r"\midrule",
+            *(" & ".join(cell(i, j) for j in block) + r" \\" for i in rows),
+            r"\bottomrule",
+            r"\end{tabular}}",
+        ]
+        return "\n".join(parts)
+
+    pieces, sizes = [], []
+    room = int(_CHARACTERS_PER_INCH * width) if width else TABLE_WIDTH
+    for block in column_blocks(cells, room, COLUMN_WIDTH):
         longest = [max(map(len, row[block]), default=0) for row in texts]
-        for rows in _pages([1 + min(length, LONGEST_CELL) // COLUMN_WIDTH for length in longest]):
-            caption = rf"\caption{{{escape(table.full_caption)}}}\label{{tab:{table.name}}}"
-            parts = [
-                r"\begin{table}[htbp]\centering\small",
-                r"\addtocounter{table}{-1}\caption{Continued.}" if floats else caption,
-                r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-                rf"\begin{{tabular}}{{{''.join(alignments[j] for j in block) or 'l'}}}",
-                r"\toprule",
-                " & ".join(escape(cells.columns[j]) for j in block) + r" \\",
-                r"\midrule",
-                *(" & ".join(cell(i, j) for j in block) + r" \\" for i in rows),
-                r"\bottomrule",
-                r"\end{tabular}}",
-                r"\end{table}",
-            ]
-            floats.append("\n".join(parts) + "\n")
+        lines = [1 + min(length, LONGEST_CELL) // COLUMN_WIDTH for length in longest]
+        for rows in _pages(lines):
+            pieces.append(tabular(rows, block))
+            sizes.append(2 + sum(lines[i] for i in rows))
+    floats: list[str] = []
+    for page in _pages(sizes):
+        caption = rf"\caption{{{escape(table.full_caption)}}}\label{{tab:{table.name}}}"
+        parts = [
+            r"\begin{table}[htbp]\centering\small\setlength{\tabcolsep}{4pt}",
+            r"\addtocounter{table}{-1}\caption{Continued.}" if floats else caption,
+            *("\\par\\smallskip\n" + pieces[place] for place in page),
+            r"\end{table}",
+        ]
+        floats.append("\n".join(parts) + "\n")
     return "% Needs \\usepackage{booktabs,graphicx}.\n" + "\\clearpage\n".join(floats)
 
 
-def figure_source(plot: Plot) -> str:
+def figure_source(plot: Plot, suffix: str) -> str:
     """A float with the figure at its own size, so that its text keeps its size."""
     return (
         "% Needs \\usepackage{graphicx}, and \\graphicspath{{FOLDER/}} for the folder that holds figures/.\n"
         "\\begin{figure}[htbp]\\centering\n"
-        f"\\includegraphics{{figures/{plot.name}}}\n"
+        f"\\includegraphics{{figures/{plot.name}.{suffix}}}\n"
         f"\\caption{{{escape(plot.caption)}}}\\label{{fig:{plot.name}}}\n"
         "\\end{figure}\n"
     )

@@ -104,8 +104,9 @@ def write_page(
     sections = save_plots(sections, folder / "figures", settings)
     sections = _save_tables(sections, folder / "tables", settings.width)
     for plot in (plot for section in sections for plot in section.figures):
+        suffix = "pdf" if "pdf" in settings.format else "png"
         (folder / "captions").mkdir(exist_ok=True)
-        write_text(folder / "captions" / f"{plot.name}.tex", latex.figure_source(plot))
+        write_text(folder / "captions" / f"{plot.name}.tex", latex.figure_source(plot, suffix))
     source = (files(__package__) / "page.html").read_text(encoding="utf-8")
     template = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True).from_string(source)
     html = template.render(

@@ -68,24 +68,21 @@ def definition(metric: str, level: str, cells: pd.DataFrame) -> str:
 
 
 def sizes_phrase(scenarios: pd.DataFrame) -> str:
-    """As in `40 samples per class and 200 genes`; empty if no data set could be drawn."""
+    """As in `200 genes and 40 samples per class`; empty if no data set could be drawn."""
     scenarios = scenarios[scenarios["n0"] > 0]
     if not len(scenarios):
         return ""
     n0, n1 = (scenarios[key].tolist() for key in ("n0", "n1"))
+    genes = f"{alternatives(scenarios['genes'].tolist())} genes"
     if n0 == n1:
-        samples = f"{alternatives(n0)} samples per class"
-    elif len(sizes := sorted(set(zip(n0, n1, strict=True)))) <= 4:
-        samples = (
-            listed((f"{a:,}\N{NO-BREAK SPACE}+\N{NO-BREAK SPACE}{b:,}" for a, b in sizes), "or") + " samples"
-        )
-    else:
-        samples = f"{alternatives(n0)} samples in one class, {alternatives(n1)} in the other,"
-    return f"{samples} and {alternatives(scenarios['genes'].tolist())} genes"
+        return f"{genes} and {alternatives(n0)} samples per class"
+    if len(set(n0)) == 1 or len(set(n1)) == 1 or len(sizes := sorted(set(zip(n0, n1, strict=True)))) > 4:
+        return f"{genes}, with {alternatives(n0)} samples in one class and {alternatives(n1)} in the other"
+    return f"{genes}, with {listed((f'{a:,} + {b:,}' for a, b in sizes), 'or')} samples in the two classes"
 
 
 def design_sentence(record: StudyRecord, scenarios: Sequence[str]) -> str:
     replicates = record.cells.loc[record.cells["scenario"].isin(scenarios), "replicates"]
     sizes = sizes_phrase(record.scenarios[record.scenarios["scenario"].isin(scenarios)])
-    data_sets = counted_alternatives(replicates, "simulated data set")
+    data_sets = counted_alternatives(replicates, "data set")
     return f"Each estimate is a mean over {data_sets}{f' of {sizes}' if sizes else ''}."

@@ -11,7 +11,7 @@ from jdebench.report.section import Section, Table
 from jdebench.study.headline import user_metrics
 from jdebench.study.labels import scenario_labels
 
-from .names import contest_name
+from .names import among, contest_name
 from .view import StudyView, by_level_and_mode
 
 _SHOWN_METRICS = (
@@ -67,7 +67,7 @@ def metric_matrix(view: StudyView, metric: str, rows: pd.DataFrame, *, brief: bo
     """`rows` are the metric's standings at one level and mode."""
     level, mode = rows["level"].iloc[0], rows["mode"].iloc[0]
     caption = [
-        f"{view.metric_name(metric, rows)} among {contest_name(level, mode)}.",
+        f"{view.metric_name(metric, rows)} {among(level, mode)}.",
         view.definition(metric, rows),
         view.design_sentence(list(rows["scenario"])),
         LEGEND,
@@ -95,7 +95,7 @@ def metric_lists(view: StudyView, metrics: tuple[str, ...] = _SHOWN_METRICS) -> 
         wide = wide[[metric for metric in wanted if metric in wide]].rename(
             columns=partial(view.metric_name, rows=rows)
         )
-        caption = f"Estimates among {contest_name(level, mode)}. {LEGEND}"
+        caption = f"Estimates {among(level, mode)}. {LEGEND}"
         name, frame = f"estimates_{level}_{mode}", view.named(rows)[_CSV_COLUMNS]
         tables.append(Table(name, frame, caption, shown=wide.reset_index(allow_duplicates=True)))
     return tables

@@ -30,6 +30,11 @@ def contest_name(level: str, mode: str) -> str:
     return _CONTESTS[level, mode]
 
 
+def among(level: str, mode: str) -> str:
+    """For a caption, whose reader does not know the modes."""
+    return f"among {contest_name(level, mode).replace('listed', 'planted and null')}"
+
+
 def listed(items: Iterable[str], last: str = "and") -> str:
     *others, final = dict.fromkeys(items)
     return f"{', '.join(others)} {last} {final}" if others else final

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import fields, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError, unknown_name
@@ -65,7 +66,7 @@ def _chosen_scenarios(record: StudyRecord, wanted: dict[str, tuple[Any, ...]]) -
             if not any(value in known for known in have):
                 where = "report.scenarios" + ("" if key == "name" else f".{key}")
                 raise unknown_name(f"value of {where}:", value, {str(x) for known in have for x in known[:2]})
-        keep &= [any(value in known for value in values) for known in have]
+        keep &= np.array([any(value in known for value in values) for known in have], bool)
     if not keep.any():
         raise JdebenchError("No scenario has all the values in report.scenarios. Leave one of its keys out.")
     return record.scenarios[keep]

@@ -15,7 +15,8 @@ from jdebench.study.summary import CONTEST
 from .definitions import is_ranked
 from .estimates import failure_sentence
 from .names import capitalised, contest_name, lowered
-from .view import ACHIEVED_FDR, Contest, StudyView
+from .numbers import ACHIEVED_FDR
+from .view import Contest, StudyView
 
 WANTED_ERRORS = (0.05, 0.02, 0.01, 0.005, 0.002)
 

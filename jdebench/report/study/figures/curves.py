@@ -10,7 +10,7 @@ import pandas as pd
 from jdebench.report import style
 from jdebench.report.layout import Scale, number_text
 from jdebench.report.section import Plot
-from jdebench.report.study.names import contest_name, listed
+from jdebench.report.study.names import among, contest_name, listed
 from jdebench.report.study.view import StudyView, by_level_and_mode
 from jdebench.study.summary import CONTEST
 
@@ -51,9 +51,9 @@ def roc_plots(view: StudyView) -> Iterator[Plot]:
     pens, axis = variant_pens(view), view.settings.roc_axis
     among_all = {(level, mode): rows for level, mode, rows in _contests(view, view.roc_among_all)}
     for level, mode, rows in _contests(view, view.roc.rename(columns={"fpr": "x", "tpr": "estimate"})):
-        among, deep = "the null", among_all.get((level, mode), rows[:0])
+        others, deep = "the null", among_all.get((level, mode), rows[:0])
         if axis != "linear" and (deep["x"] <= _LOG_FROM).any():
-            among, rows = "all other", deep
+            others, rows = "all other", deep
         if axis == "log" or rows is deep:
             rows = rows[rows["x"] > 0]
             x = Scale.logarithmic("False positive rate", min(rows["x"].min(), 0.01), 1)
@@ -61,8 +61,8 @@ def roc_plots(view: StudyView) -> Iterator[Plot]:
             x = Scale.linear("False positive rate", 0, 1, (0, 0.5, 1))
         yield from PanelFigure(
             f"roc_{level}_{mode}",
-            f"ROC curves among {contest_name(level, mode)}",
-            f"The true positive rate is averaged over data sets at each false positive rate among {among} "
+            f"ROC curves {among(level, mode)}",
+            f"The true positive rate is averaged over data sets at each false positive rate among {others} "
             f"{level}s{', on a logarithmic axis' if x.kind == 'log' else ''}. Bands are pointwise 95% "
             "confidence intervals. The dashed grey line is chance.",
             _panels(view, view.bands(rows), x, partial(curves_of, line="variant", order=view.variants)),
@@ -78,7 +78,7 @@ def precision_recall_plots(view: StudyView) -> Iterator[Plot]:
         curves = partial(curves_of, line="variant", order=view.variants)
         yield from PanelFigure(
             f"precision_recall_{level}_{mode}",
-            f"Precision against recall among {contest_name(level, mode)}",
+            f"Precision against recall {among(level, mode)}",
             f"Precision is the share of planted {level}s among those that rank highest, averaged over data "
             "sets "
             "at each recall.",

@@ -10,7 +10,7 @@ from jdebench.report import style
 from jdebench.report.formatting import spread
 from jdebench.report.layout import MARGIN, TICK_ROOM, Scale, Sheet, Type, new_sheet
 from jdebench.report.section import Plot
-from jdebench.report.study.names import contest_name
+from jdebench.report.study.names import among
 from jdebench.report.study.view import Contest, StudyView
 
 from .pens import variant_pens
@@ -44,8 +44,7 @@ def _intervals(view: StudyView, contest: Contest) -> Plot:
         if paired:
             axes[1].axvline(0, **style.GUIDE)
     caption = [
-        f"{contest.label} among {contest_name(contest.level, contest.mode)} "
-        f"({view.names.scenario(scenario)}).",
+        f"{contest.label} {among(contest.level, contest.mode)} ({view.names.scenario(scenario)}).",
         view.definition(contest.metric, rows),
         "Bars are 95% confidence intervals.",
         "On the right are paired differences from the best method, with simultaneous intervals."
@@ -148,7 +147,7 @@ def _heat_map(view: StudyView, contest: Contest) -> Plot:
         if not is_named:
             _color_bar(sheet, contest.label)
     caption = [
-        f"{contest.label} among {contest_name(contest.level, contest.mode)}, by scenario and method.",
+        f"{contest.label} {among(contest.level, contest.mode)}, by scenario and method.",
         view.definition(contest.metric, rows),
         "" if is_named else "Each thin row is a scenario, in the order of the sweep.",
         f"{'Bold type' if is_named else 'An orange dot'} marks the best method of a scenario and those not "

@@ -12,7 +12,7 @@ from jdebench.report import style
 from jdebench.report.layout import Scale
 from jdebench.report.section import Plot
 from jdebench.report.study.definitions import is_proportion, is_ranked
-from jdebench.report.study.names import SAMPLES, contest_name, value_text
+from jdebench.report.study.names import SAMPLES, among, value_text
 from jdebench.report.study.selection import short_key
 from jdebench.report.study.view import StudyView, by_level_and_mode
 from jdebench.study.labels import Family
@@ -194,16 +194,13 @@ def sweep_plots(view: StudyView) -> Iterator[Plot]:
             if not len(part):
                 continue
             name = view.metric_name(metric, part)
-            explanation = (
-                f"{view.definition(metric, part)} Bands and bars are pointwise 95% confidence intervals."
-            )
+            explanation = f"{view.definition(metric, part)} Pointwise 95% confidence intervals are shown."
             if metric in _AT_LEVEL:
                 explanation += f" The dashed grey line marks the nominal level, {ALPHA:g}."
             for sweep in (*_scenario_sweeps(view, part), *_method_sweeps(view, part)):
                 yield from PanelFigure(
                     f"{metric}_by_{sweep.key}_{level}_{mode}",
-                    f"{name} against {view.names.in_sentence(sweep.label)}, among "
-                    f"{contest_name(level, mode)}",
+                    f"{name} against {view.names.in_sentence(sweep.label)}, {among(level, mode)}",
                     explanation.strip(),
                     list(_panels(sweep)),
                     metric_scale(metric, sweep.points, name),
