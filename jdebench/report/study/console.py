@@ -10,7 +10,7 @@ from jdebench.report.section import Section
 from jdebench.study.headline import user_metrics
 
 from .estimates import (
-    EXCESS_FDR,
+    EXCESS,
     LEGEND,
     failure_sentence,
     failure_table,
@@ -41,8 +41,8 @@ def _estimates(view: StudyView) -> list[str]:
         legend = f"Monte Carlo standard errors are at most {largest:.2f}." if largest >= 0 else ""
         if len(view.record.failures):
             legend += " ! marks missing replicates."
-    if any((one.rows["excess_fdr"] > 0).any() for one in contests):
-        legend += f" {EXCESS_FDR}"
+    if any((one.rows["excess"] > 0).any() for one in contests):
+        legend += f" {EXCESS}"
     texts = [
         table_text(table, f"{one.label}, {contest_name(one.level, one.mode)}")
         for table, one in zip(tables, contests, strict=True)

@@ -23,7 +23,7 @@ _CSV_COLUMNS = [
     *("estimate", "mcse", "replicates", "failed", "skipped"),
 ]
 LEGEND = "Monte Carlo standard errors are in parentheses."
-EXCESS_FDR = "† marks an achieved FDR above the nominal level; such a method cannot be the best."
+EXCESS = "† marks more false discoveries than the nominal level; such a method cannot be the best."
 
 
 def estimate_texts(rows: pd.DataFrame, scale: float = 1) -> list[str]:
@@ -76,9 +76,9 @@ def metric_matrix(view: StudyView, metric: str, rows: pd.DataFrame, *, brief: bo
         else "",
     ]
     texts = brief_texts(rows) if brief else estimate_texts(rows)
-    if (excess := rows["excess_fdr"] > 0).any():
+    if (excess := rows["excess"] > 0).any():
         texts = [text + " †" * marked for text, marked in zip(texts, excess, strict=True)]
-        caption.append(EXCESS_FDR)
+        caption.append(EXCESS)
     return _matrix(view, rows, f"{metric}_{level}_{mode}", " ".join(filter(None, caption)), texts)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.report.settings import ReportSettings
-from jdebench.study.calibration import FDR, error_rates, judge_rates
+from jdebench.study.calibration import FALSE_GENES, FDR, error_rates, judge_rates
 from jdebench.study.comparison import paired_differences, standings
 from jdebench.study.curves import mean_curves, mean_fdr_tpr, mean_roc
 from jdebench.study.headline import headlines, user_metrics
@@ -66,11 +66,11 @@ class StudyNumbers:
             differences = paired_differences(self.record, metric)
             rows = self.leading[self.leading["metric"] == metric]
             # A method that selects nearly everything discovers every planted pair, and must not win by it.
-            fdr = rows[[*CONTEST, "variant"]].merge(self.excess_fdr, how="left")["excess_fdr"].to_numpy(float)
-            fdr = np.where(metric == "selected_recall", fdr, np.nan)
-            ranked = standings(rows.assign(estimate=rows["estimate"].mask(fdr > 0)), differences)
+            excess = rows[[*CONTEST, "variant"]].merge(self.excess, how="left")["excess"].to_numpy(float)
+            excess = np.where(metric == "selected_recall", excess, np.nan)
+            ranked = standings(rows.assign(estimate=rows["estimate"].mask(excess > 0)), differences)
             estimates = rows["estimate"].to_numpy()
-            self._compared[metric] = differences, ranked.assign(estimate=estimates, excess_fdr=fdr)
+            self._compared[metric] = differences, ranked.assign(estimate=estimates, excess=excess)
         return self._compared[metric]
 
     def differences(self, metric: str) -> pd.DataFrame:
@@ -126,11 +126,11 @@ class StudyNumbers:
         return pd.concat([wrong.assign(rate=ACHIEVED_FDR), rates])
 
     @cached_property
-    def excess_fdr(self) -> pd.DataFrame:
-        """The achieved FDR, where it is shown to be above the nominal one."""
+    def excess(self) -> pd.DataFrame:
+        """The FDR of pairs, or the number of false genes, where it is shown to be above the nominal one."""
         rates = self.error_rates
-        rows = rates[(rates["rate"] == ACHIEVED_FDR) & rates["exceeded"]]
-        return rows[[*CONTEST, "variant"]].assign(excess_fdr=rows["estimate"])
+        rows = rates[rates["rate"].isin([ACHIEVED_FDR, FALSE_GENES]) & rates["exceeded"]]
+        return rows[[*CONTEST, "variant"]].assign(excess=rows["estimate"])
 
     @cached_property
     def shown_rates(self) -> pd.DataFrame:

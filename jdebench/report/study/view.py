@@ -66,17 +66,16 @@ class StudyView(StudyNumbers):
             methods["variant"][[not self.names.methods[name].is_built_in for name in methods["method"]]]
         )
 
-    def fdr_caution(self, metric: str, rows: pd.DataFrame) -> str:
+    def caution(self, metric: str, rows: pd.DataFrame) -> str:
         """For the caption of discoveries: the methods that owe theirs to too many false ones."""
-        excess = (
-            rows[[*CONTEST, "variant"]].merge(self.excess_fdr).groupby("variant", sort=False)["excess_fdr"]
-        )
+        excess = rows[[*CONTEST, "variant"]].merge(self.excess).groupby("variant", sort=False)["excess"]
         if metric != "selected_recall" or not excess.ngroups:
             return ""
         methods = listed(
-            f"{self.names.variants[name]} (up to {fdr:.2f})" for name, fdr in excess.max().items()
+            f"{self.names.variants[name]} (up to {most:.2f})" for name, most in excess.max().items()
         )
-        return f"The achieved FDR was significantly above the nominal level for {methods}."
+        rate = "achieved FDR" if rows["level"].iloc[0] == "pair" else "mean number of false genes"
+        return f"The {rate} was significantly above the nominal level for {methods}."
 
     @cached_property
     def contests(self) -> list[Contest]:
@@ -122,7 +121,7 @@ class StudyView(StudyNumbers):
     def definition(self, metric: str, rows: pd.DataFrame) -> str:
         cells = self.record.cells
         text = definition(metric, rows["level"].iloc[0], cells[cells["scenario"].isin(rows["scenario"])])
-        return f"{text} {self.fdr_caution(metric, rows)}".strip()
+        return f"{text} {self.caution(metric, rows)}".strip()
 
     def design_sentence(self, scenarios: Sequence[str]) -> str:
         return design_sentence(self.record, scenarios)

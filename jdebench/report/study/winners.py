@@ -34,7 +34,7 @@ def _winner_rows(view: StudyView) -> pd.DataFrame:
     contests: dict[tuple[str, str, str], list[Any]] = {}
     columns = [*CONTEST, "simulator", "variant", "estimate", "mcse", "contender", "failed", "skipped"]
     for contest in contested(view):
-        for row in contest.rows[[*columns, "metric", "excess_fdr"]].itertuples():
+        for row in contest.rows[[*columns, "metric", "excess"]].itertuples():
             contests.setdefault((row.scenario, row.level, row.mode), []).append(row)
     winners = []
     for (scenario, level, mode), entries in contests.items():
@@ -43,7 +43,7 @@ def _winner_rows(view: StudyView) -> pd.DataFrame:
         cautions = [
             f"{entry.variant}: {broken_rate[scenario, entry.variant]} above nominal"
             for entry in entries
-            if (scenario, entry.variant) in broken_rate and (entry.contender or entry.excess_fdr > 0)
+            if (scenario, entry.variant) in broken_rate and (entry.contender or entry.excess > 0)
         ]
         for status in ("failed", "skipped"):
             if names := [entry.variant for entry in entries if getattr(entry, status)]:
@@ -111,13 +111,15 @@ def _verdict(contest: Contest) -> str:
         return f"{opening}: one replicate gives no standard error, so no method can be shown to be better."
     ahead = finished[finished["contender"]]
     if not len(ahead):
-        return f"{opening}: every method's achieved FDR is above the nominal level, so none is best."
+        return (
+            f"{opening}: every method makes more false discoveries than its nominal level, so none is best."
+        )
     total = finished["scenario"].nunique()
     if total == 1:
         best = ahead[ahead["variant"] == ahead["best"]].iloc[0]
         others = [name for name in ahead["variant"] if name != best["variant"]]
         end = f"{', '.join(others)} cannot be told from it" if others else "it beats every other method"
-        end += " that holds its FDR" if not others and (rows["excess_fdr"] > 0).any() else ""
+        end += " that holds its error rate" if not others and (rows["excess"] > 0).any() else ""
         estimate = format_estimate(best["estimate"], best["mcse"])
         has = "shares" if (ahead["estimate"] == best["estimate"]).sum() > 1 else "has"
         return f"{opening}: {best['variant']} {has} the highest, {estimate}; {end}."

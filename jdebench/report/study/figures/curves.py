@@ -126,12 +126,13 @@ def fdr_tpr_plots(view: StudyView) -> Iterator[Plot]:
     pens = variant_pens(view)
     for level, mode, rows in _contests(view, _with_signal(view, view.fdr_tpr)):
         levels = sorted(rows["nominal"].unique())
+        rule = "" if level == "pair" else " by Benjamini and Hochberg's procedure"
         x = _fdr_scale(levels, rows["fdr"].max())
         yield from PanelFigure(
             f"fdr_tpr_{level}_{mode}",
             "True positive rate against achieved false discovery rate (FDR) among "
             f"{contest_name(level, mode)}",
-            f"The points of each method are its selections at a nominal FDR of "
+            f"The points of each method are its selections{rule} at a nominal FDR of "
             f"{listed(f'{one:g}' for one in levels)}, which the dashed grey lines mark. A point is filled "
             "where "
             "the achieved FDR is at most the nominal one, and open where it is higher.",

@@ -11,6 +11,7 @@ from jdebench.report.layout import Scale, Sheet, Type, new_sheet
 from jdebench.report.section import Plot
 from jdebench.report.study.names import contest_name
 from jdebench.report.study.view import StudyView
+from jdebench.study.calibration import FALSE_GENES
 from jdebench.study.summary import CONTEST
 
 from .pens import Pen, variant_pens
@@ -57,7 +58,9 @@ def error_rate_plots(view: StudyView) -> Iterator[Plot]:
         names += [f" ({contest_name(*one)})" for one in zip(rates["level"], rates["mode"], strict=True)]
     rates = rates.assign(name=names, row=rates.groupby(CONTEST, sort=False).ngroup())
     kinds = rates.groupby("rate", sort=False)
-    most = max(1, int(_ALL_ROWS / kinds.ngroups / max(3, _STEP * (len(pens) + 1))))
+    most = max(
+        1, int(_ALL_ROWS / kinds.ngroups / max(2.5, _STEP * (rates.value_counts(["rate", "row"]).max() + 1)))
+    )
     caption = (
         "Achieved error rates by scenario and method. Bars are pointwise 95% confidence intervals, and the "
         "grey "
@@ -71,7 +74,8 @@ def error_rate_plots(view: StudyView) -> Iterator[Plot]:
         for place, (rate, part) in enumerate(kinds):
             if kinds.ngroups > 1:
                 heading(sheet, rate, string.ascii_lowercase[place % 26])
-            _panel(sheet, "Achieved rate" if kinds.ngroups > 1 else rate, _worst(part, most), pens)
+            axis = "Mean number" if rate == FALSE_GENES else "Achieved rate"
+            _panel(sheet, axis if kinds.ngroups > 1 else rate, _worst(part, most), pens)
             sheet.filled += 0.4 * sheet.type.em
         drawn = [pen for name, pen in pens.items() if name in set(rates["variant"])]
         sheet.legend([Pen(label, look | {"linestyle": "-"}) for label, look in drawn])

@@ -88,7 +88,7 @@ def _numbers(
 ) -> None:
     for (i, j), value in np.ndenumerate(values):
         text = marks[i, j] if np.isnan(value) else f"{value:.2f}{marks[i, j]}"
-        look = {"color": "white" if value > 0.6 else "black", "weight": "bold" if ahead[i, j] else "normal"}
+        look = {"color": "white" if value > 0.55 else "black", "weight": "bold" if ahead[i, j] else "normal"}
         axes.text(j, centres[i], text, ha="center", va="center_baseline", **look)
 
 
@@ -110,7 +110,7 @@ def _heat_map(view: StudyView, contest: Contest) -> Plot:
     estimates = grid(rows["estimate"], np.nan)
     values = estimates.to_numpy(float)
     ahead = grid(rows["contender"] & (rows["effect"] != 0), False).to_numpy(bool)
-    lost, excess = (rows["failed"] + rows["skipped"] > 0), rows["excess_fdr"] > 0
+    lost, excess = (rows["failed"] + rows["skipped"] > 0), rows["excess"] > 0
     missing = np.where(rows["failed"] > 0, "fail", "skip")
     signs = np.where(rows["estimate"].isna(), missing, np.where(excess, "†", np.where(lost, "‡", "")))
     marks = grid(signs, "").to_numpy()
@@ -152,7 +152,7 @@ def _heat_map(view: StudyView, contest: Contest) -> Plot:
         "" if is_named else "Each thin row is a scenario, in the order of the sweep.",
         f"{'Bold type' if is_named else 'An orange dot'} marks the best method of a scenario and those not "
         "significantly worse (paired differences, simultaneous 95% intervals).",
-        f"{'†' if is_named else 'A cross'} marks an achieved FDR above the nominal level."
+        f"{'†' if is_named else 'A cross'} marks more false discoveries than the nominal level."
         if excess.any()
         else "",
         f"{'‡' if is_named else 'A cross'} marks that some data sets gave no result." if lost.any() else "",

@@ -27,7 +27,7 @@ def _metrics(view: StudyView) -> Iterator[str]:
     shown = [
         metric for one in view.contests for metric in (one.metric, *view.plotted_metrics(one.level, one.mode))
     ]
-    for metric in dict.fromkeys([*shown, *(["fdr"] if len(view.fdr_tpr) else [])]):
+    for metric in dict.fromkeys([*shown, *(["fdr"] if (view.fdr_tpr["level"] == "pair").any() else [])]):
         if levels := list(measured.loc[measured["metric"] == metric, "level"].unique()):
             yield definition(metric, " or ".join(levels), view.record.cells)
             if metric in ("power", "auroc"):
