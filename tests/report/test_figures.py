@@ -118,6 +118,10 @@ def test_the_users_method_stands_out_unless_another_is_chosen():
     assert set(labels.values()) <= set(texts(figure))
 
 
+def test_a_symbol_in_a_title_keeps_its_case(scan):
+    assert "δ = 0.5" in texts(jdebench.plot_fdr_tpr(scan, labels={"effect": "δ"}))
+
+
 def test_error_rates_name_their_scenarios(scan):
     assert "Gap, effect size = 0.5, genes = 20,000" in texts(jdebench.plot_error_rates(scan))
 
@@ -136,7 +140,7 @@ def test_a_sweep_of_two_keys_is_a_grid_in_any_run_order(room, columns):
 def test_a_long_grid_is_thinned_and_stays_a_grid():
     found = arrange([{"a": str(a), "b": str(b)} for a in range(20) for b in range(3)], 6.3, 1.35, 24)
     assert (len(found.rows), len(found.rows[0])) == (8, 3)
-    assert (found.row_titles[0], found.row_titles[-1]) == ("0", "19")
+    assert found.row_titles == ["0", "3", "5", "8", "11", "14", "16", "19"]
 
 
 def test_a_figure_that_the_study_cannot_give_says_what_it_needs():

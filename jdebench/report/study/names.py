@@ -41,7 +41,8 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """For a title or an axis. A symbol such as c or rho, and a name such as my_model, keep their case."""
+    return text[0].upper() + text[1:] if re.match(r"[a-z]{4,}\b", text) else text
 
 
 def lowered(text: str) -> str:
@@ -126,7 +127,9 @@ class Names:
         return self._own(key) or (self._declared(key, [owner]) or key.replace("_", " ")).partition(" (")[0]
 
     def setting(self, key: str, value: Any, owner: Description) -> str:
-        return f"{self.parameter(key, owner)}\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{value_text(value)}"
+        # A line must not break as in "class / 0 = 20".
+        name = re.sub(r" (?=\d+$)", "\N{NO-BREAK SPACE}", self.parameter(key, owner))
+        return f"{name}\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}{value_text(value)}"
 
     def line(self, method: str, settings: Mapping[str, Any]) -> str:
         """A method with the settings that set one variant apart."""

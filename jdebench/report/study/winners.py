@@ -14,7 +14,7 @@ from jdebench.study.summary import CONTEST
 
 from .definitions import is_ranked
 from .estimates import failure_sentence
-from .names import capitalised, contest_name, lowered
+from .names import contest_name, lowered
 from .numbers import ACHIEVED_FDR
 from .view import Contest, StudyView
 
@@ -101,7 +101,7 @@ def tally(view: StudyView) -> Table:
 def _verdict(contest: Contest) -> str:
     """One sentence on a contest."""
     opening, rows = (
-        f"{capitalised(contest_name(contest.level, contest.mode))}, by {lowered(contest.label)}",
+        f"{contest_name(contest.level, contest.mode).capitalize()}, by {lowered(contest.label)}",
         contest.rows,
     )
     finished = rows.dropna(subset="estimate")

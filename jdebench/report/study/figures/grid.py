@@ -53,9 +53,9 @@ def _two_way(facets: Sequence[Facets], across: str, most: int) -> Grid | None:
     rows, columns = (list(dict.fromkeys(place[side] for place in places)) for side in (0, 1))
     if not others or len(places) < max(len(facets), (1 - _MOST_EMPTY) * len(rows) * len(columns)):
         return None
-    while len(rows) * len(columns) > most:
-        longer = rows if len(rows) > len(columns) else columns
-        longer[:] = [longer[place] for place in evenly(len(longer), max(len(longer) * 9 // 10, 1))]
+    across_count = min(len(columns), max(math.isqrt(most), most // len(rows)))
+    columns = [columns[place] for place in evenly(len(columns), across_count)]
+    rows = [rows[place] for place in evenly(len(rows), most // across_count)]
     cells = [
         [Cell(places[row, name], name) if (row, name) in places else None for name in columns] for row in rows
     ]

@@ -84,10 +84,12 @@ class PanelFigure:
         least = _LEAST * (1.3 if len(self.pens) > CROWD else 1)
         grid = arrange([panel.facets for panel in self.panels], room, least, self.most_panels)
         plots, done = [], 0
+        # Panels give up some height, if that keeps them on one page.
+        row_height = scale * ((view.page_height - 1) / len(grid.rows) - 0.3)
         while done < len(grid.rows):
             with new_sheet(view.settings, scale * (_BESIDE + _NATURAL * len(grid.rows[0]))) as sheet:
                 rest = Grid(grid.rows[done:], grid.row_titles[done:])
-                page = _Page(self, sheet, rest).draw(view.page_height * scale)
+                page = _Page(self, sheet, rest, row_height).draw(view.page_height * scale)
             done += len(page)
             shown = [self.panels[cell.panel] for row in page for cell in row if cell]
             plots.append(view.plot(self.name, sheet.figure, self._caption(view, grid, shown)))
@@ -106,7 +108,7 @@ class PanelFigure:
 class _Page:
     """The geometry of one figure's panels."""
 
-    def __init__(self, source: PanelFigure, sheet: Sheet, grid: Grid) -> None:
+    def __init__(self, source: PanelFigure, sheet: Sheet, grid: Grid, most_height: float) -> None:
         self.source, self.sheet, self.grid, self.type = source, sheet, grid, sheet.type
         type_, columns = sheet.type, len(grid.rows[0])
         self.scales = [source.panels[cell.panel].x for row in grid.rows for cell in row if cell]
@@ -114,7 +116,11 @@ class _Page:
         self.gap = max(1.1 * type_.em, 2 * max(x.overhang(type_) for x in self.scales))
         rough_width = (sheet.width - _BESIDE * type_.scale) / columns
         self.height = float(
-            np.clip(0.75 * rough_width, (1.3 if len(grid.rows) == 1 else 0.85) * type_.scale, 2 * type_.scale)
+            np.clip(
+                min(0.75 * rough_width, most_height),
+                (1.3 if len(source.panels) <= columns else 0.85) * type_.scale,
+                2 * type_.scale,
+            )
         )
         self.y_ticks = source.y.ticks(self.height, type_.height, 0.7 * type_.em)
         self.y_label = type_.wrapped(source.y.label, min(len(grid.rows), 2) * self.height + 2 * type_.em)
