@@ -18,6 +18,12 @@ grids: []  # several sets of scenarios, each overriding the keys above
 analyses: {}  # NAME: {_target_: module.function, KEY: value}; they run after the scenarios
 data: null  # for experiments on real data: the expression matrix
 samples: null  # and its sample sheet
+tune:  # choose the best of a sweep of params.NAME.KEY, then report it on fresh seeds; tune=true for the defaults
+  metric: null  # the objective; by default the headline metric
+  method: null  # by default each method whose parameters are swept
+  direction: null  # maximize or minimize; by default whichever is better for the metric
+  fresh_seed: null  # one or several; by default seed + 1000
+  fresh_replicates: null  # by default replicates
 
 # How it is run. None of these changes a result.
 workers: null  # processes; by default cores / threads. 0 stays in this process, for a debugger
@@ -27,6 +33,8 @@ reuse: true  # false computes everything afresh, as new timings need
 jobs: null  # how many jobs a Hydra launcher gets; by default one a core, or on Slurm one a scenario
 outputs: outputs  # holds the store, mlflow.db and a new folder for each run
 out: null  # this run's folder, instead of a new one under outputs
+name: null  # of the study, in its folder, its report and MLflow; by default the experiment's
+tags: {}  # tags.KEY=VALUE, on its MLflow runs
 
 # How it is shown. `jdebench report DIR KEY=VALUE` changes these without scoring again.
 report:

@@ -11,19 +11,22 @@ import pandas as pd
 from jdebench.core.csv_files import write_csv
 from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.core.folders import claimed_folder
+from jdebench.report.render.terminal import section_text
 from jdebench.report.section import Section
 from jdebench.report.settings import ReportSettings, report_settings
 from jdebench.report.study import provenance
 from jdebench.report.study.selection import selected
+from jdebench.report.study.tuning import tuning_sections
 from jdebench.report.study.view import StudyView
 from jdebench.study.analyses import Analysis
-from jdebench.study.config.request import load_config
+from jdebench.study.config.load import load_config
 from jdebench.study.gather import planned_record
 from jdebench.study.plan import Plan, make_plan
 from jdebench.study.pooling import pooled
 from jdebench.study.record import StudyRecord, plain
 from jdebench.study.run import compute_study
 from jdebench.study.summary import summarise
+from jdebench.study.tuning.search import describe_tuning, tune_study
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -109,19 +112,29 @@ def _publish(
     return {
         "summary": summary,
         "figures": {},
-        "text": "\n".join([*notes, *_failure_lines(record), f"Results: {folder}"]),
+        "text": "\n".join(
+            [
+                *map(section_text, sections[: len(record.tuning)]),
+                *notes,
+                *_failure_lines(record),
+                f"Results: {folder}",
+            ]
+        ),
         "problems": [f"{section.title} failed: {section.text}" for section in sections if section.failed],
     }
 
 
 def run_plan(plan: Plan, command: str, *, quiet: bool = False) -> StudyResult:
     settings = checked_report(plan)
+    if (intent := plan.tune and describe_tuning(plan)) and not quiet:
+        print(intent, file=sys.stderr, flush=True)
     with claimed_folder(plan.run.out, plan.run.outputs, plan.name) as folder:
-        study = compute_study(plan, folder, command, quiet=quiet)
+        study = (tune_study if plan.tune else compute_study)(plan, folder, command, quiet=quiet)
         record = study.record
         try:
             record.save(folder)
-            sections = _run_analyses(plan.analyses, pooled(record))
+            sections = tuning_sections(whole := pooled(record), figures=bool(settings and settings.figures))
+            sections += _run_analyses(plan.analyses, whole)
             published = _publish(plan, settings, record, sections, folder)
         except OSError as error:
             raise JdebenchError(

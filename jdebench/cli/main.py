@@ -26,7 +26,8 @@ def _usage() -> str:
         "usage: jdebench COMMAND [arguments]\n\n"
         "Benchmark and run methods that find genes which separate two phenotypes only jointly.\n\n"
         f"{commands}\n\n"
-        "Start with `jdebench run experiment=quick`. `jdebench COMMAND --help` says more."
+        "Start with `jdebench run experiment=quick`. `jdebench COMMAND --help` says more.\n"
+        'For tab completion: eval "$(jdebench -sc install=bash)"'
     )
 
 
@@ -38,6 +39,9 @@ def main(argv: list[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a gene's name may not fit the locale
     try:
+        words = arguments if command == "run" else [command, *arguments]
+        if words[:1] in (["-sc"], ["--shell-completion"]):
+            return import_module(".completion", __package__).main(words[1:])
         if command not in COMMANDS:
             raise unknown_name("command", command, COMMANDS)
         status = import_module(f".{command}", __package__).main(arguments)

@@ -20,7 +20,7 @@ def _text(value: Any) -> str:
     return text if len(text) <= 40 else f"{text[:18]}...{text[-19:]}"
 
 
-def _label(name: str, settings: Mapping[str, Any]) -> str:
+def variant_label(name: str, settings: Mapping[str, Any]) -> str:
     shown = ", ".join(f"{key}={_text(value)}" for key, value in settings.items())
     return f"{name} ({shown})" if shown else name
 
@@ -31,7 +31,7 @@ def variant_labels(names: Sequence[str], settings: Sequence[dict[str, Any]]) -> 
     keys = {name: differing_keys([values for other, values in named if other == name]) for name in set(names)}
     found: dict[str, None] = {}
     for name, values in named:
-        label = _label(name, {key: values[key] for key in keys[name] if key in values})
+        label = variant_label(name, {key: values[key] for key in keys[name] if key in values})
         found[label if label not in found else f"{label} #{len(found) + 1}"] = None
     return list(found)
 
@@ -72,7 +72,7 @@ class Family:
     def label(self, values: dict[str, Any]) -> str:
         """It leaves out the values that are unset or usual."""
         unusual = {key: value for key, value in values.items() if value not in (None, self.usual.get(key))}
-        return _label(self.simulator, unusual)
+        return variant_label(self.simulator, unusual)
 
 
 def scenario_families(record: StudyRecord) -> list[Family]:

@@ -90,8 +90,14 @@ def merge_records(records: Sequence[StudyRecord]) -> StudyRecord:
         notes.append(f"Timings from {' and from '.join(others)} are left out.")
     if any(record.environment != records[0].environment for record in records):
         notes.append("These studies ran with different hardware or versions. Those of the first are shown.")
+    if tuned := [one for record in records for one in record.tuning]:
+        notes += [
+            f"{one['method']} was tuned on seed {one['seeds']}; its results on that seed are optimistic."
+            for one in tuned
+        ]
     return replace(
         records[0],
+        tuning=[],
         scenarios=scenarios,
         methods=methods,
         cells=asked.drop_duplicates(_EVALUATION[:2], ignore_index=True),

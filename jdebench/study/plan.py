@@ -1,7 +1,7 @@
 """From a request to the list of cells to compute, with every name and value checked before any work."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from jdebench.contracts import catalog
@@ -17,8 +17,17 @@ from jdebench.simulation.switches import idle_error, idle_settings
 
 from .analyses import Analysis, checked_analyses
 from .config.request import Request
-from .config.settings import PointSettings, RunSettings, report_keys, typed
-from .config.sweep import Config, points, whole_config
+from .config.settings import (
+    PointSettings,
+    RunSettings,
+    TuneSettings,
+    checked_name,
+    checked_tags,
+    report_keys,
+    tune_settings,
+    typed,
+)
+from .config.sweep import Config, plugin_settings, points, whole_config
 from .config.unused import idle_run_settings, refuse_unused
 from .execution.digests import digest, value_digest
 from .execution.fingerprint import Fingerprint, fingerprint
@@ -42,6 +51,8 @@ class Plan:
     report: dict[str, Any] | None
     launcher: dict[str, Any] | None
     analyses: list[Analysis]
+    request: Request
+    tune: TuneSettings | None
     scenarios: list[PlannedScenario] = field(default_factory=list)
     methods: list[PlannedMethod] = field(default_factory=list)
     cells: list[Cell] = field(default_factory=list)
@@ -189,13 +200,16 @@ class _Planner:
         self.plan.cells = sorted(cells, key=lambda cell: (cell.scenario, cell.method))
 
 
-def _add_points(planner: _Planner, every: list[Config]) -> None:
+def _add_points(planner: _Planner, every: list[Config]) -> list[list[int]]:
+    """Returns, for each point, the places of its methods in the plan."""
+
     def accepted(point: Config) -> set[str]:
         return {*planner.code("simulator", point["simulator"]["name"]).component.parameters, *CONDITION_NAMES}
 
     # In a sweep over simulators, a key applies to those that have it.
     known = set().union(*map(accepted, every))
     left_out: dict[str, dict[str, None]] = {}
+    places = []
     for point in every:
         settings = typed(PointSettings, point)
         parameters = {str(key): value for key, value in point["simulator"].items()}
@@ -210,10 +224,12 @@ def _add_points(planner: _Planner, every: list[Config]) -> None:
         scenario = planner.scenario(source, parameters, settings.seed, point["grid"])
         if not (chosen := choices(point)):
             raise JdebenchError("methods is empty. Name some, as in 'methods=[NAME,path/file.py:name]'.")
-        for choice in chosen:
-            planner.cell(scenario, planner.method(choice), settings)
+        places.append([planner.method(choice) for choice in chosen])
+        for method in places[-1]:
+            planner.cell(scenario, method, settings)
     for key, names in sorted(left_out.items()):
         planner.plan.notes.append(f"simulator.{key} does not apply to {', '.join(names)}.")
+    return places
 
 
 def _check_params(request: Request, config: Config, every: list[Config]) -> None:
@@ -264,7 +280,12 @@ def make_plan(request: Request) -> Plan:
     run, report = typed(RunSettings, config), report_keys(config)
     if run.workers == 0 and run.timeout is not None:
         raise JdebenchError("A timeout needs a worker process to stop. Remove workers=0, or the timeout.")
-    plan = Plan(request.name, config, run, report, request.launcher, checked_analyses(config))
+    name = request.name if config["name"] is None else checked_name(config["name"])
+    config |= {"experiment": request.name, "tags": checked_tags(config["tags"])}
+    launcher = request.launcher and plugin_settings(request, "launcher", request.launcher)
+    tune = tune_settings(config, has_sweeper=request.sweeper is not None)
+    plan = Plan(name, config, run, report, launcher, checked_analyses(config), request, tune)
+    plan.notes += request.notes
     _check_all_used(request, plan, bool(every))
     if plan.analyses:
         # Analyses read these from the record.
@@ -280,9 +301,22 @@ def make_plan(request: Request) -> Plan:
     _check_params(request, config, every)
     refuse_unused(request, plan, every)
     plan.notes += idle_run_settings(plan)
+    _check_size(plan)
+    return plan
+
+
+def _check_size(plan: Plan) -> None:
     if (total := sum(cell.replicates for cell in plan.cells)) > MAX_EVALUATIONS:
         raise JdebenchError(
             f"This study has {total:,} evaluations (scenarios x methods x replicates), and the limit is "
             f"{MAX_EVALUATIONS:,}. Split it into several runs."
         )
-    return plan
+
+
+def replanned(plan: Plan, every: list[Config]) -> tuple[Plan, list[list[int]]]:
+    """A plan that runs other points in the same way, and for each point the places of its methods."""
+    new = replace(plan, scenarios=[], methods=[], cells=[], fingerprints=[], notes=[], descriptions={})
+    places = _add_points(planner := _Planner(new), every)
+    planner.finish()
+    _check_size(new)
+    return new, places

@@ -45,7 +45,17 @@ COLUMNS = {
 }
 _IN_MANIFEST = ("scenarios", "methods", "cells")
 _IN_PARQUET = ("results", "roc", "curves", "failures")
-_FACTS = ("name", "command", "created", "config", "environment", "timed_on", "notes", "descriptions")
+_FACTS = (
+    "name",
+    "command",
+    "created",
+    "config",
+    "environment",
+    "timed_on",
+    "notes",
+    "descriptions",
+    "tuning",
+)
 
 
 def table(name: str, rows: Any = ()) -> pd.DataFrame:
@@ -88,6 +98,8 @@ class StudyRecord:
     #: Under "method" and "simulator", by name: the fields of `contracts.description.Description`.
     #: Under "metric", each of the user's metrics: its `label`, and whether `larger_is_better`.
     descriptions: dict[str, dict[str, Any]] = field(default_factory=dict)
+    #: For each method that was tuned before these results were drawn, a `tuning.search.Tuned` as a dict.
+    tuning: list[dict[str, Any]] = field(default_factory=list)
 
     def swept_scenarios(self) -> pd.DataFrame:
         """Indexed by scenario: a column, such as `simulator.n0`, for each key that tells scenarios apart."""
@@ -137,6 +149,7 @@ class StudyRecord:
             if manifest["format"] == 1:
                 format_1.migrate(manifest, tables)
             tables |= {name: table(name, manifest[name]) for name in _IN_MANIFEST}
+            manifest.setdefault("tuning", [])
             return cls(**tables, **{name: manifest[name] for name in _FACTS})
         except (ValueError, KeyError, TypeError, OSError) as error:
             raise JdebenchError(

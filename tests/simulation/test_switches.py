@@ -3,7 +3,7 @@ import pytest
 
 import jdebench
 from jdebench.simulation.conditions import CONDITION_NAMES, SWITCHES
-from jdebench.study.config.request import load_config
+from jdebench.study.config.load import load_config
 from jdebench.study.plan import make_plan
 
 

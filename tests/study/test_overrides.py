@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from jdebench import JdebenchError
+from jdebench.study.config.load import load_config
 from jdebench.study.config.overrides import parse_override
-from jdebench.study.config.request import load_config
 from jdebench.study.plan import make_plan
 from tests.study.running import write
 
@@ -61,8 +61,6 @@ def test_a_plugins_path_may_hold_any_character(folder):
         ("seed: ${replicates}\nreplicates: ${seed}", "Cannot resolve"),
         ("simulator: {n0: '${simulator}'}", "Cannot resolve"),
         ("params: {a: {b: '${grids}'}}\ngrids: [{params: '${params}'}]", "Cannot resolve"),
-        ("hydra: {run: {dir: here}}", "out=DIR"),
-        ("hydra: {job: {env_set: {A: b}}}", "only the launcher's"),
         ("strata: true", "permutations is 0"),
     ],
 )

@@ -6,7 +6,7 @@ import pytest
 
 from jdebench import JdebenchError
 from jdebench.contracts import catalog
-from jdebench.study.config.request import load_config
+from jdebench.study.config.load import load_config
 from jdebench.study.plan import make_plan
 from tests.study.running import study, write
 
@@ -152,7 +152,7 @@ def test_quick_runs_every_method_on_every_simulator():
         ("seed=range(1000000000)", "more than 100,000"),
         ("seed=interval(0,1)", "Cannot read"),
         ("hydra/launcher=jobib", "jobib"),
-        ("hydra.run.dir=x", "out=DIR"),
+        ("hydra.job.chdir=true", "cannot apply"),
         ("analyses.table.top=3", "no _target_"),
         ("quick", "KEY=VALUE"),
         ("data=expression.tsv", "jdebench scan"),

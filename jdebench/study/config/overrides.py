@@ -5,7 +5,7 @@ So paths and non-ASCII text are replaced by plain words while Hydra parses, and 
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from jdebench.core.errors import JdebenchError
@@ -13,7 +13,7 @@ from jdebench.core.errors import JdebenchError
 MAX_POINTS = 100_000
 #: These are taken as typed unless they are quoted.
 _PATH_KEYS = ("experiment", "out", "outputs", "data", "samples")
-_TEXT_KEYS = ("report.labels.", "report.colors.")
+_TEXT_KEYS = ("report.labels.", "report.colors.", "tags.")
 _LONGEST_PATH = 4096
 
 #: A dotted key and the values that it takes: several if it is swept.
@@ -43,14 +43,18 @@ def _restored(value: Any, hidden: list[str]) -> Any:
     return value
 
 
-def parse_override(text: str) -> Axis:
+def parse_override(
+    text: str, names: Callable[[], list[str]] | None = None, *, interval: bool = False
+) -> Axis:
+    """`names` and `interval` are as in `hydra_internals.override_values`."""
     key, equals, value = text.partition("=")
     key = key.lstrip("+")
     if not equals:
         raise JdebenchError(f"{text!r} is not an override. Write KEY=VALUE, as in experiment=quick.")
     if key in _PATH_KEYS and value not in ("", "null") and value[0] not in "'\"":
         return key, [value]
-    if key.startswith(_TEXT_KEYS) and value and value[0] not in "'\"[":
+    is_text = key.startswith(_TEXT_KEYS) or (key == "name" and "," not in value and value != "null")
+    if is_text and value and value[0] not in "'\"[":
         return key, [value]
 
     from hydra.errors import HydraException
@@ -67,7 +71,7 @@ def parse_override(text: str) -> Axis:
     paths = [value] if re.search(r"[/\\]|\.[a-zA-Z]", value) and _is_file(value) else _plugin_paths(value)
     pattern = "|".join([*map(re.escape, sorted(paths, key=len, reverse=True)), r"[^\x00-\x7f]+"])
     try:
-        values = override_values(re.sub(pattern, hide, text), MAX_POINTS + 1)
+        values = override_values(re.sub(pattern, hide, text), MAX_POINTS + 1, names, interval=interval)
     except RecursionError:
         raise JdebenchError(f"Cannot read {key}: its value has too many nested brackets.") from None
     except HydraException as error:
@@ -83,5 +87,10 @@ def parse_override(text: str) -> Axis:
         raise JdebenchError(f"Cannot read {text!r}: {cause}. {advice}") from None
     if not values:
         raise JdebenchError(f"{text} sweeps over nothing. Write range(START,STOP,STEP), STOP being left out.")
-    # A report has no sweep, so there A,B is a list.
-    return key, _restored([values] if key.startswith("report.") and len(values) > 1 else values, hidden)
+    # These have no sweep, so there A,B is a list.
+    is_list = key.startswith(("report.", "tune.fresh_seed")) and len(values) > 1
+    return key, _restored([values] if is_list else values, hidden)
+
+
+def override_key(override: str) -> str:
+    return override.partition("=")[0].lstrip("+~")

@@ -69,27 +69,36 @@ def _base(request: Request) -> Config:
     config: Config = {}
     for key, value in [*defaults().items(), *experiment.items()]:
         config = assigned(config, str(key), value)
-    return config
+    return config | {"hydra": request.context}
 
 
 def _check_keys(request: Request) -> None:
     """Refuse an unknown key, unless the experiment reads it as `${key}`."""
-    known = {*defaults(), *re.findall(r"\$\{(\w+)", repr([request.experiment, request.overrides]))}
+    read = repr(
+        [request.experiment, request.overrides, request.hydra.get("launcher"), request.hydra.get("sweeper")]
+    )
+    referred = set(re.findall(r"\$\{(\w+)[.\[}]", read)) - {"hydra"}
+    known = {*defaults(), *referred}
+    sweepable = {*POINT_KEYS, *referred.difference(defaults().keys() - {"name"})}
     for key in [*map(str, request.experiment), *(key for key, _ in request.overrides)]:
+        if re.match(r"hydra\b", key):
+            raise JdebenchError(
+                f"{key} cannot stand there. Give Hydra's settings as overrides, such as "
+                "hydra/launcher=joblib, or nest them under `hydra:` and `defaults:` in an experiment file."
+            )
         if key.partition(".")[0] not in known:
             hint = f"A simulator's parameter is simulator.{key}, and a method's is params.NAME.{key}."
             raise unknown_name("key", key, {*known, "experiment"}, "" if "." in key else hint)
     for axis in request.overrides:
         if len(axis[1]) > 1:
-            _check_sweepable(axis[0], known)
+            _check_sweepable(axis[0], known, sweepable)
     for grid in [request.experiment, *_grids(whole_config(request, resolve=False))]:
         for key, _ in sweep_axes(grid.get("sweep") or {}):
-            _check_sweepable(key, known)
+            _check_sweepable(key, known, sweepable)
 
 
-def _check_sweepable(key: str, known: set[str]) -> None:
-    first, sweepable = key.partition(".")[0], {*POINT_KEYS, *known.difference(defaults())}
-    if first not in known:
+def _check_sweepable(key: str, known: set[str], sweepable: set[str]) -> None:
+    if (first := key.partition(".")[0]) not in known and not re.match(r"hydra\b", key):
         raise unknown_name("swept key", key, sweepable, "A simulator's parameter is simulator.KEY.")
     if first not in sweepable:
         raise JdebenchError(f"{key} cannot be swept; run the command once for each value.")
@@ -115,21 +124,20 @@ def _swap_opaque(value: Any) -> Any:
 
 def resolved(config: Config, keys: tuple[str, ...]) -> Config:
     """These keys, with each `${key}` replaced. A `???` among them is a value that the user must give."""
-    chosen = {key: config[key] for key in keys}
+    return interpolated(config, {key: config[key] for key in keys})
+
+
+def interpolated(config: Config, chosen: Config) -> Config:
+    """`chosen`, with each `${key}` replaced by its value in `config`."""
     if not re.search(r"\$\{|'\?\?\?'", repr(chosen)):
         return chosen
 
-    from omegaconf import OmegaConf
     from omegaconf.errors import OmegaConfBaseException
 
-    from .hydra_internals import own_hydra_state
+    from .hydra_internals import resolve
 
     try:
-        whole = OmegaConf.create(_swap_opaque({**config, "_chosen_": chosen}), flags={"allow_objects": True})
-        with own_hydra_state():  # It provides ${now:...}.
-            return _swap_opaque(
-                OmegaConf.to_container(whole["_chosen_"], resolve=True, throw_on_missing=True)
-            )
+        return _swap_opaque(resolve(_swap_opaque(config), _swap_opaque(chosen)))
     except RecursionError:
         raise JdebenchError(
             "Cannot resolve ${...}: a key refers to itself, or to one that holds it."
@@ -140,7 +148,10 @@ def resolved(config: Config, keys: tuple[str, ...]) -> Config:
             key = missing[1]
             value = "PATH" if key in ("data", "samples") else "VALUE"
             raise JdebenchError(f"This experiment needs {key}. Add {key}={value} to the command.") from None
-        raise JdebenchError(f"Cannot resolve {key}: {str(error).splitlines()[0]}.") from None
+        cause = (
+            str(error).splitlines()[0].removeprefix("JdebenchError raised while resolving interpolation: ")
+        )
+        raise JdebenchError(f"Cannot resolve {key}: {cause}.") from None
 
 
 def whole_config(request: Request, *, resolve: bool = True) -> Config:
@@ -156,7 +167,26 @@ def whole_config(request: Request, *, resolve: bool = True) -> Config:
     # What is studied may depend on a swept value, and is then resolved at each point.
     late = {"sweep", "grids", "simulator", *(() if config["analyses"] else POINT_KEYS)}
     known = defaults()
-    return config | resolved(config, tuple(key for key in known if key not in late))
+    return _drop(config, "hydra") | resolved(config, tuple(key for key in known if key not in late))
+
+
+def plugin_settings(request: Request, kind: str, node: Config) -> Config:
+    """A launcher's or a sweeper's settings, with the study's keys in place of their `${key}`."""
+    config, own_folder = whole_config(request, resolve=False), "${hydra.sweep.dir}"
+    searched = request.sweeper.space if request.sweeper else {}
+    sweeps = [grid.get("sweep") or {} for grid in [config, *_grids(config)]]
+    for key in itertools.chain(searched, *sweeps):
+        if f"${{{key}}}" in repr(node):
+            raise JdebenchError(
+                f"hydra.{kind} refers to {key}, which is swept. One {kind} serves the whole sweep."
+            )
+    # The launcher resolves its own folder, which is new at each launch.
+    later = {
+        key: value for key, value in node.items() if isinstance(value, str) and value.startswith(own_folder)
+    }
+    now = {key: value for key, value in node.items() if key not in later}
+    config["hydra"] = config["hydra"] | {kind: now}
+    return interpolated(config, {f"hydra.{kind}": now})[f"hydra.{kind}"] | later
 
 
 def _grids(config: Config) -> list[Config]:

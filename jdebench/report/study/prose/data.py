@@ -6,7 +6,7 @@ import pandas as pd
 
 from jdebench.contracts.description import Description, conf_file
 from jdebench.report.study.definitions import counted_alternatives, sizes_phrase
-from jdebench.report.study.names import CONDITIONS, listed, lowered
+from jdebench.report.study.names import CONDITIONS, listed, lowered, value_text
 from jdebench.report.study.view import StudyView
 from jdebench.simulation.conditions import Conditions
 
@@ -33,6 +33,19 @@ def _design(scenarios: pd.DataFrame, conditions: Description) -> Iterator[str]:
     yield from details(conditions, list(scenarios["settings"]), "scenarios")
 
 
+def _tuning(view: StudyView) -> Iterator[str]:
+    for one in view.record.tuning:
+        if one["method"] in set(view.record.methods["method"]):
+            best = one["trials"][one["best"]]["settings"]
+            values = listed(f"{key} = {value_text(value)}" for key, value in best.items())
+            search = f"{one['sweeper']} trials" if one["sweeper"] else "settings on a grid"
+            yield (
+                f"For {view.names.methods[one['method']].label}, we chose {values} from "
+                f"{len(one['trials']):,} {search}, to {one['direction']} the mean {one['metric']} on "
+                f"separate data sets (seed {one['seeds']}), none of which enters the results."
+            )
+
+
 def data_sentences(view: StudyView) -> Iterator[str]:
     record, names = view.record, view.names
     conditions = Description("", details=conf_file(CONDITIONS)["_details_"], defaults=vars(Conditions()))
@@ -54,3 +67,4 @@ def data_sentences(view: StudyView) -> Iterator[str]:
     seeds = listed(map(str, record.scenarios["seed"]), "or")
     same = ", and all methods scored the same ones" if len(view.variants) > 1 else ""
     yield f"We drew {data_sets} for each scenario (seed {seeds}){same}."
+    yield from _tuning(view)

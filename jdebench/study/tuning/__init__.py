@@ -1,0 +1,1 @@
+"""Choosing a method's parameters on some seeds, and measuring the choice on others."""
