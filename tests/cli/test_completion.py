@@ -19,7 +19,7 @@ def own_cache(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("re", "replay report"),
+        ("re", "report replay"),
         ("run -m repl", "replicates="),
         ("run +experiment=qu", "+experiment=quick"),
         ("run simulator=gap,x", "simulator=gap,xor"),

@@ -35,7 +35,7 @@ def plan_of(*overrides, yaml=None, **options):
 
 
 def test_cfg_prints_a_configuration_that_runs_as_the_same_study(capsys):
-    words = ["experiment=quick", "simulator.n0=10,20", "simulator.n1=${simulator.n0}", "replicates=3"]
+    words = ["experiment=quick", "simulator.n0=10,20", "simulator.n1=${simulator.n0}", "methods=[tsp]"]
     assert main(["run", *words, "--cfg", "job"]) == 0
     again = plan_of(yaml=capsys.readouterr().out)
     assert {cell.key for cell in again.cells} == {cell.key for cell in plan_of(*words).cells}

@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from hydra.core.plugins import Plugins
+from hydra.plugins.sweeper import Sweeper
 
 from jdebench import JdebenchError
 from jdebench.cli.main import main
@@ -74,12 +76,12 @@ def test_a_grid_tunes_each_swept_method_and_never_chooses_a_setting_that_failed(
     result = study(*SMALL, "add_methods=[my.py:fussy]", f"{ALPHA}=1,1.8", "params.fussy.weight=0.5,1.5,1.8")
     best = [one["trials"][one["best"]]["settings"] for one in result.record.tuning]
     assert best == [{"alpha": 1.8}, {"weight": 1.5}]
-    assert "too heavy" in result.text
+    assert "too heavy" in result.sections[1].text
 
 
 def test_a_metric_for_which_less_is_better_is_minimised():
     small = ["mode=all", "simulator.genes=30", "simulator.planted=3", "simulator.effect=0.4"]
-    (tuned,) = study(*SMALL, *small, f"{ALPHA}=0.2,1.8", "tune.metric=rank").record.tuning
+    (tuned,) = study(*SMALL, *small, f"{ALPHA}=1.9,0.2", "tune.metric=rank").record.tuning
     assert tuned["best"] == 1 and tuned["trials"][1]["estimate"] < tuned["trials"][0]["estimate"]
 
 
@@ -131,7 +133,7 @@ hydra:
     Path("a/report.html").unlink()
     assert main(["report", "a", "--no-figures", "--no-mlflow"]) == 0
     page = Path("a/report.html").read_text()
-    assert page.index("Report this figure") < page.index("Error rates")
+    assert "Report this figure" in page.split("<h2")[1]
 
 
 @needs_optuna
@@ -144,24 +146,23 @@ def test_a_failed_trial_stops_optuna_unless_failures_are_allowed():
     assert tuned["trials"][tuned["best"]]["settings"] == {"weight": 1}
 
 
+SEEN = []
+
+
+class Halving(Sweeper):
+    def __init__(self, optim):
+        SEEN.append(optim.maximize)
+
+    def setup(self, *, hydra_context, task_function, config):
+        self.hydra_context, self.config = hydra_context, config
+        self.launcher = Plugins.instance().instantiate_launcher(hydra_context, task_function, config)
+
+    def sweep(self, arguments):
+        self.validate_batch_is_legal(batch := [[f"{ALPHA}={value}"] for value in (3.6, 1.8)])
+        SEEN.extend([arguments, [job.return_value for job in self.launcher.launch(batch, 0)]])
+
+
 def test_any_sweeper_plugin_is_driven_through_hydras_interface(monkeypatch):
-    from hydra.core.plugins import Plugins
-    from hydra.plugins.sweeper import Sweeper
-
-    seen = []
-
-    class Halving(Sweeper):
-        def __init__(self, optim):
-            seen.append(optim.maximize)
-
-        def setup(self, *, hydra_context, task_function, config):
-            self.hydra_context, self.config = hydra_context, config
-            self.launcher = Plugins.instance().instantiate_launcher(hydra_context, task_function, config)
-
-        def sweep(self, arguments):
-            self.validate_batch_is_legal(batch := [[f"{ALPHA}={value}"] for value in (3.6, 1.8)])
-            seen.extend([arguments, [job.return_value for job in self.launcher.launch(batch, 0)]])
-
     monkeypatch.setitem(Plugins.instance().class_name_to_class, "hydra_plugins.Halving", Halving)
     Path("conf/hydra/sweeper").mkdir(parents=True)
     Path("conf/hydra/sweeper/halving.yaml").write_text(
@@ -176,11 +177,11 @@ def test_any_sweeper_plugin_is_driven_through_hydras_interface(monkeypatch):
         "replicates=3",
     ]
     assert main(["run", "-cd", "conf", *words]) == 0
-    assert seen == [
+    assert [
         True,
         [f"{ALPHA}=interval(0,4)"],
         pytest.approx(list(aurocs(f"{ALPHA}=3.6,1.8")["estimate"])),
-    ]
+    ] == SEEN
 
 
 @pytest.mark.parametrize(

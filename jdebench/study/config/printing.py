@@ -1,6 +1,7 @@
 """`--cfg`: a request as YAML. The study's part can be saved and run as an experiment file."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from enum import Enum
 from typing import Any
 
@@ -8,7 +9,7 @@ from jdebench.core.errors import unknown_name
 
 from .hydra_node import unset_node
 from .request import Request
-from .sweep import Config, interpolated, plugin_settings, points, whole_config
+from .sweep import POINT_KEYS, Config, interpolated, plugin_settings, points, whole_config
 
 
 def _plain(value: Any) -> Any:
@@ -17,8 +18,17 @@ def _plain(value: Any) -> Any:
     return value.name if isinstance(value, Enum) else value
 
 
+def _sorted(value: Any) -> Any:
+    return (
+        sorted((str(key), _sorted(item)) for key, item in value.items())
+        if isinstance(value, Mapping)
+        else value
+    )
+
+
 def _study(request: Request, *, resolve: bool) -> Config:
     every, config = points(request), whole_config(request, resolve=False)
+    written = {key: value for key, value in config.items() if key != "hydra"}
     if resolve:
         # A value that depends on a swept key has no one value, and stays as it is written.
         varies = (
@@ -31,6 +41,14 @@ def _study(request: Request, *, resolve: bool) -> Config:
             {key: value for key, value in config.items() if key not in {"hydra", "sweep", "grids", *varies}},
         )
     del config["hydra"]
+    # An override wins over a grid, and a file's top-level key does not. Then each point is written out.
+    as_file = points(replace(request, experiment=written, overrides=[], removed=[]))
+    if {repr(_sorted(point)) for point in as_file} != {repr(_sorted(point)) for point in every}:
+        grids = [
+            {"name": point["grid"]} | {key: point[key] for key in POINT_KEYS if point[key] != config[key]}
+            for point in every
+        ]
+        config |= {"sweep": {}, "grids": list({repr(grid): grid for grid in grids}.values())}
     for key in request.sweeper.space if request.sweeper else ():
         _, method, parameter = key.split(".", 2)
         own = {name: value for name, value in config["params"][method].items() if name != parameter}
