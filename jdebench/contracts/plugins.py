@@ -38,7 +38,7 @@ def imports_of(place: str) -> PluginImports:
 
 
 def _plugin_member(imports: tuple[str, list[str]], module: str, name: str) -> Any:
-    ForkingPickler.reducer_override = _reduce_for_a_pool  # type: ignore[method-assign, assignment]
+    ForkingPickler.reducer_override = _reduce_for_a_pool  # type: ignore[method-assign]
     if module not in sys.modules:
         place, inside = imports[0], module.partition(".")[2]
         plugin = _loaded[place] = _loaded.get(place) or PluginImports(*imports)
@@ -63,7 +63,7 @@ def _import(place: str) -> ModuleType:
     from threadpoolctl import threadpool_limits
 
     imports = imports_of(place)
-    ForkingPickler.reducer_override = _reduce_for_a_pool  # type: ignore[method-assign, assignment]
+    ForkingPickler.reducer_override = _reduce_for_a_pool  # type: ignore[method-assign]
     # Without limits, the last only puts the libraries' thread counts back.
     with restored_settings(imports.settings), np.errstate(), threadpool_limits():
         if not place.endswith(".py"):
