@@ -5,6 +5,7 @@ Latin and Greek text needs none of them, so it is set in a copy of the font that
 """
 
 import re
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -18,6 +19,8 @@ from matplotlib.text import Text
 
 _NEEDS_NO_SHAPING = re.compile("[\0-\u02ff\u0370-\u052f\u2000-\u22ff]+")
 _SHAPING_TABLES = ("GSUB", "GPOS", "GDEF", "MATH")
+#: Matplotlib keeps a font open to the end, and Windows cannot delete an open file.
+_CAN_DELETE_COPIES = sys.platform != "win32"
 
 
 @cache
@@ -38,7 +41,7 @@ def _plain_copy(font_file: str) -> str:
 @contextmanager
 def plain_fonts(figure: Figure) -> Iterator[None]:
     texts = [text for text in figure.findobj(Text) if _NEEDS_NO_SHAPING.fullmatch(text.get_text())]
-    fonts = [text.get_fontproperties() for text in texts]
+    fonts = [text.get_fontproperties() for text in texts] if _CAN_DELETE_COPIES else []
     swapped = [font for font in fonts if font.get_file() is None and "DejaVuSans" in findfont(font)]
     for font in swapped:
         font.set_file(_plain_copy(str(findfont(font))))
