@@ -163,6 +163,7 @@ def scenarios(table: str, folder: Path) -> dict[str, Callable[[Rng], Analyses]]:
         "melanoma": {"sc_melanoma": partial(melanoma, folder=folder)},
         "genes": {"unequal donors": units},
         "scale": {
+            "whole counts": partial(estimated_counts, fractional=0),
             "estimated counts, a third fractional": partial(estimated_counts, fractional=1 / 3),
             "estimated counts, all fractional": partial(estimated_counts, fractional=1),
             "levels": levels,
