@@ -21,9 +21,10 @@ def standardised(cohort: Cohort, *, standardize: Standardize) -> np.ndarray:
     """Samples x genes. `within` gives mean 0 and standard deviation 1 in each class, or 0 if constant.
 
     Under strata that would mistake a batch for the class, and make samples of one batch differ by label.
-    Then only the shift between the classes, as measured within the strata, is removed.
+    Then only the shift between the classes, as measured within the strata, is removed. Under units nothing
+    is: a class's mean rests on a few donors, and removing it doubles the false selections.
     """
-    if standardize == "none":
+    if standardize == "none" or cohort.units is not None:
         return cohort.X
     if cohort.strata is not None:
         return _without_class_shift(cohort.X, cohort.y, cohort.strata)

@@ -12,3 +12,9 @@ def test_under_strata_the_class_shift_goes_and_a_confounded_batch_stays():
     found = standardised(Cohort.of(X, Design.of(y, strata=batch)), standardize="within")
     np.testing.assert_allclose(found[:, 0], 3 * batch, atol=1e-12)
     assert (found[:, 1] == 0.1).all()
+
+
+def test_under_units_no_step_sees_the_labels_before_permuting():
+    donor, X = np.arange(24) // 4, np.random.default_rng(0).normal(size=(24, 3))
+    cohort = Cohort.of(X, Design.of(donor % 2, units=donor))
+    np.testing.assert_array_equal(standardised(cohort, standardize="within"), X)

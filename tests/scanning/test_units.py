@@ -189,3 +189,8 @@ def test_independent_samples_are_no_copies(samples, genes):
         rng.standard_t(2, noise.shape),
     ):
         assert prepare(values, y).cohort.design.is_simple
+
+
+def test_the_verdict_says_that_the_level_is_out_of_reach():
+    donor = np.arange(60) // 10
+    assert "only 20 labellings" in scan(X[:60], donor < 3, unit=donor, permutations=19).verdict
