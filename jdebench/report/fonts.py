@@ -4,13 +4,15 @@ Most of the time of a small figure's PDF goes to reading a font's tables of liga
 Latin and Greek text needs none of them, so it is set in a copy of the font that has none.
 """
 
+import atexit
 import re
+import shutil
 import sys
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from fontTools.ttLib import TTFont
 from matplotlib.figure import Figure
@@ -24,17 +26,21 @@ _CAN_DELETE_COPIES = sys.platform != "win32"
 
 
 @cache
-def _folder() -> TemporaryDirectory[str]:
-    return TemporaryDirectory(prefix="jdebench-fonts-")
+def _folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="jdebench-fonts-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
 
 
-@cache
 def _plain_copy(font_file: str) -> str:
-    copy = Path(_folder().name) / Path(font_file).name
-    with TTFont(font_file, lazy=True, recalcTimestamp=False) as font:
-        for table in set(_SHAPING_TABLES) & set(font.keys()):
-            del font[table]
-        font.save(copy)
+    # A notebook may outlive its temporary files.
+    if not _folder().is_dir():
+        _folder.cache_clear()
+    if not (copy := _folder() / Path(font_file).name).is_file():
+        with TTFont(font_file, lazy=True, recalcTimestamp=False) as font:
+            for table in set(_SHAPING_TABLES) & set(font.keys()):
+                del font[table]
+            font.save(copy)
     return str(copy)
 
 

@@ -79,6 +79,8 @@ def test_any_metric_goes_against_any_key(scan):
     expected = summarise(scan).query("metric == 'rank' and effect == 0.3 and method == 'synergy'")
     np.testing.assert_allclose(axes.lines[0].get_xydata(), expected[["simulator.genes", "estimate"]])
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("Genes", "Mean rank")
+    ranks = jdebench.plot_metric(with_selections(make_record(grid(effect=[0.1, 0.15, 0.6]))), "rank").axes[0]
+    assert ranks.get_yscale() == "log" and ranks.get_yticks()[0] == 1
     by_null = jdebench.plot_metric(make_record(grid(null=["matched", "margins"])), against="null")
     assert {"matched", "margins"} <= set(texts(by_null))
 

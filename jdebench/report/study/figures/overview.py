@@ -155,7 +155,9 @@ def _heat_map(view: StudyView, contest: Contest) -> Plot:
         f"{'†' if is_named else 'A cross'} marks more false discoveries than the nominal level."
         if excess.any()
         else "",
-        f"{'‡' if is_named else 'A cross'} marks that some data sets gave no result." if lost.any() else "",
+        f"{'‡' if is_named else 'A cross'} marks that some data sets gave no result."
+        if ((signs == "‡") if is_named else lost).any()
+        else "",
         view.design_sentence(list(estimates.index)),
     ]
     return view.plot(

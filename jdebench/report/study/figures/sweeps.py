@@ -58,8 +58,9 @@ def metric_scale(metric: str, rows: pd.DataFrame, label: str) -> Scale:
     if is_ranked(metric):
         return share_scale(label)
     values = rows[["estimate", "low", "high"]].to_numpy(float)
-    if (scale := _scale(label, values[np.isfinite(values[:, 0]), 0])).kind == "log":
-        return scale
+    estimates = values[np.isfinite(values[:, 0]), 0]
+    if _scale(label, estimates).kind == "log":
+        return Scale.logarithmic(label, 10 ** np.floor(np.log10(estimates.min())), np.nanmax(values))
     values = np.r_[values[np.isfinite(values)], 0, [2 * ALPHA] * is_proportion(metric)]
     return Scale.linear(label, values.min(), values.max())
 
