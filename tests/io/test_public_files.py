@@ -156,5 +156,5 @@ def test_no_hit_rests_on_a_detection_floor(public_data, name, contrast, standard
 
     expression = load_set(public_data, name, contrast=contrast, standardize=standardize)
     result = scan(expression, top=100)
-    assert degenerate(result) == 0 < degenerate(scan(expression, top=100, max_tied=1))
+    assert degenerate(result) == 0 < degenerate(scan(expression, top=100, max_tied=1, robust=False))
     assert "unranked" in set(result.genes["action"])
