@@ -16,4 +16,5 @@ def public_data():
 @pytest.fixture(autouse=True)
 def local_tracking(monkeypatch):
     """No test logs to a developer's own MLflow server."""
-    monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
+    for name in ("MLFLOW_TRACKING_URI", "MLFLOW_EXPERIMENT_NAME", "MLFLOW_EXPERIMENT_ID"):
+        monkeypatch.delenv(name, raising=False)

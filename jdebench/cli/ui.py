@@ -10,9 +10,11 @@ import tempfile
 import time
 from pathlib import Path
 from typing import IO
+from urllib.parse import quote
 
 from jdebench.core.errors import JdebenchError
 from jdebench.core.processes import child_process
+from jdebench.report.mlflow.runs import STUDIES
 from jdebench.report.mlflow.store import Store, without_passwords
 
 HOST = "127.0.0.1"
@@ -37,25 +39,30 @@ def _listening(port: int) -> bool:
 
 def _serve(store: Store, port: int, page: str, log: IO[str]) -> None:
     """Returns if the server ends by itself."""
-    command = [sys.executable, "-P", "-m", "mlflow", "server", "--backend-store-uri", store.uri]
+    command = [sys.executable, "-P", "-m", "mlflow", "server"]
     command += ["--host", HOST, "--port", str(port), "--workers", "1", "--no-serve-artifacts"]
     command += ["--uvicorn-opts", "--log-level warning"]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    folder = store.database.parent if store.database else None
-    with child_process(
-        command, cwd=folder, environment=store.environment | _LEAN, stdout=log, stderr=log
-    ) as server:
+    folder = store.artifacts.parent if store.artifacts else None
+    # In the environment, since other users of the machine can read a password in the command.
+    environment = store.environment | _LEAN | {"MLFLOW_BACKEND_STORE_URI": store.uri}
+    with child_process(command, cwd=folder, environment=environment, stdout=log, stderr=log) as server:
         while server.poll() is None and not _listening(port):
             time.sleep(0.1)
         if server.poll() is None:
-            print(f"MLflow is at http://{HOST}:{port}/{page}\nCtrl-C stops it.", flush=True)
+            address = f"http://{HOST}:{port}/{page}"
+            print(f"MLflow is at {address}")
+            if page:
+                # The list loads 100 runs, so one large study would hide all the earlier ones.
+                print(f"To compare studies: {address}&compareRunsMode=CHART&searchFilter={quote(STUDIES)}")
+            print("Ctrl-C stops it.", flush=True)
         server.wait()
 
 
 def _runs_page(store: Store) -> str:
-    if not (database := store.database):
+    if not store.artifacts:
         return ""
-    if not database.is_file():
+    if (database := store.database) and not database.is_file():
         raise JdebenchError(
             f"There is no MLflow store at {database}. Run a study here first, build the store with "
             "`jdebench report DIR`, or name its folder with --outputs."
@@ -69,10 +76,12 @@ def _runs_page(store: Store) -> str:
     ) as writer:
         answer = writer.communicate()[0].strip().rpartition("\n")[2]
     if writer.returncode:
-        raise JdebenchError(
-            f"{database} cannot be read: {answer:.200}. Move it away, and rebuild it with "
-            "`jdebench report DIR`."
+        advice = (
+            "Move it away, and rebuild it with `jdebench report DIR`."
+            if database
+            else "Check MLFLOW_TRACKING_URI."
         )
+        raise JdebenchError(f"{store.address} cannot be read: {without_passwords(answer):.200}. {advice}")
     return f"#/experiments/{answer}/runs?workflowType=machine_learning" if answer else ""
 
 
@@ -85,7 +94,10 @@ def main(arguments: list[str]) -> int:
     )
     parser.add_argument("--port", type=int, help=f"default: {USUAL_PORT}, or any free port if that is taken")
     options = parser.parse_args(arguments)
-    store = Store.in_folder(options.outputs) if options.outputs else Store.configured(Path("outputs"))
+    store = Store.configured(options.outputs or Path("outputs"))
+    is_database_server = store.artifacts and not store.database
+    if options.outputs and (not is_database_server or (options.outputs / "mlflow.db").is_file()):
+        store = Store.in_folder(options.outputs)
     if store.uri.startswith(("http://", "https://")):
         print(f"MLFLOW_TRACKING_URI names a server with its own UI: {store.address}")
         return 0

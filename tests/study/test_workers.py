@@ -12,7 +12,7 @@ import pytest
 from pandas.testing import assert_series_equal
 
 import jdebench
-from jdebench.study.config.request import load_config
+from jdebench.study.config.load import load_config
 from jdebench.study.execution.store import Outcome, Store
 from jdebench.study.execution.tasks import never_stored_tasks
 from jdebench.study.plan import make_plan

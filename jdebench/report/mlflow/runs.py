@@ -1,5 +1,7 @@
 """Runs that are in a store already: telling ours from the user's, and copying or retiring them."""
 
+import hashlib
+import json
 import os
 import shutil
 import socket
@@ -12,12 +14,28 @@ import psutil
 PARENT_TAG, NOTE_TAG = "mlflow.parentRunId", "mlflow.note.content"
 STUDY_TAG, SCENARIO_TAG, CAUSE_TAG = "jdebench.study", "jdebench.scenario", "jdebench.cause"
 WRITER_TAG, COPY_TAG = "jdebench.writer", "jdebench.copy_of"
+STUDY_NAME_TAG, GIVEN_TAG = "jdebench.name", "jdebench.given_tags"
+#: The search that finds only the parents.
+STUDIES = f"tags.`{STUDY_TAG}` != ''"
+#: Left to itself, MLflow often gives two runs the same colour.
+COLOR_TAG = "mlflow.runColor"
+RUN_COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#882255", "#777777")
 #: What a study's parent run holds.
 FILES = (
     *("summary.csv", "report.html", "methods.txt", "methods.tex", "references.bib", "study.json"),
     *("figures", "captions", "tables"),
 )
 _DAY = 24 * 3600
+
+
+def _fingerprint(tags: dict[str, str]) -> str:
+    own = {key: value for key, value in tags.items() if not key.startswith(("jdebench.", "mlflow."))}
+    return hashlib.sha256(json.dumps(own, sort_keys=True).encode()).hexdigest()[:12] if own else ""
+
+
+def given_tags(tags: dict[str, str]) -> dict[str, str]:
+    """A study's `tags`, and a checksum that tells them from any that the user adds or edits later."""
+    return tags | {GIVEN_TAG: _fingerprint(tags)} if tags else {}
 
 
 def all_runs(client: Any, experiment: str, condition: str = "") -> list[Any]:
@@ -59,7 +77,7 @@ def _has_additions(client: Any, run: Any) -> bool:
     return (
         not is_ours(run)
         or tags.get(NOTE_TAG) != tags.get(CAUSE_TAG)
-        or any(not key.startswith(("jdebench.", "mlflow.")) for key in tags)
+        or _fingerprint(tags) != tags.get(GIVEN_TAG, "")
         or bool(_later_metrics(run))
         or any(file.path not in FILES for file in client.list_artifacts(run.info.run_id))
     )
@@ -90,7 +108,9 @@ def copy_runs(client: Any, runs: list[Any], experiment: str, artifacts: Path) ->
         copy = client.create_run(experiment, info.start_time, {COPY_TAG: info.run_id}, info.run_name)
         copies[info.run_id] = copy.info.run_id
     for run in runs:
-        old, new, later = run.info.run_id, copies[run.info.run_id], _later_metrics(run)
+        old, new = run.info.run_id, copies[run.info.run_id]
+        # These may have several values. Of ours, only the keys with a slash do.
+        later = {*_later_metrics(run), *(key for key in run.data.metrics if "/" in key)}
         tags = run.data.tags | {COPY_TAG: old}
         if PARENT_TAG in tags:
             tags[PARENT_TAG] = copies.get(tags[PARENT_TAG], tags[PARENT_TAG])

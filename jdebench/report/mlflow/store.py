@@ -10,14 +10,16 @@ from urllib.parse import unquote
 #: MLflow phones home unless these are set before it is imported.
 PRIVATE = {"MLFLOW_DISABLE_TELEMETRY": "true", "DO_NOT_TRACK": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 _QUIET = {"MLFLOW_LOGGING_LEVEL": "ERROR", "MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT": "true"}
-ANSWER_SECONDS = 10
+#: The seconds allowed for an answer, its retries included.
+TIMEOUT = "MLFLOW_HTTP_REQUEST_TIMEOUT"
 #: By default MLflow retries a dead server for minutes. These retries come after 0, 2 and 4 seconds.
 _RETRIES = {
-    "MLFLOW_HTTP_REQUEST_TIMEOUT": str(ANSWER_SECONDS),
+    TIMEOUT: "10",
     "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "3",
     "MLFLOW_HTTP_REQUEST_BACKOFF_FACTOR": "1",
     "MLFLOW_HTTP_REQUEST_BACKOFF_JITTER": "0",
 }
+ARTIFACTS = "mlartifacts"
 SQLITE = "sqlite:///"
 
 
@@ -26,7 +28,7 @@ def without_passwords(text: str) -> str:
 
 
 class Store(NamedTuple):
-    """A tracking server, or a SQLite file.
+    """A tracking server, a database server, or a SQLite file.
 
     A process opens a file by its name alone, from the file's folder. SQLAlchemy 2.1 decodes the path in a
     URI and 2.0 does not, so no spelling of a whole path suits both.
@@ -35,10 +37,12 @@ class Store(NamedTuple):
     uri: str
     #: None for a server.
     database: Path | None = None
+    #: Where the runs' files go. None for a tracking server, which has its own place for them.
+    artifacts: Path | None = None
 
     @classmethod
     def in_folder(cls, outputs: Path) -> Self:
-        return cls(f"{SQLITE}mlflow.db", outputs.resolve() / "mlflow.db")
+        return cls(f"{SQLITE}mlflow.db", outputs.resolve() / "mlflow.db", outputs.resolve() / ARTIFACTS)
 
     @classmethod
     def configured(cls, outputs: Path) -> Self:
@@ -47,9 +51,11 @@ class Store(NamedTuple):
         if not uri:
             return cls.in_folder(outputs)
         if not uri.startswith(SQLITE):
-            return cls(uri)
+            is_database = re.match(r"(postgresql|mysql|mssql)\b", uri)
+            return cls(uri, None, outputs.resolve() / ARTIFACTS if is_database else None)
         path, separator, query = uri.removeprefix(SQLITE).partition("?")
-        return cls(SQLITE + Path(path).name + separator + query, Path(unquote(path)).absolute())
+        database = Path(unquote(path)).absolute()
+        return cls(SQLITE + Path(path).name + separator + query, database, database.parent / ARTIFACTS)
 
     @property
     def address(self) -> str:
@@ -58,7 +64,14 @@ class Store(NamedTuple):
 
     @property
     def writer_command(self) -> list[str]:
-        return [sys.executable, "-P", "-m", f"{__package__}.writer", str(self.database or "")]
+        return [
+            sys.executable,
+            "-P",
+            "-m",
+            f"{__package__}.writer",
+            str(self.database or ""),
+            str(self.artifacts or ""),
+        ]
 
     @property
     def environment(self) -> dict[str, str]:

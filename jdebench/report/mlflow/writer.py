@@ -1,7 +1,7 @@
-"""The process that writes to MLflow. Its argument is the SQLite file, or empty for a server.
+"""The process that writes to MLflow. Its arguments are the `database` and `artifacts` of a Store, or empty.
 
 Given a JSON file of a study's runs as well, it logs them; standard input then lists the files to attach,
-once they are drawn. Without one, it only follows a move, and prints the id of the newest experiment.
+once they are drawn. Without one, it only follows a move, and prints the id of the experiment to show.
 """
 
 import gc
@@ -12,9 +12,20 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from .connection import artifact_folder, connect, experiment_named, local_experiments
+from .connection import chosen_experiment, connect, experiment_to_show
 from .journal import start_write_ahead
-from .runs import PARENT_TAG, STUDY_TAG, WRITER_TAG, all_runs, is_abandoned, retire, writer_name
+from .runs import (
+    COLOR_TAG,
+    PARENT_TAG,
+    RUN_COLORS,
+    STUDIES,
+    STUDY_TAG,
+    WRITER_TAG,
+    all_runs,
+    is_abandoned,
+    retire,
+    writer_name,
+)
 from .store import Store
 
 #: Set once all the children are logged.
@@ -25,16 +36,27 @@ def _start_run(client: Any, experiment: str, run: dict[str, Any], tags: dict[str
     from mlflow.entities import Metric, Param
 
     started = client.create_run(experiment, tags=run["tags"] | tags, run_name=run["name"]).info
+    series = {key: [(0, value)] for key, value in run["metrics"].items()} | run.get("series", {})
     client.log_batch(
         started.run_id,
-        metrics=[Metric(key, value, started.start_time, 0) for key, value in run["metrics"].items()],
+        metrics=[
+            Metric(key, value, started.start_time, step)
+            for key, points in series.items()
+            for step, value in points
+        ],
         params=[Param(key, value) for key, value in run["params"].items()],
     )
     return started.run_id
 
 
-def _log_study(client: Any, experiment: str, study: dict[str, Any], threads: int) -> str:
-    tags = {STUDY_TAG: study["id"], WRITER_TAG: writer_name()}
+def _next_color(parents: list[Any]) -> str:
+    """The one that was used longest ago. The parents come newest first."""
+    used = [parent.data.tags.get(COLOR_TAG) for parent in parents]
+    return max(RUN_COLORS, key=lambda color: used.index(color) if color in used else len(used))
+
+
+def _log_study(client: Any, experiment: str, study: dict[str, Any], color: str, threads: int) -> str:
+    tags = {STUDY_TAG: study["id"], WRITER_TAG: writer_name(), COLOR_TAG: color}
     parent = _start_run(client, experiment, study["parent"], tags)
 
     def log_child(child: dict[str, Any]) -> None:
@@ -46,10 +68,10 @@ def _log_study(client: Any, experiment: str, study: dict[str, Any], threads: int
     return parent
 
 
-def _logged_already(client: Any, experiment: str, study: dict[str, Any]) -> str | None:
+def _logged_already(client: Any, parents: list[Any], study: dict[str, Any]) -> str | None:
     """The study's parent run, if that is whole and current. Its other copies, and abandoned ones, retire."""
     current = None
-    for parent in all_runs(client, experiment, f"tags.`{STUDY_TAG}` != ''"):
+    for parent in parents:
         same_study = parent.data.tags[STUDY_TAG] == study["id"]
         if same_study and not current and parent.data.tags.get(CONTENT_TAG) == study["content"]:
             current = parent.info.run_id
@@ -59,27 +81,31 @@ def _logged_already(client: Any, experiment: str, study: dict[str, Any]) -> str 
 
 
 def write(store: Store, study: dict[str, Any]) -> None:
-    client, name = connect(store), os.environ.get("MLFLOW_EXPERIMENT_NAME") or "jdebench"
+    client = connect(store)
     if store.database:
         start_write_ahead(store.database)
-    experiment = experiment_named(client, name, artifact_folder(store))
+    experiment = chosen_experiment(client, store)
     # A server's cost is the wait for each answer. SQLite takes one writer at a time.
     threads = 1 if store.database else 4
-    parent = _logged_already(client, experiment, study) or _log_study(client, experiment, study, threads)
+    parents = all_runs(client, experiment, STUDIES)
+    parent = _logged_already(client, parents, study)
+    parent = parent or _log_study(client, experiment, study, _next_color(parents), threads)
     for path in json.loads(sys.stdin.readline()):
         client.log_artifact(parent, path)
     client.set_terminated(parent, study["parent"]["status"])
 
 
-def main(database: str, runs: str | None = None) -> None:
+def main(database: str, artifacts: str, runs: str | None = None) -> None:
     # Garbage collection during MLflow's import, and the clean-up at exit, would double a short run's time.
     gc.set_threshold(500_000)
-    store = Store(os.environ["MLFLOW_TRACKING_URI"], Path(database) if database else None)
+    store = Store(
+        os.environ["MLFLOW_TRACKING_URI"], *(Path(path) if path else None for path in (database, artifacts))
+    )
     try:
         if runs:
             write(store, json.loads(Path(runs).read_bytes()))
-        elif experiments := local_experiments(connect(store)):
-            print(experiments[0].experiment_id, flush=True)
+        else:
+            print(experiment_to_show(connect(store), store), flush=True)
     except Exception as error:
         root: BaseException = error
         while cause := root.__cause__ or root.__context__:

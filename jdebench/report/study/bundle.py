@@ -172,6 +172,6 @@ def publish(
         )
     elif tracking:
         store = tracking.store
-        places.append(f"  MLflow: jdebench ui{option}" if store.database else f"  MLflow: {store.address}")
+        places.append(f"  MLflow: jdebench ui{option}" if store.artifacts else f"  MLflow: {store.address}")
     drawn = _figures([*before, *sections, *after])
     return Published(summary, drawn, "\n\n".join(filter(None, [text, "\n".join(places)])), problems)
