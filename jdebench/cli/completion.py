@@ -37,6 +37,13 @@ _PLUGINS = {
     "launcher": {"joblib": "joblib", "submitit_slurm": "submitit", "submitit_local": "submitit"},
     "sweeper": {"optuna": "optuna"},
 }
+_KINDS: dict[str, catalog.Kind] = {
+    "experiment": "experiment",
+    "simulator": "simulator",
+    "methods": "method",
+    "add_methods": "method",
+    "tune.method": "method",
+}
 _OTHER_KEYS = "experiment mode null hydra/launcher hydra/sweeper hydra.run.dir hydra.sweep.dir hydra.job.name"
 
 
@@ -71,8 +78,7 @@ def _parameters() -> dict[str, dict[str, list[str]]]:
 
 
 def _values(key: str, default: Any, own: ConfigFolder) -> list[str]:
-    kinds: dict[str, catalog.Kind] = {"experiment": "experiment", "simulator": "simulator"}
-    if kind := (kinds | {"methods": "method", "add_methods": "method", "tune.method": "method"}).get(key):
+    if kind := _KINDS.get(key):
         return catalog.names(kind) + own.names(kind)
     if key.startswith("hydra/") and (plugins := _PLUGINS.get(group := key.removeprefix("hydra/"))):
         has_plugins = find_spec("hydra_plugins")

@@ -30,7 +30,7 @@ os.environ.update(mlflow_store.PRIVATE)
 NAME = "my.py:score (a=[1,2])"
 
 
-CURVE = "my.py_score a _12_ - gap/pair_power by effect x1000"
+CURVE = "my.py_score a _12_ - gap - pair_power/by effect x1000"
 
 
 def study(seed=0):
@@ -105,7 +105,9 @@ def test_a_study_has_its_name_its_tags_its_curves_and_the_users_metric(outputs):
     assert curve(client, parent) == list(zip([100, 300], rows["power"], strict=True))
     assert parent.data.metrics[CURVE.replace("pair_power", "pair_my_metric")] == rows["my_metric"].iloc[-1]
     assert {run.data.metrics.get("pair_my_metric") for run in children} == {None, *rows["my_metric"]}
-    assert parent.data.metrics["my.py_score a _12_/mean pair_power"] == pytest.approx(rows["power"].mean())
+    assert parent.data.metrics["my.py_score a _12_ - mean pair_power/over scenarios"] == pytest.approx(
+        rows["power"].mean()
+    )
     assert parent.data.params["simulator.effect"] == "0.1, 0.3"
 
 
@@ -116,9 +118,9 @@ def test_each_numeric_key_of_a_scenario_or_a_method_gives_curves():
     series = describe_runs(StudyView(record, summarise(record)))["parent"]["series"]
     steps = {key.partition("/")[2]: [step for step, _ in points] for key, points in series.items()}
     assert steps == {
-        "pair_power by effect x1000": [100, 300],
-        "pair_power by n0": [10, 20],
-        "pair_power by alpha x1000000": [100, 200],
+        "by effect x1000": [100, 300],
+        "by n0": [10, 20],
+        "by alpha x1000000": [100, 200],
     }
     assert len(series) == 3 * 4
 

@@ -60,3 +60,4 @@ def test_a_hydra_program_keeps_its_job_name_version_base_and_resolvers(tmp_path)
     (tmp_path / "mine.yaml").write_text(EXPERIMENT)
     done = subprocess.run([sys.executable, "host.py"], cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0 and "unchanged" in done.stdout, done.stderr
+    assert not (tmp_path / "multirun").exists()

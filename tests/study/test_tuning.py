@@ -11,6 +11,7 @@ import yaml
 from hydra.core.plugins import Plugins
 from hydra.plugins.sweeper import Sweeper
 
+import jdebench
 from jdebench import JdebenchError
 from jdebench.cli.main import main
 from jdebench.study.execution import supervisor
@@ -144,6 +145,19 @@ def test_a_failed_trial_stops_optuna_unless_failures_are_allowed():
         study(*search)
     (tuned,) = study(*search, "hydra.sweeper.max_failure_rate=1").record.tuning
     assert tuned["trials"][tuned["best"]]["settings"] == {"weight": 1}
+
+
+@needs_optuna
+def test_a_stored_search_goes_on_from_its_best_with_a_method_from_a_notebook():
+    @jdebench.correlation_score
+    def mine(r, r0, r1, *, weight: float = 1.0):
+        return np.abs(r0 + r1 - weight * r)
+
+    stored = ["hydra/sweeper=optuna", "hydra.sweeper.n_trials=1", "hydra.sweeper.study_name=a"]
+    stored += ["hydra.sweeper.storage=sqlite:///optuna.db", SMALL[1]]
+    for weights, trials in (("1.7,1.8", 1), ("0.1,0.2", 2)):
+        (tuned,) = study(*stored, f"params.mine.weight=interval({weights})", methods=[mine]).record.tuning
+        assert len(tuned["trials"]) == trials and tuned["trials"][tuned["best"]]["settings"]["weight"] > 1.7
 
 
 SEEN = []

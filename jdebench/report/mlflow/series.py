@@ -22,7 +22,7 @@ def metric_name(level: str, metric: str) -> str:
 
 
 def nested_key(section: str, chart: str) -> str:
-    """MLflow refuses most punctuation. It cuts a chart's title short, so the section names the method."""
+    """MLflow refuses most punctuation. It cuts a chart's title short, so the section says what it shows."""
     words = (
         re.sub(r"[^\w.\- ]", "_", re.sub(r"[(),]", "", part).replace("=", " ")) for part in (section, chart)
     )
@@ -94,10 +94,14 @@ def _curves(view: StudyView) -> Iterator[tuple[str, int, float]]:
         for row in shown.itertuples():
             name, ending = metric_name(level, row.metric), f" {mode}" if several_modes else ""
             for axis, step, panel in by_scenario.get(row.scenario, ()):
-                yield nested_key(f"{row.variant} - {panel}{ending}", f"{name} by {axis}"), step, row.estimate
+                yield (
+                    nested_key(f"{row.variant} - {panel}{ending} - {name}", f"by {axis}"),
+                    step,
+                    row.estimate,
+                )
             for axis, step, line in by_variant.get(row.variant, ()):
                 yield (
-                    nested_key(f"{line} - {view.labels[row.scenario]}{ending}", f"{name} by {axis}"),
+                    nested_key(f"{line} - {view.labels[row.scenario]}{ending} - {name}", f"by {axis}"),
                     step,
                     row.estimate,
                 )
@@ -110,7 +114,7 @@ def study_series(view: StudyView) -> dict[str, Points]:
         found.setdefault(key, []).append((int(step), float(value)))
     for one in view.record.tuning:
         trials = enumerate((trial["estimate"] for trial in one["trials"]), 1)
-        found[nested_key(one["method"], f"{one['metric']} by trial")] = list(trials)
+        found[nested_key(f"{one['method']} - {one['metric']}", "by trial")] = list(trials)
     points = {
         key: sorted(point for point in every if math.isfinite(point[1])) for key, every in found.items()
     }
@@ -119,14 +123,16 @@ def study_series(view: StudyView) -> dict[str, Points]:
 
 def study_metrics(view: StudyView) -> dict[str, float]:
     """What two studies are compared by: each method's headline metric, averaged over its scenarios."""
-    found = {}
+    found: dict[str, float] = {}
     for contest in view.contests if len(view.summary) else ():
         means = contest.rows.groupby("variant", sort=False)["estimate"].agg(
             lambda one: one.mean(skipna=False)
         )
         name = f"mean {metric_name(contest.level, contest.metric)}"
-        found |= {nested_key(variant, name): mean for variant, mean in means.items()}
+        found |= {
+            nested_key(f"{variant} - {name}", "over scenarios"): mean for variant, mean in means.items()
+        }
     for one in view.record.tuning:
         for seeds, row in (("fresh", one["fresh"][0]), ("tuning", one["trials"][one["best"]])):
-            found[nested_key(one["method"], f"{one['metric']} on {seeds} seeds")] = row["estimate"]
+            found[nested_key(f"{one['method']} - {seeds} seeds", one["metric"])] = row["estimate"]
     return {key: float(value) for key, value in found.items() if math.isfinite(value)}

@@ -69,6 +69,7 @@ def _make_decimal(span: RangeSweep, text: str) -> None:
 
 def _near_the_ends(span: IntervalSweep, text: str) -> list[Any]:
     low, high = span.start, span.end
+    assert low is not None and high is not None
     if not -math.inf < low < high < math.inf or ("log" in span.tags and low <= 0):
         raise JdebenchError(f"{text}: interval(LOW,HIGH) needs LOW below HIGH, and above 0 on a log scale.")
     if isinstance(low, int) and isinstance(high, int):
@@ -146,7 +147,8 @@ def _run_job(job: Callable[[int], None], config: DictConfig) -> None:
 def launch_jobs(job: Callable[[int], None], count: int, folder: Path, settings: dict[str, Any]) -> None:
     """Call `job(0)` to `job(count - 1)` through a launcher, which keeps its files in `folder`."""
     overrides = ["hydra/job_logging=none", "hydra/hydra_logging=none", "hydra.output_subdir=null"]
-    overrides += ["hydra.job.chdir=false", "hydra.sweep.subdir=."]
+    # Each job composes these again, and would create Hydra's default folder, multirun/.
+    overrides += ["hydra.job.chdir=false", "hydra.sweep.dir=.", "hydra.sweep.subdir=."]
     loader = _loader()
     config = loader.load_configuration(None, overrides, RunMode.MULTIRUN)
     OmegaConf.set_struct(config, False)

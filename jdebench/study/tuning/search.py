@@ -1,37 +1,28 @@
 """Tuning from start to end: the trials, the choice, and the study on fresh seeds that is reported."""
 
 import sys
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from jdebench.core.errors import JdebenchError, describe_failure
-from jdebench.core.estimates import Estimate
-from jdebench.study.config.sweep import assigned
 from jdebench.study.execution.supervisor import WorkerPool
-from jdebench.study.intervals import mean_interval
 from jdebench.study.labels import variant_label
 from jdebench.study.plan import Plan, replanned
-from jdebench.study.pooling import pooled
-from jdebench.study.record import StudyRecord
 from jdebench.study.run import ComputedStudy
 
 from . import sweeper
 from .candidates import (
-    Candidate,
-    at_defaults,
     fresh_seeds,
     grid_candidates,
-    on_fresh_seeds,
     points_by_method,
     tuned_methods,
 )
-from .objective import mean_over_scenarios, natural_direction, values_of
-from .trials import Trial, Trials, plan_for, variants_at
+from .fresh import estimate_fields, measure_afresh
+from .objective import natural_direction
+from .trials import Trial, Trials
 
 
 class Tuned(NamedTuple):
@@ -113,6 +104,8 @@ def _search(trials: Trials, method: str, direction: str) -> list[Trial]:
         if isinstance(error, JdebenchError | OSError):
             raise
         raise JdebenchError(f"The sweeper stopped: {describe_failure(error)}") from error
+    if (best := sweeper.stored_best(plan, trials.folder)) and not trials.has_tried(best):
+        trials.for_sweeper(method, [best])
     return trials.done
 
 
@@ -124,80 +117,6 @@ def _best(done: list[Trial], direction: str) -> int:
             f"No setting can be chosen. {done[0].cause if done else 'The sweeper tried none.'}"
         )
     return (max if direction == "maximize" else min)(values, key=values.__getitem__)
-
-
-def _fields(found: Estimate | None) -> dict[str, Any]:
-    return dict(
-        zip(("estimate", "mcse", "replicates"), found or (float("nan"), float("nan"), 0), strict=True)
-    )
-
-
-def _compared(
-    record: StudyRecord, metric: str, roles: dict[str, tuple[str, set[str]]]
-) -> list[dict[str, Any]]:
-    """`roles` gives each label's role and variants, the tuned setting first.
-
-    Another method appears only if it has this metric in the same scenarios, at the same level.
-    """
-    rows: list[dict[str, Any]] = []
-    tuned = None
-    for label, (role, variants) in roles.items():
-        values: pd.Series | None = None
-        with suppress(JdebenchError):
-            values = values_of(record, variants, metric)
-        tuned = values if role == "tuned" else tuned
-        row = {"variant": label, "role": role} | _fields(
-            None if values is None else mean_over_scenarios(values)
-        )
-        if role == "tuned":
-            rows.append(row)
-        elif tuned is not None and values is not None and _contests(values) == _contests(tuned):
-            gap = mean_over_scenarios((tuned - values).dropna())
-            low, high = mean_interval(*gap)
-            rows.append(row | {"difference": gap.value, "low": float(low), "high": float(high)})
-    return rows
-
-
-def _contests(values: pd.Series) -> set[Any]:
-    return set(values.index.droplevel("replicate"))
-
-
-def _measure(
-    trials: Trials, chosen: list[Candidate], command: str
-) -> tuple[StudyRecord, list[list[dict[str, Any]]]]:
-    """The whole study on fresh seeds, with each tuned method at its best setting and at its defaults."""
-    plan = trials.plan
-    own = points_by_method(
-        plan,
-        [(f"params.{one.method}.{key}", [value]) for one in chosen for key, value in one.settings.items()],
-    )
-    defaults = [at_defaults(plan, one) for one in chosen]
-    tuned = {one.method for one in chosen}
-    others = [Candidate(name, {}, found) for name, found in own.items() if name not in tuned]
-    everyone = [*chosen, *filter(None, defaults), *others]
-    fresh, places = plan_for(
-        plan, [one._replace(points=on_fresh_seeds(plan, one.points)) for one in everyone]
-    )
-    config = plan.config
-    for one in chosen:
-        config = assigned(config, f"params.{one.method}", one.settings)
-    fresh = replace(fresh, config=config | {"seed": fresh.scenarios[0].seed}, notes=plan.notes)
-    record = trials.compute(fresh, command, quiet=trials.quiet).record
-
-    whole, tables = pooled(record), []
-    for place, best in enumerate(chosen):
-        roles = {variant_label(*best[:2]): ("tuned", variants_at(fresh, record, places[place]))}
-        for other, where in zip(everyone, places, strict=True):
-            variants = variants_at(fresh, record, where)
-            if other.settings and where != places[place]:
-                roles[variant_label(*other[:2])] = (
-                    "default" if other.method == best.method else "other",
-                    variants,
-                )
-            elif not other.settings:
-                roles |= {variant: ("other", {variant}) for variant in sorted(variants)}
-        tables.append(_compared(whole, str(trials.metric), roles))
-    return record, tables
 
 
 def tune_study(plan: Plan, folder: Path, command: str, *, quiet: bool) -> ComputedStudy:
@@ -214,7 +133,7 @@ def tune_study(plan: Plan, folder: Path, command: str, *, quiet: bool) -> Comput
         if not quiet:
             names = ", ".join(variant_label(*one[:2]) for one in chosen)
             print(f"Measuring {names} on fresh seeds.", file=sys.stderr, flush=True)
-        record, tables = _measure(trials, chosen, command)
+        record, tables = measure_afresh(trials, chosen, command)
     tuning = [
         Tuned(
             one.method,
@@ -224,7 +143,11 @@ def tune_study(plan: Plan, folder: Path, command: str, *, quiet: bool) -> Comput
             _listed(seeds),
             _listed(*seeds.values()),
             [
-                {"settings": trial.candidate.settings, **_fields(trial.objective), "cause": trial.cause}
+                {
+                    "settings": trial.candidate.settings,
+                    **estimate_fields(trial.objective),
+                    "cause": trial.cause,
+                }
                 for trial in done
             ],
             place,

@@ -63,7 +63,10 @@ def search(
     space = [f"{key}={values}" for key, values in plan.request.sweeper.space.items()]
     run_sweeper(settings, space, run_trials, folder, json.loads(json.dumps(plan.config, default=plain)))
 
-    # The best of a stored search may be a trial of an earlier run.
-    if settings.get("storage") and (results := folder / "optimization_results.yaml").is_file():
-        best = yaml.safe_load(results.read_text(encoding="utf-8")).get("best_params", {})
-        run_trials([[f"{key}={value}" for key, value in best.items()]])
+
+def stored_best(plan: Plan, folder: Path) -> list[str] | None:
+    """As overrides, the best of a search that has its own storage. It may be a trial of an earlier run."""
+    if checked_settings(plan).get("storage") and (file := folder / "optimization_results.yaml").is_file():
+        best = yaml.safe_load(file.read_text(encoding="utf-8"))["best_params"]
+        return [f"{key}={value}" for key, value in best.items()]
+    return None

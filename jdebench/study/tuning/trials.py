@@ -53,7 +53,7 @@ class Trials:
     done: list[Trial] = field(default_factory=list)
     #: Evaluations computed, reused and rechecked.
     counts: list[int] = field(default_factory=lambda: [0, 0, 0])
-    _by_settings: dict[str, Trial] = field(default_factory=dict)
+    _by_settings: dict[tuple[str, ...], Trial] = field(default_factory=dict)
 
     def compute(self, plan: Plan, command: str = "", *, quiet: bool) -> ComputedStudy:
         study = compute_study(plan, self.folder, command, quiet=quiet, pool=self.pool)
@@ -81,9 +81,12 @@ class Trials:
         settings: dict[str, Any] = {key.split(".", 2)[2]: values[0] for key, values in axes}
         return Candidate(method, settings, points_by_method(self.plan, axes)[method])
 
+    def has_tried(self, overrides: list[str]) -> bool:
+        return tuple(sorted(overrides)) in self._by_settings
+
     def for_sweeper(self, method: str, batch: list[list[str]]) -> list[float | Exception]:
         """A setting that is proposed twice is computed once."""
-        keys = [repr(sorted(overrides)) for overrides in batch]
+        keys = [tuple(sorted(overrides)) for overrides in batch]
         new = {
             key: self._proposed(method, overrides)
             for key, overrides in zip(keys, batch, strict=True)
