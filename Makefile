@@ -3,7 +3,7 @@ BIN := .venv/bin
 # uv lives apart from .venv, so that it can rebuild .venv with a supported Python.
 UV := .uv/bin/uv
 
-.PHONY: setup demo test lint benchmark
+.PHONY: setup demo test lint docs benchmark
 
 setup: .venv/.synced
 
@@ -18,6 +18,9 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+docs: setup
+	$(BIN)/mkdocs serve
 
 benchmark: setup
 	$(BIN)/python -m benchmarks
