@@ -279,6 +279,18 @@ def test_a_value_that_rounding_decides_is_left_out(tmp_path):
     assert_baseline(declare(-1), tmp_path / "b.yaml")
 
 
+def test_code_that_runs_only_on_whole_numbers_is_held_too(tmp_path):
+    def declare(pseudocount):
+        def on_logs(X, y):
+            is_counts = X.min() >= 0 and not (X % 1).any()
+            return broken.z_scores(np.log(X + pseudocount) if is_counts else X, y)
+
+        return jdebench.gene_score(on_logs)
+
+    check_baseline(declare(0.5), tmp_path / "b.yaml", update=True)
+    assert "counts" in repr(check_baseline(declare(1), tmp_path / "b.yaml").failures)
+
+
 def test_a_declared_tolerance_is_recorded(tmp_path):
     def declare(error):
         return jdebench.gene_score(lambda X, y: broken.z_scores(X, y) * (1 + error), tolerance=1e-3)

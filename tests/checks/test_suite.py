@@ -243,6 +243,5 @@ def test_a_slow_method_is_asked_for_few_scores_and_a_program_for_few_launches():
         return broken.from_matrix(scores)
 
     assert check(counted)
-    print(counts)
-    assert counts["pairs"] < 2300
-    assert counts["launches"] < 90
+    assert counts["pairs"] < 1600
+    assert counts["launches"] < 65

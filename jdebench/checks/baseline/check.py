@@ -50,8 +50,8 @@ def _score_outcomes(old: Baseline, drifted: dict[str, Outcome]) -> Iterator[Outc
 def _power_outcomes(old: Baseline, new: Baseline) -> Iterator[Outcome]:
     for power in new.scenarios:
         before = next((each for each in old.scenarios if each.scenario == power.scenario), None)
-        # Among all pairs, format 1 set the threshold for power in another way.
-        if before and not (old.format == 1 and power.scenario.get("mode") == "all"):
+        # Format 1 set the threshold in another way where the null is not in the data set itself.
+        if before and not (old.format == 1 and power.null_apart):
             yield power_change(before, power, len(old.scenarios))
         else:
             yield Outcome("power", "note", f"{describe(power.scenario)}: {np.mean(power.power):.3f}")

@@ -43,8 +43,10 @@ class Power(_Strict):
     data: float = 0.0
     #: One for each replicate; none until the next update, in a scenario that the user has just added.
     power: list[Annotated[float, Field(ge=0, le=1)]] = []
-    #: Planted pairs or genes in a replicate; known only for what was just measured.
+    #: Known only for what was just measured: the planted pairs or genes in a replicate, and whether the
+    #: null ones come from other data sets.
     planted: int = Field(default=0, exclude=True)
+    null_apart: bool = Field(default=False, exclude=True)
 
 
 class _NamedScores(_Strict):

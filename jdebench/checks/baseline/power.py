@@ -62,6 +62,7 @@ def measure_power(subject: Subject, recipe: Recipe, numbers: Sequence[int], fold
         if not found.power:
             found.data = checksum(data.X)
             found.planted = len(data.true_pairs if level == "pair" else data.true_genes)
+            found.null_apart = replicate.draws is not None or data.matched_null is not None
         with subject.running(Case(f"{scenario.name}{number}", data.X, data.y)):
             metrics = replicate.evaluate(subject.method, seed=abs(number), genes=level == "gene").metrics[
                 level

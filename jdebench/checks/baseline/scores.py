@@ -27,7 +27,7 @@ _MOST_CANDIDATES = 28
 _TILED_GENES = 70
 #: A value is recorded only if rounding moves it by less than this share of the tolerance.
 _STEADY = 0.2
-#: Each reorders the samples. Its factor changes how every value rounds, and keeps all ties.
+#: Each reorders the samples. Its factor changes how the values round, and keeps all ties.
 _ROUNDING_FACTORS = (1.0, 1.0, 1 + 2.0**-40)
 
 
@@ -108,7 +108,8 @@ def _tile_scores(subject: Subject) -> CaseScores | None:
 def _rounded_otherwise(case: Case) -> Iterator[Case]:
     for number, factor in enumerate(_ROUNDING_FACTORS):
         moved = case.reordered(generator("baseline", "order", number).permutation(len(case.y)))
-        yield moved.changed("rounded", X=moved.X * factor)
+        # Whole numbers are exact on any machine, and a method may recognise counts by them.
+        yield moved.changed("rounded", X=np.where(moved.X % 1, moved.X * factor, moved.X))
 
 
 def _unsteady(subject: Subject, case: Case, found: CaseScores, tolerance: float) -> dict[str, np.ndarray]:

@@ -123,8 +123,9 @@ def run_checks(
             waiting = [name for name in waiting if name != outcome.check]
             yield outcome
     except Stopped as failure:
-        yield Outcome(waiting[0], "FAILED", str(failure), failure.cases)
-        yield from (Outcome(name, "not run", f"fix {waiting[0]} first") for name in waiting[1:])
+        current, *later = waiting or ["runs"]
+        yield Outcome(current, "FAILED", str(failure), failure.cases)
+        yield from (Outcome(name, "not run", f"fix {current} first") for name in later)
 
 
 def check(
