@@ -8,7 +8,11 @@ from .record import StudyRecord
 from .summary import CONTEST, unit_counts
 
 #: The metrics that are shares of the planted units.
-SHARES = ("power", "auroc", "average_precision", "recall", "selected_recall", "precision", "f1")
+_SHARES = ("power", "auroc", "average_precision", "recall", "selected_recall", "precision", "f1")
+
+
+def is_share(metric: str) -> bool:
+    return metric in _SHARES or metric.startswith("recall_at_")
 
 
 def _differences(variants: np.ndarray, replicates: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -58,7 +62,7 @@ def paired_differences(record: StudyRecord, metric: str = "power") -> pd.DataFra
     )
     family = pd.Series(row).groupby(row).transform("size")
     estimates = found["difference"], found["mcse"], found["replicates"]
-    if metric in SHARES or metric.startswith("recall_at_"):
+    if is_share(metric):
         found["low"], found["high"] = difference_interval(*estimates, unit_counts(record, found), family)
     else:
         found["low"], found["high"] = mean_interval(*estimates, family)

@@ -16,7 +16,7 @@ from jdebench.simulation.simulate import resolve_scenario
 from jdebench.simulation.switches import idle_error, idle_settings
 
 from .analyses import Analysis, checked_analyses
-from .config.request import Request
+from .config.request import Request, explaining_examples
 from .config.settings import (
     PointSettings,
     RunSettings,
@@ -292,7 +292,8 @@ def make_plan(request: Request) -> Plan:
         config |= typed(PointSettings, config)._asdict()
         config |= {"workers": run.workers, "threads": run.threads}
     planner = _Planner(plan)
-    _add_points(planner, every)
+    with explaining_examples(request):
+        _add_points(planner, every)
     planner.finish()
     if plan.analyses and not every:
         for choice in choices(config):

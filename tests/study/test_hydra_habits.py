@@ -90,6 +90,11 @@ hydra: {launcher: {partition: '${queue}', cpus_per_task: '${threads}', comment: 
         plan_of("replicates=1,2", yaml=file)
 
 
+@pytest.mark.parametrize("form", ['={simulator.effect:"0.1,0.2"}', ".simulator.effect='0.1,0.2'"])
+def test_a_sweepers_params_may_be_given_on_the_command_line(form):
+    assert [one.settings["effect"] for one in plan_of(f"+hydra.sweeper.params{form}").scenarios] == [0.1, 0.2]
+
+
 def test_glob_chooses_simulators_and_methods():
     plan = plan_of("simulator=glob(*)", "methods=glob([corscor*,t*],exclude=*onoff)")
     assert {one.name for one in plan.scenarios} == set(catalog.names("simulator")) - {"recorded"}

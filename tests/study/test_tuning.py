@@ -213,7 +213,8 @@ def test_any_sweeper_plugin_is_driven_through_hydras_interface(monkeypatch):
             pytest.param(f"hydra/sweeper=optuna {overrides}", says, marks=needs_optuna)
             for overrides, says in [
                 ("simulator.effect=interval(0,1)", "a method's parameter"),
-                (f"{ALPHA}=interval(-1,1)", "cannot be tried|greater than"),
+                (f"{ALPHA}=interval(-1,1)", "cannot be tried.*greater than"),
+                ("methods=[rewiring] params.rewiring.partners=interval(2,9)", "For whole numbers"),
                 (f"{ALPHA}=choice(1,high)", "cannot be tried"),
                 (f"{ALPHA}=1,2 params.synergy.robust=true,false", "one method"),
                 (f"{ALPHA}=1,2 hydra.sweeper.direction=[maximize,minimize]", "one objective"),

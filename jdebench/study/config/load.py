@@ -96,13 +96,15 @@ def _compose(
     return content, hydra
 
 
-def _in_our_terms(override: str) -> str:
+def _in_our_terms(override: str) -> list[str]:
     """Two of Hydra's keys have a shorter form here."""
     if found := re.fullmatch(r"\+*hydra\.sweeper\.params\.([^=]+)=(['\"]?)(.*)\2", override):
-        return f"{found[1]}={found[3]}"
+        return [f"{found[1]}={found[3]}"]
+    if re.match(r"\+*hydra\.sweeper\.params=\s*\{", override):
+        return [f"{key}={text}" for key, text in hydra_node.flattened(parse_override(override)[1][0])]
     if override_key(override).startswith(("hydra.runtime", "hydra.overrides")):
         raise hydra_node.cannot_apply(override_key(override))
-    return re.sub(r"^\+*hydra\.job\.name=", "name=", override)
+    return [re.sub(r"^\+*hydra\.job\.name=", "name=", override)]
 
 
 def _set_folder(
@@ -146,7 +148,11 @@ def load_config(
     """
     if config_dir and not config_dir.is_dir():
         raise JdebenchError(f"There is no config folder {config_dir}. Give the path from the current folder.")
-    own, keys, texts = ConfigFolder(config_dir), dict(keys or {}), list(map(_in_our_terms, overrides))
+    own, keys, texts = (
+        ConfigFolder(config_dir),
+        dict(keys or {}),
+        [text for one in overrides for text in _in_our_terms(one)],
+    )
     if config_name:
         experiment = str((config_dir or Path()) / f"{config_name.removesuffix('.yaml')}.yaml")
 

@@ -1,6 +1,7 @@
 """A study's request: an experiment's content, the overrides, and what Hydra adds to them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
@@ -40,6 +41,23 @@ class Request:
     #: The composed `hydra` node, where Hydra was needed.
     hydra: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+
+
+@contextmanager
+def explaining_examples(request: Request) -> Iterator[None]:
+    """A refused value that the user never typed is traced to its search space."""
+    try:
+        yield
+    except JdebenchError as error:
+        for key, text in request.sweeper.space.items() if request.sweeper else ():
+            if f"{key.rpartition('.')[2]} is " in str(error):
+                advice = (
+                    "For whole numbers, write int(interval(LOW,HIGH))." if "integer" in str(error) else ""
+                )
+                raise JdebenchError(
+                    f"{key}={text} has a value that cannot be tried. {error} {advice}".strip()
+                ) from None
+        raise
 
 
 def defaults() -> dict[str, Any]:

@@ -8,11 +8,13 @@ import pandas as pd
 
 from jdebench.core.errors import JdebenchError
 from jdebench.core.estimates import Estimate
+from jdebench.study.comparison import is_share
 from jdebench.study.config.sweep import assigned
-from jdebench.study.intervals import mean_interval
+from jdebench.study.intervals import Interval, difference_interval, mean_interval
 from jdebench.study.labels import variant_label
 from jdebench.study.pooling import pooled
 from jdebench.study.record import StudyRecord
+from jdebench.study.summary import unit_counts
 
 from .candidates import (
     Candidate,
@@ -51,9 +53,16 @@ def _compared(
             rows.append(row)
         elif tuned is not None and values is not None and _contests(values) == _contests(tuned):
             gap = mean_over_scenarios((tuned - values).dropna())
-            low, high = mean_interval(*gap)
+            low, high = _interval(record, metric, gap, values)
             rows.append(row | {"difference": gap.value, "low": float(low), "high": float(high)})
     return rows
+
+
+def _interval(record: StudyRecord, metric: str, gap: Estimate, values: pd.Series) -> Interval:
+    if not is_share(metric):
+        return mean_interval(*gap)
+    contests = pd.DataFrame(list(_contests(values)), columns=["scenario", "level"])
+    return difference_interval(*gap, unit_counts(record, contests).sum())
 
 
 def _contests(values: pd.Series) -> set[Any]:

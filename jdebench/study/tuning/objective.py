@@ -7,7 +7,7 @@ import pandas as pd
 from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.core.estimates import Estimate, estimates_by_group
 from jdebench.evaluation.metrics import LABELS, is_built_in
-from jdebench.study.comparison import SHARES
+from jdebench.study.comparison import is_share
 from jdebench.study.headline import headlines
 from jdebench.study.plan import Plan
 from jdebench.study.record import StudyRecord
@@ -20,7 +20,7 @@ def natural_direction(plan: Plan, metric: str | None) -> str:
         return "maximize" if own[metric]["larger_is_better"] else "minimize"
     if metric is not None and not is_built_in(metric):
         raise unknown_name("tune.metric", metric, {*LABELS, *own}, "Your own is listed in `metrics`.")
-    is_gain = metric in (None, *SHARES, "true_positives") or str(metric).startswith("recall_at_")
+    is_gain = metric in (None, "true_positives") or is_share(str(metric))
     return "maximize" if is_gain else "minimize"
 
 

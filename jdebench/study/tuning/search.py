@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jdebench.core.errors import JdebenchError, describe_failure
+from jdebench.study.config.request import explaining_examples
 from jdebench.study.execution.supervisor import WorkerPool
 from jdebench.study.labels import variant_label
 from jdebench.study.plan import Plan, replanned
@@ -69,10 +70,8 @@ def describe_tuning(plan: Plan) -> str:
                 f"Write it as params.{method}.KEY=choice(A,B), or under hydra.sweeper.params."
             )
     for axis in plan.request.sweeper.examples if plan.request.sweeper else ():
-        try:
+        with explaining_examples(plan.request):
             replanned(plan, points_by_method(plan, [axis])[methods[0]])
-        except JdebenchError as error:
-            raise JdebenchError(f"{axis[0]} has a value that cannot be tried. {error}") from None
     how = "a grid"
     if plan.request.sweeper:
         space = ", ".join(f"{key}={text}" for key, text in plan.request.sweeper.space.items())
