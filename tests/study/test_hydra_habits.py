@@ -181,3 +181,9 @@ def test_other_habits_that_cannot_work_are_explained(overrides, file, says):
 def test_settings_that_ask_for_what_happens_anyway_pass():
     harmless = ["hydra.job.chdir=false", "hydra.output_subdir=null", "hydra/job_logging=disabled"]
     assert plan_of(*harmless, "hydra.mode=MULTIRUN", "hydra/sweeper=basic").cells
+
+
+def test_the_search_path_adds_a_folder_for_defaults_lists():
+    save(shared__lab="replicates: 7")
+    plan = plan_of(yaml="defaults: [lab, _self_]\nhydra: {searchpath: ['file://shared']}")
+    assert plan.cells[0].replicates == 7

@@ -233,3 +233,13 @@ def test_mode_and_null_need_no_prefix():
 def test_a_value_that_names_nothing_is_refused(override, says):
     with pytest.raises(JdebenchError, match=says):
         plan_of(override)
+
+
+@pytest.mark.parametrize("simulator", ["onoff", {"name": "onoff", "n1": 9}])
+def test_a_simulator_keeps_its_name_under_a_sweep_of_dicts(simulator):
+    keys = {"simulator": simulator, "sweep": {"simulator": [{"n0": 20}, {"n0": 40}]}}
+    assert scenarios(make_plan(load_config(keys=keys)), "n0") == [("onoff", 20), ("onoff", 40)]
+
+
+def test_of_two_overrides_of_one_key_the_later_wins():
+    assert scenarios(plan_of("simulator=gap,onoff", "seed=1,2", "simulator=xor", "seed=3")) == [("xor",)]

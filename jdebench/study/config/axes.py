@@ -87,5 +87,5 @@ def with_own_simulators(axes: list[Axis], own: ConfigFolder) -> list[Axis]:
             written = [value if isinstance(value, Mapping) else {"name": value} for value in values]
             first.append((key, [own.expanded(key, value) for value in written]))
         else:
-            rest.append((key, values))
+            (first if key == "simulator" else rest).append((key, values))
     return first + rest

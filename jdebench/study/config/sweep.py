@@ -223,14 +223,19 @@ def _layered(axes: list[Axis], later: list[Axis]) -> list[Axis]:
     return [(k, values) for k, values in axes if k not in replaced or isinstance(values[0], Mapping)]
 
 
+def _without_replaced(axes: list[Axis]) -> list[Axis]:
+    """Of two axes with one key the later wins, but dicts merge."""
+    return [axis for place, axis in enumerate(axes) if _layered([axis], axes[place + 1 :])]
+
+
 def points(request: Request) -> list[Config]:
     """Each point has the POINT_KEYS, and `grid`, the name of its grid. Points may repeat."""
     _check_keys(request)
     base = _base(request)
-    names = [values for key, values in request.overrides if key in ("simulator", "simulator.name")]
+    overrides = _without_replaced(request.overrides)
+    names = [values for key, values in overrides if key in ("simulator", "simulator.name")]
     chosen = [name for name in names[-1] if not isinstance(name, Mapping)] if names else []
-    overrides = [axis for axis in request.overrides if not (chosen and axis[1] is names[-1])]
-    overrides = list(dict(overrides).items())
+    overrides = [axis for axis in overrides if not (chosen and axis[1] is names[-1])]
     shape = base
     for key, values in overrides:
         shape = assigned(shape, key, values[0]) if key.partition(".")[0] in ("grids", "sweep") else shape
