@@ -79,7 +79,8 @@ def needs_input(simulator: str, axes: list[Axis]) -> bool:
 
 def with_own_simulators(axes: list[Axis], own: ConfigFolder) -> list[Axis]:
     """A simulator's file goes first, so that simulator.KEY wins over it wherever that stands."""
-    first, rest = [], []
+    first: list[Axis] = []
+    rest: list[Axis] = []
     for key, values in axes:
         if key == "simulator" and any(
             own.file("simulator", value) or isinstance(value, Mapping) for value in values
