@@ -16,6 +16,7 @@ metrics: []  # your own, as path/file.py:name; the built-in ones are always meas
 sweep: {}  # KEY: [values]; every combination is run
 grids: []  # several sets of scenarios, each overriding the keys above
 analyses: {}  # NAME: {_target_: module.function, KEY: value}; they run after the scenarios
+scenarios: true  # false runs only the analyses, which find the simulator's keys in record.config
 data: null  # for experiments on real data: the expression matrix
 samples: null  # and its sample sheet
 tune:  # choose the best of a sweep of params.NAME.KEY, then report it on fresh seeds; tune=true for the defaults

@@ -30,7 +30,7 @@ def replicate_seed(root: int, simulator: str, coordinates: Mapping[str, Any], nu
 
 
 @contextmanager
-def _global_generators_seeded(seed: int) -> Iterator[None]:
+def global_generators_seeded(seed: int) -> Iterator[None]:
     """A plugin that draws from the global generators instead of its `rng` is then repeatable too."""
     numpy_state, python_state = np.random.get_state(), random.getstate()  # noqa: NPY002
     np.random.seed(seed % 2**32)  # noqa: NPY002
@@ -43,7 +43,7 @@ def _global_generators_seeded(seed: int) -> Iterator[None]:
 
 
 def _drawn(scenario: Scenario, seed: int) -> Dataset:
-    with _global_generators_seeded(seed):
+    with global_generators_seeded(seed):
         return scenario.draw(seed)
 
 
@@ -90,7 +90,7 @@ class Replicate:
     def evaluate(self, method: Method, *, seed: int | None = None, **options: Any) -> Evaluation:
         """`options` are those of `evaluate`. By default the method's seed follows from the replicate's."""
         seed = self._seed_of(method) if seed is None else seed
-        with _global_generators_seeded(seed):
+        with global_generators_seeded(seed):
             return evaluate(method, self.data, seed=seed, draws=self.draws, **options)
 
     def score_null_genes(
@@ -98,7 +98,7 @@ class Replicate:
     ) -> None:
         """Complete the gene level of an evaluation that was made with `genes=False`."""
         options = engine.Options(self._seed_of(method), resources=engine.Resources(threads))
-        with _global_generators_seeded(options.seed):
+        with global_generators_seeded(options.seed):
             score_null_genes(
                 genes, method, self.data, design_of(self.data, strata, unit), options, self.draws
             )

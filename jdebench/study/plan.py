@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 from jdebench.contracts import catalog
-from jdebench.contracts.component import Component
+from jdebench.contracts.component import Component, checked
 from jdebench.contracts.description import describe
 from jdebench.contracts.metric import Metric
 from jdebench.contracts.plugins import forget_plugins
@@ -261,7 +261,10 @@ def _check_all_used(request: Request, plan: Plan, has_scenarios: bool) -> None:
     if not has_scenarios and not plan.analyses:
         raise JdebenchError("There is nothing to run. Choose a simulator, as in simulator=gap.")
     for key, values in request.overrides:
-        if not has_scenarios and (len(values) > 1 or key.startswith("simulator.")):
+        if not plan.config["scenarios"] and len(values) > 1:
+            raise JdebenchError(f"{key} cannot be swept in {request.name}; run the command for each value.")
+        sets_simulator = key.startswith("simulator.") and plan.config["scenarios"]
+        if not has_scenarios and (len(values) > 1 or sets_simulator):
             raise JdebenchError(
                 f"{key}: {request.name} has no scenarios, so it has no simulator and no sweep."
             )
@@ -277,6 +280,8 @@ def _check_all_used(request: Request, plan: Plan, has_scenarios: bool) -> None:
 def make_plan(request: Request) -> Plan:
     forget_plugins()
     every, config = points(request), whole_config(request)
+    if not checked("scenarios", config["scenarios"], bool):
+        every = []
     run, report = typed(RunSettings, config), report_keys(config)
     if run.workers == 0 and run.timeout is not None:
         raise JdebenchError("A timeout needs a worker process to stop. Remove workers=0, or the timeout.")

@@ -1,0 +1,1 @@
+"""The samples per class that a scan needs to discover a planted pattern."""
