@@ -16,6 +16,7 @@ from jdebench.contracts.description import describe
 from jdebench.contracts.pair import PairMethod
 from jdebench.core.cores import available_threads
 from jdebench.core.errors import JdebenchError, describe_failure
+from jdebench.core.names import counted
 from jdebench.io.flags import as_keys, errors_as_keys
 from jdebench.kernels import progress_bar
 from jdebench.preprocess import Transform
@@ -62,7 +63,7 @@ def read_pilot(path: str, **reading: Any) -> tuple[Pilot, str]:
     pilot = Pilot.fit(Path(path).name, matrix.values, classes, tied, Conditions().plant_max_tied)
     notes = [f"{pilot.name}: the model rests on {len(classes):,} samples and {pilot.n_genes:,} genes."]
     if left_out := len(tied) - pilot.n_genes:
-        notes.append(f"It leaves out {left_out:,} genes that have one value in most samples.")
+        notes.append(f"It leaves out {counted(left_out, 'gene')} with one value in most samples.")
     if (count := len(np.unique(classes))) > 1:
         notes.append(f"The differences between the medians of its {count} classes were removed.")
     return pilot, as_keys(" ".join([*notes, *loaded.notes, *count_affected(affected)]), _READING_KEYS)

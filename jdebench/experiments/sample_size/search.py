@@ -20,8 +20,8 @@ FEW_GENES = 100
 #: For the sizes that only guide the search and fill the curve.
 ROUGH_REPLICATES = 3
 _SMALLEST, _SIZES_A_DOUBLING = 5, 3
-#: The curve goes on by up to three sizes each way, until it has passed these powers.
-_CURVE_FROM, _CURVE_TO, _CURVE_SIZES = 0.3, 0.95, 3
+#: The curve goes on by up to four sizes each way, until it has passed these powers.
+_CURVE_FROM, _CURVE_TO, _CURVE_SIZES = 0.15, 0.95, 4
 _EXTREME_POWER = 0.002
 
 
