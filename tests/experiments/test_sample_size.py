@@ -7,13 +7,14 @@ from scipy.stats import ks_2samp, norm, skew
 
 import jdebench
 from jdebench.contracts.catalog import load_method, load_simulator
+from jdebench.core.errors import Unsuitable
 from jdebench.core.estimates import Estimate
 from jdebench.experiments.sample_size import power
 from jdebench.experiments.sample_size.analysis import read_pilot
 from jdebench.experiments.sample_size.null_tail import NullTail
 from jdebench.experiments.sample_size.pilot import Pilot
 from jdebench.experiments.sample_size.question import Question, simulator_and_conditions
-from jdebench.experiments.sample_size.search import crossing, sizes_between
+from jdebench.experiments.sample_size.search import crossing, find_size, sizes_between
 
 
 def question(source="onoff", **keys):
@@ -104,6 +105,17 @@ def test_the_answer_is_fishers_and_a_blind_method_has_none(run):
     )
     assert sizes["reached"].tolist() == [True, False] and np.isnan(sizes.loc["corscor_gap", "n_per_class"])
     assert "CorScor gap does not reach 80% power" in result.sections[0].text and result.ok
+
+
+def test_the_search_starts_where_a_method_accepts_the_data():
+    @jdebench.block_score
+    def choosy(X, y):
+        if len(y) < 32:
+            raise Unsuitable("too few")
+        return lambda a, b: (1 - 2 * y) @ (X[:, a] * X[:, b])
+
+    answer = find_size(question(effect=0.95, genes=6), choosy, target=0.5, most=20, replicates=3)
+    assert answer.n == answer.high == min(answer.curve) == 16 and answer.estimator == "shortcut"
 
 
 def test_a_users_simulator_gets_full_scans_and_a_failing_method_is_named(run, monkeypatch):

@@ -9,6 +9,7 @@ own random sign for every component, and its own noise, so it is no copy of the 
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -30,12 +31,6 @@ def _normal_scores(X: np.ndarray) -> np.ndarray:
     scores = ndtri((rankdata(X, axis=0) - 0.5) / len(X))
     scores -= scores.mean(axis=0)
     return scores / scores.std(axis=0)
-
-
-def _latent_quantiles(count: int, log_scale_sd: float) -> np.ndarray:
-    """Of a normal variable times a log-normal scale, at the places of `count` ordered values."""
-    grid, scales = np.linspace(-12, 12, 2401), np.exp(log_scale_sd * ndtri((np.arange(200) + 0.5) / 200))
-    return np.interp((np.arange(count) + 0.5) / count, ndtr(grid[:, None] / scales).mean(axis=1), grid)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,9 +82,16 @@ class Pilot:
     def n_genes(self) -> int:
         return self.ordered.shape[1]
 
+    @cached_property
+    def _knots(self) -> np.ndarray:
+        """The latent quantiles that stand for the ordered values."""
+        grid, count = np.linspace(-12, 12, 2401), len(self.ordered)
+        scales = np.exp(self.log_scale_sd * ndtri((np.arange(200) + 0.5) / 200))
+        return np.interp((np.arange(count) + 0.5) / count, ndtr(grid[:, None] / scales).mean(axis=1), grid)
+
     def _values(self, latent: np.ndarray, genes: np.ndarray) -> np.ndarray:
         count = len(self.ordered)
-        knots, tail = _latent_quantiles(count, self.log_scale_sd), max(2, round(_TAIL_SHARE * count))
+        knots, tail = self._knots, max(2, round(_TAIL_SHARE * count))
         place = np.interp(latent, knots, np.arange(count))
         below = np.minimum(place.astype(np.intp), count - 2)
         lower, upper = self.ordered[below, genes], self.ordered[below + 1, genes]

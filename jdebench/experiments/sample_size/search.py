@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from jdebench.contracts.pair import PairMethod
-from jdebench.core.errors import JdebenchError
+from jdebench.core.errors import JdebenchError, Unsuitable
 from jdebench.core.estimates import Estimate
 from jdebench.study.intervals import MISS
 
@@ -19,7 +19,7 @@ from .question import Question
 FEW_GENES = 100
 #: For the sizes that only guide the search and fill the curve.
 ROUGH_REPLICATES = 3
-_SMALLEST, _SIZES_A_DOUBLING = 5, 3
+_SMALLEST, _ALWAYS_ENOUGH, _SIZES_A_DOUBLING = 5, 50, 3
 #: The curve goes on by up to four sizes each way, until it has passed these powers.
 _CURVE_FROM, _CURVE_TO, _CURVE_SIZES = 0.15, 0.95, 4
 _EXTREME_POWER = 0.002
@@ -90,6 +90,15 @@ def _fill_curve(estimator: Estimator, sizes: list[int], place: int) -> None:
             break
 
 
+def _accepts(question: Question, method: PairMethod, n: int) -> bool:
+    data = question.draw(n, "accepted")
+    try:
+        question.run(method, data, pairs=None if method.search else data.true_pairs)
+    except Unsuitable:
+        return False
+    return True
+
+
 def find_size(
     question: Question,
     method: PairMethod,
@@ -107,7 +116,10 @@ def find_size(
     if question.is_pair_pattern:
         genes = min(question.setting("genes"), FEW_GENES + 2 * question.setting("planted"))
         easier = question.with_settings(genes=genes)
-    reason = why_no_shortcut(easier, method, min(max(least, 20), most))
+    # A method that still declines at this size has another reason, which the search will report.
+    while len(sizes) > 1 and sizes[0] < _ALWAYS_ENOUGH and not _accepts(easier, method, sizes[0]):
+        del sizes[0]
+    reason = why_no_shortcut(easier, method, min(max(sizes[0], 20), most))
     kind = FullScans if full_scans or reason else Shortcut
     if question.is_pair_pattern:
         guide = (FullScans if reason else Shortcut)(easier, method, advance)
@@ -120,7 +132,7 @@ def find_size(
     place = _first_reaching(lambda n: estimator.at(n, replicates), sizes, place, target)
     found: tuple[float, ...] = (math.nan,) * 3
     if place == 0:
-        found = least, math.nan, least
+        found = sizes[0], math.nan, sizes[0]
     elif place < len(sizes):
         below, above = sizes[place - 1 : place + 1]
         found = crossing((below, above), (estimator.curve[below].power, estimator.curve[above].power), target)
