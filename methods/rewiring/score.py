@@ -42,7 +42,7 @@ from .factors import SAMPLES_PER_FACTOR, Factors, find_factors
 from .partners import Partners, find_partners, link_changes
 
 _SOFTNESS = 4.0
-#: Squares up to this size are what chance gives. Only larger ones are traced to a partner, or blamed on it.
+#: Squares up to this size are what chance gives. Only larger ones are blamed on a partner.
 _ORDINARY = 6.0
 #: Added to sums of squares, so that a gene or factor explained exactly gives no division by zero.
 _RIDGE = 1e-12
@@ -144,9 +144,9 @@ def _with_partners(
     large = np.flatnonzero(squares > _ORDINARY)
     if len(large):
         theirs = _scores(factors, in_class1, partners.partner[links[large]]) ** 2
-        for k, i in enumerate(large):
-            blame = max(theirs[k] - max(own[places[i]], _ORDINARY), 0)
-            squares[i] = max(squares[i] - blame, _ORDINARY)
+        for k, link in enumerate(large):
+            blame = max(theirs[k] - max(own[places[link]], _ORDINARY), 0)
+            squares[link] = max(squares[link] - blame, _ORDINARY)
     largest = own.copy()
     for i, place in enumerate(places):
         largest[place] = max(largest[place], squares[i])

@@ -48,4 +48,5 @@ def subset(cohort: Cohort, samples: np.ndarray | None = None, genes: np.ndarray 
         return X if genes is None else X[:, genes]
 
     design = cohort.design if samples is None else cohort.design.subset(samples)
-    return Cohort.of(cut(cohort.X), design, measured=cohort.measured and cut(cohort.measured.X))
+    measured = cut(cohort.measured.X) if cohort.measured else None
+    return Cohort.of(cut(cohort.X), design, measured=measured)
