@@ -1,6 +1,6 @@
 """Mean false selections at pfer = 1 where no gene's correlations changed.
 
-python -m benchmarks.studies.gene_calibration [--replicates 200]
+python -m benchmarks.studies.gene_calibration [--replicates 200] [--only rewiring]
 """
 
 import argparse
@@ -38,9 +38,13 @@ def false_selections(kind: str, replicate: int, options: dict) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--replicates", type=int, default=200)
-    replicates = range(parser.parse_args().replicates)
+    parser.add_argument("--only", choices=VARIANTS)
+    asked = parser.parse_args()
+    replicates = range(asked.replicates)
     table = {}
     for name, options in VARIANTS.items():
+        if asked.only not in (None, name):
+            continue
         counts = {
             kind: Estimate.mean_of(false_selections(kind, r, options) for r in replicates)
             for kind in KINDS | MARGINS
