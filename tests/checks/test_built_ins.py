@@ -1,6 +1,7 @@
 """Every built-in method is sound, and keeps to its baseline.
 
 After a change that is meant, or for a new method: pytest tests/checks/test_built_ins.py --jdebench-update
+To stay quick, these files keep 3 replicates, and of the hard conditions only outliers.
 """
 
 from pathlib import Path

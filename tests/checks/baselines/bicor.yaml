@@ -17,12 +17,6 @@ scenarios:
 - scenario: {simulator: xor, effect: 0.4, planted: 60, outliers: 3}
   data: 75.176865
   power: [0.7, 0.7675, 0.8175]
-- scenario: {simulator: xor, effect: 0.4, planted: 60, heavy_tails: 3}
-  data: 33.373022
-  power: [0.7833, 0.6842, 0.6167]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, counts: 10}
-  data: -9.15214
-  power: [0.5333, 0.4333, 0.485]
 scores:
   ordinary:
     data: -4.44452

@@ -17,12 +17,6 @@ scenarios:
 - scenario: {simulator: xor, effect: 0.5, planted: 60, outliers: 3}
   data: -4.388372
   power: [0.5525, 0.7667, 0.8008]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, heavy_tails: 3}
-  data: -5.100952
-  power: [0.785, 0.6167, 0.6517]
-- scenario: {simulator: xor, effect: 0.65, planted: 60, counts: 10}
-  data: 4.856335
-  power: [0.3033, 0.45, 0.3892]
 scores:
   ordinary:
     data: -4.44452

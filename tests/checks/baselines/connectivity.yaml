@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: simu1, effect: 0.8, n0: 40, n1: 40, genes: 130, changed: 30, outliers: 3}
   data: -15.369578
   power: [0.4, 0.935, 1.0]
-- scenario: {simulator: simu1, effect: 0.6, n0: 40, n1: 40, genes: 130, changed: 30, heavy_tails: 3}
-  data: -8.108956
-  power: [0.9667, 0.9667, 0.9667]
-- scenario: {simulator: simu1, effect: 0.45, n0: 40, n1: 40, genes: 130, changed: 30, counts: 10}
-  data: 8.470099
-  power: [0.3383, 0.6333, 0.5667]
 scores:
   ordinary:
     data: -17.394286

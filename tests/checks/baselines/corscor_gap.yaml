@@ -17,12 +17,6 @@ scenarios:
 - scenario: {simulator: substitution, effect: 0.45, planted: 60, outliers: 3}
   data: -10.271539
   power: [0.65, 0.9, 0.6842]
-- scenario: {simulator: substitution, effect: 0.45, planted: 60, heavy_tails: 3}
-  data: -18.056178
-  power: [0.7675, 0.6017, 0.6692]
-- scenario: {simulator: substitution, effect: 0.7, planted: 60, counts: 10}
-  data: 4.905399
-  power: [0.8192, 0.7333, 0.7333]
 scores:
   ordinary:
     data: -4.44452

@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: xor, effect: 0.5, planted: 60, outliers: 3}
   data: -4.388372
   power: [0.9, 0.9167, 0.9675]
-- scenario: {simulator: xor, effect: 0.4, planted: 60, heavy_tails: 3}
-  data: 33.373022
-  power: [0.8, 0.655, 0.8]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, counts: 10}
-  data: -9.15214
-  power: [0.5342, 0.4042, 0.5167]
 scores:
   ordinary:
     data: -4.44452

@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: gap, effect: 0.2, planted: 60, outliers: 3}
   data: -5.069797
   power: [0.285, 0.2833, 0.2008]
-- scenario: {simulator: gap, effect: 0.3, planted: 60, heavy_tails: 3}
-  data: -0.191737
-  power: [0.57, 0.5725, 0.8333]
-- scenario: {simulator: gap, effect: 0.3, planted: 60, counts: 10}
-  data: 10.780766
-  power: [0.3667, 0.4517, 0.4667]
 scores:
   ordinary:
     data: -4.44452

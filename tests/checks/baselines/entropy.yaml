@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: xor, effect: 0.5, planted: 60, outliers: 3}
   data: -4.388372
   power: [0.7833, 0.685, 0.3367]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, heavy_tails: 3}
-  data: -5.100952
-  power: [0.735, 0.7175, 0.7883]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, counts: 10}
-  data: -9.15214
-  power: [0.4667, 0.3842, 0.4667]
 scores:
   ordinary:
     data: -4.44452

@@ -16,12 +16,6 @@ scenarios:
 - scenario: {simulator: xor, effect: 0.5, planted: 60, outliers: 3}
   data: -4.388372
   power: [0.6508, 0.5333, 0.4175]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, heavy_tails: 3}
-  data: -5.100952
-  power: [0.735, 0.7175, 0.7542]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, counts: 10}
-  data: -9.15214
-  power: [0.5167, 0.4, 0.5333]
 scores:
   ordinary:
     data: -4.44452

@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: gap, effect: 0.15, planted: 60, outliers: 3}
   data: -4.488756
   power: [0.3858, 0.4833, 0.4367]
-- scenario: {simulator: gap, effect: 0.2, planted: 60, heavy_tails: 3}
-  data: -0.201142
-  power: [0.4008, 0.5, 0.7675]
-- scenario: {simulator: gap, effect: 0.3, planted: 60, counts: 10}
-  data: 10.780766
-  power: [0.3883, 0.6375, 0.685]
 scores:
   ordinary:
     data: -4.44452

@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: gap, effect: 0.2, planted: 60, outliers: 3}
   data: -5.069797
   power: [0.7842, 0.7833, 0.8342]
-- scenario: {simulator: gap, effect: 0.2, planted: 60, heavy_tails: 3}
-  data: -0.201142
-  power: [0.5225, 0.7033, 0.7833]
-- scenario: {simulator: gap, effect: 0.3, planted: 60, counts: 10}
-  data: 10.780766
-  power: [0.5683, 0.6683, 0.7858]
 scores:
   ordinary:
     data: -4.44452

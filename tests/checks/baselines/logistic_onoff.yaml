@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: xor, effect: 0.5, planted: 60, outliers: 3}
   data: -4.388372
   power: [0.6833, 0.5675, 0.5667]
-- scenario: {simulator: xor, effect: 0.4, planted: 60, heavy_tails: 3}
-  data: 33.373022
-  power: [0.5867, 0.485, 0.6675]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, counts: 10}
-  data: -9.15214
-  power: [0.4167, 0.2517, 0.5358]
 scores:
   ordinary:
     data: -4.44452

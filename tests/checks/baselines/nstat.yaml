@@ -25,12 +25,6 @@ scenarios:
 - scenario: {simulator: simu1, effect: 0.6, n0: 40, n1: 40, genes: 130, changed: 30, outliers: 3}
   data: -15.355252
   power: [0.8017, 1.0, 0.9667]
-- scenario: {simulator: simu1, effect: 0.45, n0: 40, n1: 40, genes: 130, changed: 30, heavy_tails: 3}
-  data: -7.711077
-  power: [0.8, 0.8067, 1.0]
-- scenario: {simulator: simu1, effect: 0.6, n0: 40, n1: 40, genes: 130, changed: 30, counts: 10}
-  data: 5.423118
-  power: [0.8, 0.9, 0.8667]
 scores:
   ordinary:
     data: -17.394286

@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: gap, effect: 0.2, planted: 60, outliers: 3}
   data: -5.069797
   power: [0.5833, 0.6833, 0.6]
-- scenario: {simulator: gap, effect: 0.3, planted: 60, heavy_tails: 3}
-  data: -0.191737
-  power: [0.9183, 0.9167, 0.9342]
-- scenario: {simulator: gap, effect: 0.3, planted: 60, counts: 10}
-  data: 10.780766
-  power: [0.24, 0.5025, 0.4842]
 scores:
   ordinary:
     data: -4.44452

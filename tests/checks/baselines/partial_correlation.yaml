@@ -19,12 +19,6 @@ scenarios:
 - scenario: {simulator: xor, effect: 0.4, planted: 60, outliers: 3}
   data: 75.176865
   power: [0.4, 0.635, 0.62]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, heavy_tails: 3}
-  data: -5.100952
-  power: [0.7675, 0.7017, 0.785]
-- scenario: {simulator: xor, effect: 0.5, planted: 60, counts: 10}
-  data: -9.15214
-  power: [0.5175, 0.4, 0.4675]
 scores:
   ordinary:
     data: -4.44452

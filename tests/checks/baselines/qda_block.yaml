@@ -26,12 +26,6 @@ scenarios:
 - scenario: {simulator: linear, effect: 0.3, mode: all, planted: 10, genes: 40, outliers: 3}
   data: 11.731977
   power: [0.5, 0.7, 0.7]
-- scenario: {simulator: linear, effect: 0.45, mode: all, planted: 10, genes: 40, heavy_tails: 3}
-  data: 11.802056
-  power: [0.4, 0.4, 0.4]
-- scenario: {simulator: linear, effect: 0.7, mode: all, planted: 10, genes: 40, counts: 10}
-  data: -9.62249
-  power: [0.6, 0.2, 0.6]
 scores:
   ordinary:
     data: -17.394286

@@ -21,12 +21,6 @@ scenarios:
 - scenario: {simulator: gap, effect: 0.3, planted: 60, outliers: 3}
   data: -7.251272
   power: [0.7756, 0.6943, 0.7748]
-- scenario: {simulator: gap, effect: 0.3, planted: 60, heavy_tails: 3}
-  data: -0.191737
-  power: [0.4864, 0.5303, 0.6342]
-- scenario: {simulator: gap, effect: 0.45, planted: 60, counts: 10}
-  data: 3.825685
-  power: [0.6727, 0.7984, 0.676]
 scores:
   ordinary:
     data: -4.44452

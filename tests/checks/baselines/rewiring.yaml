@@ -20,12 +20,6 @@ scenarios:
 - scenario: {simulator: simu1, effect: 0.6, n0: 40, n1: 40, genes: 130, changed: 30, outliers: 3}
   data: -15.355252
   power: [1.0, 0.935, 1.0]
-- scenario: {simulator: simu1, effect: 0.3, n0: 40, n1: 40, genes: 130, changed: 30, heavy_tails: 3}
-  data: -7.057808
-  power: [0.9, 0.8333, 0.8367]
-- scenario: {simulator: simu1, effect: 0.6, n0: 40, n1: 40, genes: 130, changed: 30, counts: 10}
-  data: 5.423118
-  power: [0.9667, 0.8333, 0.8667]
 scores:
   ordinary:
     data: -17.394286

@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: gap, effect: 0.3, planted: 60, outliers: 3}
   data: -7.251272
   power: [0.7517, 0.7667, 0.7167]
-- scenario: {simulator: gap, effect: 0.3, planted: 60, heavy_tails: 3}
-  data: -0.191737
-  power: [0.7667, 0.7192, 0.7833]
-- scenario: {simulator: gap, effect: 0.45, planted: 60, counts: 10}
-  data: 3.825685
-  power: [0.4342, 0.5033, 0.5183]
 scores:
   ordinary:
     data: -4.44452

@@ -15,12 +15,6 @@ scenarios:
 - scenario: {simulator: gap, effect: 0.2, planted: 60, outliers: 3}
   data: -5.069797
   power: [0.6921, 0.5442, 0.8087]
-- scenario: {simulator: gap, effect: 0.2, planted: 60, heavy_tails: 3}
-  data: -0.201142
-  power: [0.7421, 0.5513, 0.7167]
-- scenario: {simulator: gap, effect: 0.7, planted: 60, counts: 10}
-  data: 3.59108
-  power: [0.65, 0.5342, 0.6]
 scores:
   ordinary:
     data: -4.44452

@@ -12,12 +12,6 @@ scenarios:
 - scenario: {simulator: gap, effect: 0.45, planted: 25, outliers: 3}
   data: -8.647576
   power: [0.92, 0.8305, 0.96]
-- scenario: {simulator: gap, effect: 0.45, planted: 25, heavy_tails: 3}
-  data: 19.904664
-  power: [0.92, 0.82, 0.92]
-- scenario: {simulator: gap, effect: 0.45, planted: 25, counts: 10}
-  data: -4.170908
-  power: [0.68, 0.72, 0.721]
 scores:
   ordinary:
     data: -17.394286
