@@ -9,7 +9,7 @@ from jdebench.kernels import Cohort, standardise
 
 #: Each class keeps this many samples for every factor.
 SAMPLES_PER_FACTOR = 4
-_ROTATION_STEPS = 100
+_ROTATION_STEPS, _HALVINGS = 100, 10
 #: Eigenvalues nearer than this share are beyond first-order perturbation.
 _LEAST_GAP = 0.05
 _LARGEST_SHORTFALL = 0.9
@@ -61,7 +61,14 @@ def _sparse_rotation(loadings: np.ndarray) -> np.ndarray:
         slope, curvature = rotated.T @ (rotated * weights), (rotated**2).T @ weights
         # A reweighted least-squares angle for each two factors, made orthogonal by the Cayley transform.
         angles = (slope.T - slope) / (curvature + curvature.T)
-        rotation = rotation @ np.linalg.solve(identity - angles / 2, identity + angles / 2)
+        before = np.log1p(rotated**2).sum()
+        # Turning many factors at once can overshoot, and the steps would then magnify rounding errors.
+        for _ in range(_HALVINGS):
+            turn = np.linalg.solve(identity - angles / 2, identity + angles / 2)
+            if np.log1p((rotated @ turn) ** 2).sum() <= before * (1 + 1e-12):
+                break
+            angles /= 2
+        rotation = rotation @ turn
         if np.abs(angles).max() < 1e-12:
             break
     return rotation

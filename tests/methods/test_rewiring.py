@@ -4,6 +4,8 @@ from scipy.stats import norm, rankdata, zscore
 from sklearn.metrics import roc_auc_score
 
 import jdebench
+from jdebench.checks.baseline import hard_cases
+from jdebench.checks.cases import CaseSpec
 from jdebench.contracts.catalog import load_method
 from jdebench.engine.resources import Resources
 from jdebench.kernels.cohort import Cohort
@@ -127,3 +129,10 @@ def test_genes_that_change_only_their_margins_are_not_called(shift, scale):
         )
         called.append(found.selected.sum())
     assert np.mean(called) < 1.4
+
+
+def test_many_strong_factors_do_not_magnify_rounding():
+    case = hard_cases._drawn("large classes", hard_cases._strong, CaseSpec(100, 260, 28, 0))
+    order = np.random.default_rng(0).permutation(len(case.y))
+    given, reordered = scores(Cohort.of(case.X, case.y)), scores(Cohort.of(case.X[order], case.y[order]))
+    np.testing.assert_allclose(given, reordered, rtol=1e-7)
