@@ -10,10 +10,11 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from jdebench.study.machine import timing_label
 
-from . import methods, parts, peers, ratios
+from . import floor, methods, parts, peers, ratios
 from .measuring import Setting
 
 SECTIONS = {
+    "floor": floor.run,
     "ratios": ratios.run,
     "threads": ratios.threads,
     "peers": peers.run,
@@ -38,10 +39,15 @@ def main() -> int:
     parser.add_argument(
         "--real", nargs=2, type=Path, metavar=("MATRIX", "SHEET"), help="a two-class data set"
     )
+    parser.add_argument(
+        "--counts", nargs=2, type=Path, metavar=("MATRIX", "SHEET"), help="a large one, of counts"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.sections) - set(SECTIONS):
         parser.error(f"unknown section {unknown.pop()!r}; choose from {', '.join(SECTIONS)}")
-    real = arguments.real and tuple(path.resolve() for path in arguments.real)
+    real, counts = (
+        files and tuple(path.resolve() for path in files) for files in (arguments.real, arguments.counts)
+    )
 
     libraries = {f"{blas['internal_api']} ({blas.get('architecture')})" for blas in threadpool_info()}
     print(f"{timing_label(1)}; {', '.join(sorted(libraries))}. Times are in seconds.")
@@ -50,7 +56,7 @@ def main() -> int:
         for name in arguments.sections or SECTIONS:
             print(f"\n## {name}\n")
             header: list[str] = []
-            for row in SECTIONS[name](Setting(Path(scratch), real)):
+            for row in SECTIONS[name](Setting(Path(scratch), real, counts)):
                 if not header:
                     header = list(row)
                     print(f"| {' | '.join(header)} |\n|{' --- |' * len(header)}")

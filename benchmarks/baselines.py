@@ -16,6 +16,19 @@ def corscor_top(X: np.ndarray, y: np.ndarray, top: int) -> np.ndarray:
     return np.sort(upper[np.argpartition(upper, -top)[-top:]])[::-1]
 
 
+def fisher_z_fdr(X: np.ndarray, labellings: list[np.ndarray], top: int) -> np.ndarray:
+    """The FDR of the best pairs under the first labelling, with the others as permutations."""
+    upper, thresholds, counts = ~np.tri(X.shape[1], dtype=bool), None, []
+    for y in labellings:
+        z0, z1 = (np.arctanh(np.corrcoef(X[y == label], rowvar=False)[upper]) for label in (0, 1))
+        score = np.abs(z0 - z1)
+        if thresholds is None:
+            thresholds = np.sort(np.partition(score, -top)[-top:])
+        reaching = np.sort(score[score >= thresholds[0]])
+        counts.append(len(reaching) - np.searchsorted(reaching, thresholds))
+    return np.minimum(np.minimum.accumulate(np.mean(counts, axis=0) / counts[0])[::-1], 1)
+
+
 def log_likelihood(y: np.ndarray, *columns: np.ndarray) -> float:
     return sm.Logit(y, np.column_stack([np.ones(len(y)), *columns])).fit(disp=0).llf
 

@@ -24,6 +24,8 @@ class Setting:
     scratch: Path
     #: A real matrix and its sample sheet, if the user gave them.
     real: tuple[Path, Path] | None
+    #: The same for a large matrix of counts.
+    counts: tuple[Path, Path] | None = None
 
 
 class Timed(NamedTuple):
@@ -41,6 +43,12 @@ def timed(job: Callable[[], Any], budget: float = 1.5) -> Timed:
         result = job()
         runs.append((time.process_time() - cpu, time.perf_counter() - wall))
     return Timed(*np.min(runs, axis=0), result)
+
+
+def floor(shape: tuple[int, int]) -> float:
+    """Seconds for samples x genes^2 flops at this machine's float32 matrix-product rate."""
+    first, second = np.random.default_rng(0).random((2, 2048, 2048), np.float32)
+    return shape[0] * shape[1] ** 2 * timed(lambda: first @ second).cpu / (2 * 2048**3)
 
 
 def timed_command(command: list[Any], folder: Path, **environment: str) -> Timed:
@@ -68,6 +76,13 @@ def noise(samples: int, genes: int, seed: int = 0) -> tuple[np.ndarray, np.ndarr
     return rng.normal(size=(samples, genes)), y
 
 
+def with_signal(samples: int, genes: int, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
+    """Two equal classes, and ten pairs whose correlation of 0.55 changes sign."""
+    X, y = noise(samples, genes, seed)[0], np.arange(samples) % 2
+    X[:, 1:20:2] += 0.66 * (1 - 2 * y[:, None]) * X[:, :20:2]
+    return X, y
+
+
 def scan(X: Any, y: Any, method: Any, **options: Any) -> pd.DataFrame:
     """What a user calls, by default on one thread and without permutations."""
     options = {"permutations": 0, "threads": 1, "progress": False} | options
@@ -75,7 +90,7 @@ def scan(X: Any, y: Any, method: Any, **options: Any) -> pd.DataFrame:
 
 
 def timed_scan(X: Any, y: Any, method: Any, budget: float = 1.5, **options: Any) -> Timed:
-    scan(*noise(62, 80), method)
+    scan(*noise(62, 420), method, permutations=2 if options.get("permutations", 0) != 0 else 0)
     return timed(lambda: scan(X, y, method, **options), budget)
 
 

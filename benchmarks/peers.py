@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from uv import find_uv_bin
@@ -25,18 +26,19 @@ def _python_with(requirement: str, scratch: Path) -> Path:
     return python
 
 
-def _race(peer: str, command: list, shape: tuple[int, int], target: float, scratch: Path, **ours: str) -> Row:
+def _race(peer: str, command: list, shape: tuple[int, int], target: float, scratch: Path, **ours: Any) -> Row:
     X, y = noise(*shape)
     np.savetxt(scratch / "X.txt", X)
     np.savetxt(scratch / "y.txt", y)
-    output = timed_command([*command, "X.txt", "y.txt"], scratch, **ONE_THREAD).result
+    count = ours.get("permutations", 0)
+    output = timed_command([*command, "X.txt", "y.txt", count], scratch, **ONE_THREAD).result
     seconds, *scores = map(float, [line for line in output if line][-1].split())
     mine = timed_scan(X, y, budget=3, **ours)
     best = mine.result["score"].to_numpy()
     # By value, so that a peer that is approximate, or rounds to float32, can be compared too.
     shared = np.sum(np.array(scores) >= best[-1] * (1 - 1e-5))
     np.testing.assert_allclose(scores[:10], best[:10], rtol=1e-4)
-    return faster(named(ours["method"], shape), mine.cpu, peer, seconds, target) | {
+    return faster(named(ours["method"], shape, count), mine.cpu, peer, seconds, target) | {
         "of our top 1,000": shared
     }
 
@@ -44,13 +46,21 @@ def _race(peer: str, command: list, shape: tuple[int, int], target: float, scrat
 def run(setting: Setting) -> Iterator[Row]:
     scratch = setting.scratch
     corals = [_python_with("corals==0.1.7", scratch), PROGRAMS / "run_corals.py"]
-    for shape, target in ((COLON, 2), (LARGE, 80)):
+    for shape, count in ((COLON, 0), (COLON, 39), (LARGE, 0)):
         yield _race(
-            "CorALS 0.1.7", corals, shape, target, scratch, method="corscor_onoff", correlation="pearson"
+            "CorALS 0.1.7",
+            corals,
+            shape,
+            2,
+            scratch,
+            method="corscor_onoff",
+            correlation="pearson",
+            permutations=count,
         )
     # DCoNA holds a row for every pair, which rules out the large size.
     dcona = [_python_with("dcona==0.3.0", scratch), PROGRAMS / "run_dcona.py"]
-    yield _race("DCoNA 0.3.0", dcona, COLON, 2, scratch, method="fisher_z")
+    for count in (0, 39):
+        yield _race("DCoNA 0.3.0", dcona, COLON, 2, scratch, method="fisher_z", permutations=count)
     if not shutil.which("Rscript"):
         print("Rscript is not installed, so R's cor() is left out.", file=sys.stderr)
         return

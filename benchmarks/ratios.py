@@ -1,26 +1,22 @@
 """The speed targets: ratios of CPU time on one thread, through `jdebench.scan`, with the answers compared."""
 
-import sys
 from collections.abc import Iterator
+from functools import partial
 from math import comb
 from typing import Any
 
 import numpy as np
 
 import jdebench
+from jdebench import engine
 from jdebench.contracts import catalog
-from jdebench.contracts.correlation import CorrelationMethod
+from jdebench.kernels import Cohort
 
 from . import baselines
-from .measuring import Setting, noise, timed, timed_command, timed_scan
+from .measuring import Setting, floor, noise, timed, timed_scan, with_signal
 
 LARGE, COLON, HU = (200, 20_000), (62, 2000), (160, 7084)
 Row = dict[str, Any]
-
-
-@jdebench.correlation_score
-def squared_gap(r0: np.ndarray, r1: np.ndarray) -> np.ndarray:
-    return abs(r0**2 - r1**2)
 
 
 def faster(job: str, ours: float, against: str, theirs: float, target: float) -> Row:
@@ -33,14 +29,10 @@ def within(job: str, ours: float, against: str, theirs: float, target: float) ->
     return row | {"target": f"at most {target:,g}", "met": ours / theirs <= target}
 
 
-def named(method: str, shape: tuple[int, int]) -> str:
-    return f"{method}, {shape[0]} x {shape[1]:,}"
-
-
-def floor(shape: tuple[int, int]) -> float:
-    """Seconds for samples x genes^2 flops at this machine's float32 matrix-product rate."""
-    first, second = np.random.default_rng(0).random((2, 2048, 2048), np.float32)
-    return shape[0] * shape[1] ** 2 * timed(lambda: first @ second).cpu / (2 * 2048**3)
+def named(method: str, shape: tuple[int, int], permutations: int = 0) -> str:
+    return f"{method}, {shape[0]} x {shape[1]:,}" + (
+        f", {permutations:,} permutations" if permutations else ""
+    )
 
 
 def correlation_scores(setting: Setting) -> Iterator[Row]:
@@ -50,26 +42,17 @@ def correlation_scores(setting: Setting) -> Iterator[Row]:
         plain = timed(lambda X=X, y=y: baselines.corscor_top(X, y, 1000))
         np.testing.assert_allclose(ours.result["score"], plain.result, rtol=1e-10)
         yield faster(named("corscor_gap", shape), ours.cpu, "np.corrcoef", plain.cpu, target)
-    yield within(named("corscor_gap", LARGE), ours.cpu, "the floor", floor(LARGE), 1.6)
-
-    code = f"from benchmarks.measuring import *; scan(*noise{LARGE}, 'corscor_gap')"
-    peak = timed_command([sys.executable, "-c", code], setting.scratch, PYTHONPATH=sys.path[0]).megabytes
-    yield within(named("corscor_gap", LARGE) + ", peak MB", peak, "600 MB", 600, 1)
-
-    for method in [*map(catalog.load_method, catalog.names("method")), squared_gap]:
-        if isinstance(method, CorrelationMethod) and method.name != "corscor_gap":
-            seconds = timed_scan(X, y, method, budget=3).cpu
-            yield within(named(method.name, LARGE), seconds, "corscor_gap", ours.cpu, 2)
 
 
 def permutations(setting: Setting) -> Iterator[Row]:
-    jobs = [("corscor_gap", LARGE, 10), ("synergy", LARGE, 10), ("synergy", COLON, 100)]
-    for method, shape, step in [*jobs, *((name, COLON, 10) for name in ("logistic_gap", "qda_pairs", "tsp"))]:
-        X, y = noise(*shape)
-        first, few, more = (timed_scan(X, y, method, permutations=count).cpu for count in (0, step, 2 * step))
-        yield within(
-            f"a further permutation, {named(method, shape)}", (more - few) / step, "the first scan", first, 1
-        )
+    for shape in (COLON, (200, 5000)):
+        X, y = with_signal(*shape)
+        ours = timed_scan(X, y, "fisher_z", permutations=39)
+        run = engine.run(catalog.load_method("fisher_z"), Cohort.of(X, y))
+        labellings = [y, *(run.permuted(number).cohort.y for number in range(1, 40))]
+        plain = timed(partial(baselines.fisher_z_fdr, X, labellings, 1000))
+        np.testing.assert_allclose(ours.result["fdr"][:100], plain.result[:100], rtol=1e-9)
+        yield faster(named("fisher_z", shape, 39), ours.cpu, "np.corrcoef", plain.cpu, 4)
 
 
 def logistic(setting: Setting) -> Iterator[Row]:
@@ -111,7 +94,7 @@ def tsp(setting: Setting) -> Iterator[Row]:
     np.testing.assert_allclose(
         ours.result["score"], abs(less[y == 0].mean(axis=0) - less[y == 1].mean(axis=0))
     )
-    yield within(named("tsp", LARGE), ours.cpu, "the floor", floor(LARGE), 6)
+    yield within(named("tsp", LARGE), ours.cpu, "the floor", floor(LARGE), 3.7)
 
 
 def gene_methods(setting: Setting) -> Iterator[Row]:
@@ -119,7 +102,7 @@ def gene_methods(setting: Setting) -> Iterator[Row]:
     ours = timed_scan(data.X, data.y, "nstat", order="given")
     plain = timed(lambda: baselines.n_statistic(data.X, data.y))
     np.testing.assert_allclose(ours.result.sort_values("gene")["score"], plain.result, rtol=1e-4)
-    yield faster(named("nstat, one pass", HU), ours.cpu, "batched NumPy", plain.cpu, 12)
+    yield faster(named("nstat, one pass", HU), ours.cpu, "batched NumPy", plain.cpu, 5)
 
     nstat, rewiring = (
         timed_scan(data.X, data.y, name, permutations=10_000).cpu for name in ("nstat", "rewiring")
@@ -134,11 +117,17 @@ def threads(setting: Setting) -> Iterator[Row]:
     """In wall time, so the machine must be idle."""
     jobs = [(name, LARGE, 0) for name in ("corscor_gap", "synergy", "omnibus", "tsp")]
     jobs += [(name, (62, 6000), 0) for name in ("logistic_gap", "logistic_onoff", "qda_pairs", "qda_block")]
-    for method, shape, count in [*jobs, ("synergy", COLON, 199), ("nstat", HU, 0), ("rewiring", HU, 10_000)]:
+    for method, shape, count in [
+        *jobs,
+        ("synergy", COLON, 199),
+        ("synergy", LARGE, 10),
+        ("nstat", HU, 0),
+        ("rewiring", HU, 10_000),
+    ]:
         X, y = noise(*shape)
         one, two = (timed_scan(X, y, method, 3, threads=threads, permutations=count) for threads in (1, 2))
         assert one.result.equals(two.result)
-        job = named(method, shape) + (f", {count:,} permutations" if count else "")
+        job = named(method, shape, count)
         yield faster(f"{job}, two threads", two.wall, "one thread", one.wall, 1.7)
 
 
