@@ -48,7 +48,21 @@ def _first(
 def plot_metric(
     study: "Study", metric: str | None = None, against: str | None = None, **keys: Any
 ) -> "Figure":
-    """A metric against a swept key: by default the headline metric, against the first numeric key."""
+    """Draw a metric against a swept key.
+
+    Args:
+        study: The result of `run_study`, a record, or a study's folder.
+        metric: A metric in summary.csv; by default the headline metric.
+        against: A swept key; by default the first numeric one.
+        **keys: Any `report.*` key without its prefix. In a study of several parts, `level` and `mode` choose
+            one; the default is the report's first.
+
+    Returns:
+        A Matplotlib figure. Its attribute `caption` describes it.
+
+    Examples:
+        >>> jdebench.plot_metric(study, "auroc", against="effect", width="86mm").savefig("auroc.pdf")
+    """
     keys |= {key: value for key, value in (("metric", metric), ("against", against)) if value}
     return _first(
         study, keys, sweeps.sweep_plots, "It needs a swept key, and a metric that summary.csv holds"
@@ -56,27 +70,82 @@ def plot_metric(
 
 
 def plot_overview(study: "Study", **keys: Any) -> "Figure":
-    """The headline metric of every method in every scenario."""
+    """Draw the headline metric of every method in every scenario.
+
+    Args:
+        study: The result of `run_study`, a record, or a study's folder.
+        **keys: As in `plot_metric`.
+
+    Returns:
+        A Matplotlib figure with a `caption`.
+
+    Examples:
+        >>> figure = jdebench.plot_overview(study)
+    """
     return _first(study, keys, overview.overview_plots, "It needs a method that finished")
 
 
 def plot_roc(study: "Study", **keys: Any) -> "Figure":
-    """Mean ROC curves. `roc_axis` is "log", "linear" or "auto"."""
+    """Draw the mean ROC curves, with a panel for each scenario.
+
+    Args:
+        study: The result of `run_study`, a record, or a study's folder.
+        **keys: As in `plot_metric`. `roc_axis` is "log", "linear" or "auto".
+
+    Returns:
+        A Matplotlib figure with a `caption`.
+
+    Examples:
+        >>> figure = jdebench.plot_roc(study, roc_axis="linear")
+    """
     return _first(study, keys, curves.roc_plots, "It needs planted and null pairs or genes")
 
 
 def plot_precision_recall(study: "Study", **keys: Any) -> "Figure":
-    """Mean precision against recall."""
+    """Draw mean precision against recall, with a panel for each scenario.
+
+    Args:
+        study: The result of `run_study`, a record, or a study's folder.
+        **keys: As in `plot_metric`.
+
+    Returns:
+        A Matplotlib figure with a `caption`.
+
+    Examples:
+        >>> figure = jdebench.plot_precision_recall(study, methods=["synergy"])
+    """
     return _first(study, keys, curves.precision_recall_plots, _NO_CURVES)
 
 
 def plot_fdr_tpr(study: "Study", **keys: Any) -> "Figure":
-    """The true positive rate against the achieved false discovery rate, at each nominal level."""
+    """Draw the true positive rate against the achieved false discovery rate, at each nominal level.
+
+    Args:
+        study: The result of `run_study`, a record, or a study's folder. It must have run permutations.
+        **keys: As in `plot_metric`.
+
+    Returns:
+        A Matplotlib figure with a `caption`.
+
+    Examples:
+        >>> figure = jdebench.plot_fdr_tpr(study)
+    """
     return _first(study, keys, curves.fdr_tpr_plots, f"{_NO_CURVES}, with permutations=auto")
 
 
 def plot_error_rates(study: "Study", **keys: Any) -> "Figure":
-    """Achieved against nominal error rates, by scenario and method."""
+    """Draw the achieved against the nominal error rates, by scenario and method.
+
+    Args:
+        study: The result of `run_study`, a record, or a study's folder.
+        **keys: As in `plot_metric`.
+
+    Returns:
+        A Matplotlib figure with a `caption`.
+
+    Examples:
+        >>> figure = jdebench.plot_error_rates(study)
+    """
     return _first(
         study, keys, error_rates.error_rate_plots, "It needs permutations, or a scenario with effect 0"
     )

@@ -26,14 +26,38 @@ Arguments = ParamSpec("Arguments")
 
 
 class ScanResult(Scan):
-    """A scan that can also be drawn and saved."""
+    """What `scan` found. It can be drawn and saved.
+
+    Attributes:
+        table: The hits, best first: hits.csv without leave-one-out and the fingerprint.
+        hits: hits.csv in full. It is computed on first use.
+        findings: findings.csv. It may take another pass over the pairs on first use.
+        passing: How many pairs pass the FDR level, or how many genes are selected; None if nothing was
+            tested.
+        candidates: How many pairs, or genes, were tested.
+        verdict: Those two numbers in words, with any warnings.
+        genes: genes.csv: each gene that was filled, left out or left unranked, and why.
+        notes: What was done to the data.
+        recurring_genes: The hits grouped by gene.
+        details: What else the method found, with genes as positions in `data.genes`.
+    """
 
     plot_pairs = plots.plot_pairs
     plot_heat_map = plots.plot_heat_map
     plot_null = plots.plot_null
 
     def save(self, folder: str | Path | None = None) -> Path:
-        """Write hits.csv, genes.csv and the report into a new folder, by default under outputs/."""
+        """Write the folder that `jdebench scan` writes.
+
+        Args:
+            folder: A new or empty folder; by default a new one under outputs/.
+
+        Returns:
+            The folder.
+
+        Examples:
+            >>> result.save("my_scan")  # doctest: +SKIP
+        """
         from .scan_folder import save_scan
 
         return save_scan(self, folder)
@@ -91,20 +115,39 @@ def scan(
 ) -> ScanResult:
     """Rank the pairs, or genes, of `X` by how well they separate the classes in `y`.
 
-    X: samples x genes, as an array, DataFrame or AnnData. It is not transformed. Or what
-        `load_expression` returns, which brings its own `y`.
-    y, strata, covariates: values for each sample, matched by name where both sides have names, as are a
-        method's `folds`; with AnnData or a loaded file, also the names of its sample columns.
-    unit: like `strata`; samples that share a value, such as a donor's cells, change label together.
-        "none" says that the samples are independent. By default, a scan stops if they do not look so.
-    contrast: (class 0, class 1), where one may be "rest". By default the two labels in sorted order.
-    top: how many pairs to report; by default 1000, or all of `pairs`.
-    pairs, genes: the only candidates, by name or position. `pairs` may be an earlier `result.table`,
-        which gets no error rates on the samples that chose it.
-    permutations: 0 gives scores alone; by default as many as the answer needs.
-    fdr: the false discovery rate at which pairs are selected.
-    params: the method's parameters. They may also be keywords, unless named like an option here.
-    progress: print a time estimate and a bar for long work, and what was done to the data.
+    Args:
+        X: Samples x genes, as an array, DataFrame or AnnData, or the result of `load_expression`. It is not
+            transformed. A float64 `X` is not copied, so leave it unchanged while you use the result.
+        y: Each sample's class, matched by name where both sides have names, as are a method's `folds`. With
+            AnnData or a loaded file, it may name a column of sample annotations. A loaded file has its own.
+        method: A built-in name, `path/file.py:name`, or a decorated function.
+        top: How many pairs to report; by default 1000, or all of `pairs`.
+        pairs: The only candidate pairs: by name, or by position unless the genes are named by numbers. An
+            earlier `result.table` gets no error rates on the samples that chose it.
+        permutations: How many to run. 0 gives scores alone; by default as many as the answer needs.
+        seed: The seed of the permutations and folds.
+        threads: How many threads to use; by default all cores.
+        genes: The only candidate genes, given like `pairs`.
+        strata: Batches or matched pairs, given like `y`. Permutations stay within them.
+        covariates: Values to regress out, given like `y`.
+        unit: Given like `y`. Samples that share a value, such as a donor's cells, change label together.
+            "none" says that the samples are independent. By default, a scan stops if they do not look so.
+        contrast: (class 0, class 1), where one may be "rest"; by default the two labels in sorted order.
+        fdr: The false discovery rate at which pairs are selected.
+        params: The method's parameters. One that is named like an option of the scan must go here.
+        tile: The side of the blocks in which pairs are scored, in genes. It changes no result.
+        scheduler: The address of a Dask cluster over which to spread the work.
+        progress: Print what was done to the data, and a time estimate and progress for long work.
+        **method_params: The method's parameters, as keywords.
+
+    Returns:
+        The ranked pairs or genes, with their error rates.
+
+    Examples:
+        >>> data = jdebench.simulate("onoff", effect=0.8, mode="all", genes=50)
+        >>> result = jdebench.scan(data.X, data.y, top=10, progress=False)
+        >>> result.table.loc[0, "pattern"], result.passing
+        ('correlation reverses', 1)
     """
     for name in _params(params).keys() & method_params.keys():
         raise JdebenchError(f"{name} is given twice, in params and as a keyword. Keep one.")

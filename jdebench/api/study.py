@@ -34,22 +34,32 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class StudyResult:
-    #: A row for each scenario, method and metric, as in summary.csv.
+    """What `run_study` returns.
+
+    Attributes:
+        summary: summary.csv: a row for each scenario, method and metric.
+        record: Every replicate's results, and all else that the folder records.
+        figures: The report's Matplotlib figures, by name.
+        sections: What the experiment's analyses returned.
+        folder: Where the files are.
+        computed: How many evaluations (one method on one replicate) this run computed.
+        reused: How many it took from the store.
+        rechecked: How many of those it also computed again, with the same result.
+        text: The table that the command line prints.
+        problems: Analyses that failed, and reports that could not be written.
+        failures: A row, with its cause, for each replicate that a method failed on or skipped.
+        ok: Whether everything that was asked for was done.
+    """
+
     summary: pd.DataFrame
-    #: Every replicate's results, and all else that the folder records.
     record: StudyRecord
     figures: dict[str, "Figure"]
-    #: What the experiment's analyses returned.
     sections: list[Section]
     folder: Path
-    #: Evaluations (one method on one replicate) computed by this run, and taken from the store.
     computed: int
     reused: int
-    #: Those of the reused ones that were also computed again, and came out the same.
     rechecked: int
-    #: The table that the command line prints.
     text: str
-    #: Analyses that failed, and reports that could not be written.
     problems: list[str]
 
     @property
@@ -160,13 +170,22 @@ def run_study(
 ) -> StudyResult:
     """Run a study as `jdebench run` does, and return its tables and figures.
 
-    `experiment` is a built-in name or a YAML file, and `overrides` are as on the command line. `keys` are
-    those of an experiment file; a method or a simulator may be a decorated function, from a notebook too.
+    Args:
+        experiment: A built-in experiment's name, or a YAML file.
+        overrides: `KEY=VALUE` texts, as on the command line.
+        quiet: Print no progress and no notes.
+        **keys: The keys of an experiment file. A method, simulator or metric may be a decorated function. It
+            then runs as it is in your session, while one named `my.py:name` runs as it is on disk.
 
-    >>> result = run_study(
-    ...     simulator="onoff", sweep={"simulator.effect": [0.2, 0.4]}, methods=["synergy", my_score]
-    ... )  # doctest: +SKIP
-    >>> result.summary.query("metric == 'power'")  # doctest: +SKIP
+    Returns:
+        The results. A method that fails raises nothing: see `failures` and `ok`.
+
+    Examples:
+        >>> small = jdebench.run_study(
+        ...     simulator="onoff", methods=["fisher_z"], replicates=3, workers=0, report=False, quiet=True
+        ... )
+        >>> small.ok, len(small.summary.query("metric == 'power'"))
+        (True, 1)
     """
     overrides = [overrides] if isinstance(overrides, str) else list(overrides)
     plan = make_plan(load_config(experiment, overrides, keys))

@@ -35,10 +35,20 @@ def method_tests(
     simulator: str | Sequence[str] | None = None,
     in_process: bool = False,
 ) -> Callable[..., None]:
-    """A pytest test of each method's soundness, and one of its baseline. Assign it to a name `test_...`.
+    """Make a pytest test of each method's soundness, and one of its baseline.
 
-    Baselines are `NAME.yaml` in the folder `baselines` beside the test file; `pytest --jdebench-update`
-    records them. `simulator` says where the methods should find signal, in place of the built-in patterns.
+    Args:
+        *methods: Built-in names, `path/file.py:name`, or decorated functions.
+        baselines: The folder, beside the test file, that holds each `NAME.yaml`. `pytest --jdebench-update`
+            records them.
+        simulator: Where the methods should find signal, in place of the built-in patterns.
+        in_process: As in `check`.
+
+    Returns:
+        The test. Assign it to a name that starts with `test_`.
+
+    Examples:
+        >>> test_methods = jdebench.method_tests("my.py:score", "my.py:other")
     """
     import pytest
 

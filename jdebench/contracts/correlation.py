@@ -129,9 +129,21 @@ class CorrelationMethod(PairMethod):
 def correlation_score(function: Callable[..., Any] | None = None, /, **declared: Any) -> Any:
     """Declare a pair method as an elementwise NumPy formula.
 
-    It asks by name for any of `r` (all samples), `r0`, `r1` (within a class), `n0`, `n1`, and each gene's
-    class means and standard deviations: `mean_a0`, `mean_a1`, `mean_b0`, `mean_b1`, `sd_a0`, ... `sd_b1`.
-    `null_spread` is how much wider than for normal data the pair's null is; it is 1 unless `robust` is set.
-    `declared` holds traits, and defaults for `correlation`, `max_tied`, `precision` and `robust`.
+    Args:
+        function: It asks by name for any of `r` (all samples), `r0`, `r1` (within a class), `n0`, `n1`, each
+            gene's class means and standard deviations (`mean_a0`, `mean_a1`, `mean_b0`, `mean_b1`, and
+            `sd_a0` to `sd_b1`), and `null_spread`: how much wider than for normal data the pair's null is, or
+            1 unless `robust` is set. Its other arguments are parameters.
+        **declared: Traits, and defaults for `correlation`, `max_tied`, `precision` and `robust`.
+
+    Returns:
+        The method, which goes wherever a built-in name does.
+
+    Examples:
+        >>> @jdebench.correlation_score(correlation="spearman")
+        ... def change(r0, r1):
+        ...     return abs(r0 - r1)
+        >>> jdebench.scan(X, y, change, permutations=0).columns[0].tolist() == planted
+        True
     """
     return decorator(CorrelationMethod, function, declared)

@@ -17,7 +17,12 @@ _MAX_TIED = Parameter(MaxTied, 0.5)
 
 
 class GeneScores(NamedTuple):
-    """Scores with analytic p-values, which take the place of permutations."""
+    """What a gene method returns if it has analytic p-values, which take the place of permutations.
+
+    Attributes:
+        score: Each gene's score. Larger is stronger.
+        p_value: Each gene's p-value.
+    """
 
     score: np.ndarray
     p_value: np.ndarray
@@ -98,17 +103,24 @@ class GeneMethod(Method):
 
 
 def gene_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
-    """Declare a gene method: it returns one score per gene (NaN is never ranked), or `GeneScores`.
+    """Declare a method that scores each gene.
 
-    The function is called once for each labelling, and asks by name for any of:
+    Args:
+        function: It is called for the observed labels and for each permutation, and returns one score for
+            each gene (NaN is never ranked), or `GeneScores`. It asks by name for any of `X` (samples x
+            genes), `y`, `cohort`, `threads`, `rng` (new for each call), `permutation` (0 for the observed
+            labels), `genes` and `tied`. With `genes` it scores just those columns, each regardless of which
+            others are listed. `tied` is a mask of the genes without a usable correlation, which get no score.
+        **traits: Such as `min_class_size`, `invariances` and `before_permuting`, and a default for `pfer`.
 
-    - `X` (samples x genes), `y`, `cohort`, `threads`;
-    - `rng`, a generator that is new for each labelling, and `permutation`, which is 0 for the observed one;
-    - `genes`: it then returns scores for just those columns, which makes early stopping cheap. A gene's
-      score must not depend on which others are listed;
-    - `tied`, a mask of the genes that have no usable correlation. These get no score, and the method
-      gains the parameter `max_tied`.
+    Returns:
+        The method, which goes wherever a built-in name does.
 
-    `traits` are the fields of `GeneMethod`.
+    Examples:
+        >>> @jdebench.gene_score
+        ... def largest_change(X, y):
+        ...     return abs(np.corrcoef(X[y == 0].T) - np.corrcoef(X[y == 1].T)).max(axis=1)
+        >>> sorted(jdebench.scan(X, y, largest_change, permutations=0).columns[:2].ravel()) == planted
+        True
     """
     return decorator(GeneMethod, function, traits)

@@ -120,10 +120,23 @@ class MatrixMethod(PairMethod):
 
 
 def matrix_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
-    """Declare a pair method that returns every pair's score at once, as a genes x genes array or DataFrame.
+    """Declare a pair method that returns every pair's score at once.
 
-    The function is called once for each labelling, and asks by name for `X` (samples x genes), `y`,
-    `cohort`, `rng`, `threads` or `tied`. The matrix must be symmetric, or have one triangle of only zeros
-    and NaN. Its diagonal is ignored, and NaN is never ranked. `traits` are the fields of `PairMethod`.
+    Args:
+        function: It is called for the observed labels and for each permutation, and asks by name for any of
+            `X` (samples x genes), `y`, `cohort`, `rng`, `threads` and `tied`. It returns a genes x genes
+            array, sparse matrix or DataFrame that is symmetric, or has one triangle of only zeros and NaN.
+            The diagonal is ignored, and NaN is never ranked.
+        **traits: Such as `min_class_size` and `invariances`.
+
+    Returns:
+        The method, which goes wherever a built-in name does.
+
+    Examples:
+        >>> @jdebench.matrix_score
+        ... def change(X, y):
+        ...     return abs(np.corrcoef(X[y == 0].T) - np.corrcoef(X[y == 1].T))
+        >>> jdebench.scan(X, y, change, permutations=0).columns[0].tolist() == planted
+        True
     """
     return decorator(MatrixMethod, function, traits)

@@ -30,12 +30,20 @@ class Metric(Component):
 
 
 def metric(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
-    """Declare a metric. It asks for `scores` and `truth`, with a value for each pair or gene.
+    """Declare a metric of one method on one replicate.
 
-    One that also asks for `weights` works among any number of pairs: each score stands for that many.
+    Args:
+        function: It asks for `scores` and `truth`, which have a value for each pair or gene, and returns one
+            number. One that also asks for `weights` works among any number of pairs: each score stands for
+            that many.
+        **traits: `label`, `level` ("pair" or "gene"; by default both) and `larger_is_better`.
 
-    >>> @metric
-    ... def best_is_true(scores, truth):
-    ...     return truth[scores.argmax()]
+    Returns:
+        The metric, for a study's key `metrics`.
+
+    Examples:
+        >>> @jdebench.metric(label="Best pair is planted")
+        ... def best_is_true(scores, truth):
+        ...     return truth[scores.argmax()]
     """
     return decorator(Metric, function, traits)

@@ -21,7 +21,12 @@ Listed = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 class Tolerance(NamedTuple):
-    """How far a tile's value may lie from the listed score s: `absolute + relative * abs(s)`."""
+    """How far a tile's value may lie from the listed score s: `absolute + relative * abs(s)`.
+
+    Attributes:
+        absolute: The part that is the same for every score.
+        relative: The part that is proportional to the score.
+    """
 
     absolute: float = 0.0
     relative: float = 0.0
@@ -41,28 +46,32 @@ class Request(NamedTuple):
 
 @dataclass(frozen=True)
 class PairScorer:
-    """A pair method prepared for one labelling. Larger is stronger; NaN is never ranked.
+    """A pair method prepared for one set of labels. Larger is stronger; NaN is never ranked.
 
-    Threads call `listed` and `tile` at the same time.
+    Several threads call its functions at the same time.
+
+    Attributes:
+        listed: `listed(a, b)` gives the exact float64 scores of the pairs `(a[k], b[k])`, with `a < b`. None
+            may depend on which others are listed.
+        tile: An optional fast form, which may be approximate. `tile(rows, columns)` gives a C-ordered matrix
+            of scores for two slices of genes. The engine may change it, and is done with it before it asks
+            for the next on that thread. Entries on and below the diagonal of the whole matrix are ignored.
+        tolerance: How far a tile's value can lie from the listed one.
+        tied_genes: Genes whose pairs have no score under these labels. Any other NaN is a failure in a study.
+        tiled_genes: If set, a tile's slices are of this ascending list of genes. It must hold all that are
+            not tied, and be the same in every permutation.
+        second_key: `second_key(a, b)` orders equal scores, larger first.
+        annotate: `annotate(a, b)` gives further columns for reported pairs, as a dict.
+        details: Whatever else the method found, such as a ranking of blocks.
     """
 
-    #: The exact score, in float64. A pair's value must not depend on which others are listed.
     listed: Listed
-    #: Optional fast form: a C-ordered array of scores for two slices of genes (rows, columns). The engine may
-    #: change it, and is done with it before it asks for the next on that thread.
-    #: Entries on and below the diagonal of the whole matrix are ignored.
     tile: Callable[[slice, slice], np.ndarray] | None = None
     tolerance: Tolerance = field(default_factory=Tolerance)
-    #: Genes that this labelling leaves without a usable score. The engine ranks none of their pairs.
     tied_genes: np.ndarray = field(default_factory=lambda: np.empty(0, np.intp))
-    #: If set, a tile's slices are of this ascending list of genes. It must hold all that are not tied, and be
-    #: the same under every labelling.
     tiled_genes: np.ndarray | None = None
-    #: Orders equal scores, larger first.
     second_key: Listed | None = None
-    #: Further columns for reported pairs.
     annotate: Callable[[np.ndarray, np.ndarray], Mapping[str, np.ndarray]] | None = None
-    #: Whatever else the method found, such as a ranking of blocks.
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -135,14 +144,44 @@ class OnePairMethod(PairMethod):
 
 
 def block_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
-    """Declare a pair method that prepares once per labelling, then scores many pairs at a time.
+    """Declare a pair method that prepares once, and then scores many pairs at a time.
 
-    The function asks by name for `X` (samples x genes), `y`, `cohort` or a field of `Request`. It returns
-    a `PairScorer`, or just its `listed` function. `traits` are the fields of `PairMethod`.
+    Args:
+        function: It is called for the observed labels and for each permutation, and asks by name for any of
+            `X` (samples x genes), `y`, `cohort`, `rng`, `pairs`, `threads` and `progress`. It returns a
+            `PairScorer`, or just its `listed` function.
+        **traits: Such as `min_class_size`, `invariances` and `search`.
+
+    Returns:
+        The method, which goes wherever a built-in name does.
+
+    Examples:
+        >>> @jdebench.block_score
+        ... def product(X, y):
+        ...     weights = np.where(y == 1, 1 / y.sum(), -1 / (1 - y).sum())
+        ...     return lambda a, b: abs(weights @ (X[:, a] * X[:, b]))
+        >>> jdebench.scan(X, y, product, permutations=0).columns[0].tolist() == planted
+        True
     """
     return decorator(PairMethod, function, traits)
 
 
 def pair_score(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
-    """Declare a pair method as `f(a, b, y)`: two genes' values and the labels in, one number out."""
+    """Declare a pair method that scores one pair at a time.
+
+    Args:
+        function: `f(a, b, y)` takes two genes' values and the labels, and returns one number. Its other
+            arguments are parameters.
+        **traits: Such as `min_class_size` and `invariances`.
+
+    Returns:
+        The method, which goes wherever a built-in name does.
+
+    Examples:
+        >>> @jdebench.pair_score
+        ... def product(a, b, y):
+        ...     return abs((a * b)[y == 0].mean() - (a * b)[y == 1].mean())
+        >>> jdebench.scan(X, y, product, top=5, permutations=0).columns[0].tolist() == planted
+        True
+    """
     return decorator(OnePairMethod, function, traits)

@@ -104,7 +104,22 @@ class PairPattern(Simulator):
 def pair_pattern(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
     """Declare a simulator by the model of one pair.
 
-    The function asks for `rng`, the labels `y`, a `count` of pairs, `effect` and any other parameters, and
-    returns an array of shape (samples, count, 2). At `effect=0` the classes must not differ.
+    Args:
+        function: It asks for `rng`, the labels `y`, a `count` of pairs, `effect` and any other parameters,
+            and returns an array of shape (samples, count, 2). At `effect=0` the classes must not differ.
+        **traits: Those of `simulator`, and defaults for `n0`, `n1`, `mode`, `planted`, `nulls`, `genes` and
+            `null`.
+
+    Returns:
+        The simulator, which goes wherever a built-in name does.
+
+    Examples:
+        >>> @jdebench.pair_pattern(n0=30, n1=30)
+        ... def coupled(rng, y, count, effect=0.5):
+        ...     pairs = rng.standard_normal((len(y), count, 2))
+        ...     pairs[y == 1, :, 1] += effect * pairs[y == 1, :, 0]
+        ...     return pairs
+        >>> jdebench.simulate(coupled, planted=10).X.shape
+        (60, 220)
     """
     return decorator(PairPattern, function, traits)

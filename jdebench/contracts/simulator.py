@@ -27,12 +27,28 @@ def _existing_file(path: object) -> str:
 
 
 ClassSize = Annotated[int, Field(ge=2, le=1_000_000)]
+"""The annotation of a parameter that is a class size: an integer from 2 to 1,000,000."""
 GeneCount = Annotated[int, Field(ge=2, le=1_000_000)]
+"""The annotation of a parameter that is a number of genes: an integer from 2 to 1,000,000."""
 Share = Annotated[float, Field(ge=0, le=1)]
+"""The annotation of a parameter that is a number from 0 to 1."""
 InputFile = Annotated[str, BeforeValidator(_existing_file)]
+"""The annotation of a parameter that names an existing file."""
 
 
 def check_size(samples: int, genes: int) -> None:
+    """Refuse a data set that is too large to simulate. Call it before drawing.
+
+    Args:
+        samples: The number of samples in both classes together.
+        genes: The number of genes.
+
+    Raises:
+        JdebenchError: If the data set would hold more than 200 million values.
+
+    Examples:
+        >>> jdebench.check_size(samples=200, genes=20_000)
+    """
     if samples * genes > MAX_VALUES:
         raise JdebenchError(
             f"{samples:,} samples x {genes:,} genes is past the limit of {MAX_VALUES:,} simulated values. "
@@ -50,34 +66,43 @@ def _no_genes() -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Simulated data. Truth is given as column indices."""
+    """Simulated data with its truth. Genes are given as column indices.
+
+    Attributes:
+        X: Finite values, as samples x genes.
+        y: 0 or 1 for each sample.
+        true_pairs: The planted pairs. Give these, `true_genes`, or both.
+        true_genes: The planted genes; by default the members of `true_pairs`.
+        null_pairs: At least 100 pairs that set the threshold for power, in place of those drawn at effect 0.
+        mode: "all" scores every pair, and "listed" only `true_pairs` and `null_pairs`.
+        level: What was planted: "pair" (the default, if there are true pairs) or "gene".
+        matched_null: In mode all, a listed data set of matched null pairs, which sets the threshold for
+            power.
+        decoys: Pairs that a sound method must not select, by kind.
+        batch: Each sample's batch, if there are batches.
+        notes: Sentences for the report.
+        side_effect_pairs: Pairs that change only because the true pairs do. Selecting one is neither right
+            nor wrong.
+        partners_changed: Whether every other pair of a true gene is such a side effect. That is assumed where
+            there are no true pairs.
+        noise_genes: Columns that are independent of all others. `plant_into` puts real genes in their place.
+        unit: Each sample's unit, such as the donor of a cell, if samples are not independent.
+    """
 
     X: np.ndarray
     y: np.ndarray
     true_pairs: np.ndarray = field(default_factory=_no_pairs)
-    #: Defaults to the members of `true_pairs`.
     true_genes: np.ndarray = field(default_factory=_no_genes)
-    #: Pairs from the matched null.
     null_pairs: np.ndarray = field(default_factory=_no_pairs)
-    #: "listed": score `true_pairs` and `null_pairs`. "all": score every pair.
     mode: Literal["listed", "all"] = "all"
-    #: What was planted: pairs, or a set of genes.
     level: Literal["pair", "gene"] = "pair"
-    #: In mode all, a listed data set of matched null pairs alone, which sets the threshold for power.
     matched_null: "Dataset | None" = None
-    #: Pairs that a sound method must not call, by kind.
     decoys: Mapping[str, np.ndarray] = field(default_factory=dict)
-    #: Each sample's batch, if there are batches.
     batch: np.ndarray | None = None
-    #: What a reader of the report must know about this data.
     notes: tuple[str, ...] = ()
-    #: Pairs that change only because the true pairs do. Selecting one is neither right nor wrong.
     side_effect_pairs: np.ndarray = field(default_factory=_no_pairs)
-    #: Whether every other pair of a true gene is such a side effect.
     partners_changed: bool = False
-    #: Columns that are independent of all others. `plant_into` puts real genes in their place.
     noise_genes: np.ndarray = field(default_factory=_no_genes)
-    #: Each sample's unit, such as the donor of a cell, if samples are not independent.
     unit: np.ndarray | None = None
 
     @property
@@ -90,7 +115,20 @@ class Dataset:
         return np.unique(np.concatenate([_no_pairs(), *self.decoys.values()]))
 
     def shuffled(self, rng: np.random.Generator) -> Self:
-        """The same data with its columns in random order, so that position never tells the truth."""
+        """Put the columns in random order, so that no method can gain from the planted genes' positions.
+
+        Args:
+            rng: The simulator's generator.
+
+        Returns:
+            The same data, with its truth renumbered.
+
+        Examples:
+            >>> drawn = jdebench.Dataset(np.eye(4), [0, 0, 1, 1], true_pairs=[(0, 1)])
+            >>> shuffled = drawn.shuffled(np.random.default_rng(0))
+            >>> shuffled.X[:, shuffled.true_pairs[0]].sum(axis=1)
+            array([1., 1., 0., 0.])
+        """
         order = rng.permutation(self.X.shape[1])
         place = np.argsort(order)
 
@@ -144,5 +182,23 @@ class Simulator(Component):
 
 
 def simulator(function: Callable[..., Any] | None = None, /, **traits: Any) -> Any:
-    """Declare a simulator: it asks for `rng` and its parameters, and returns a `Dataset`."""
+    """Declare a simulator of whole data sets.
+
+    Args:
+        function: It asks for `rng` and its parameters, and returns a `Dataset`.
+        **traits: `others_are_null`, `switches`, `always_in_seed`, and the options that describe it in a
+            paper.
+
+    Returns:
+        The simulator, which goes wherever a built-in name does.
+
+    Examples:
+        >>> @jdebench.simulator
+        ... def one_link(rng, effect=0.6):
+        ...     X, y = rng.standard_normal((60, 120)), [0] * 30 + [1] * 30
+        ...     X[30:, 1] += effect * X[30:, 0]
+        ...     return jdebench.Dataset(X, y, true_pairs=[(0, 1)]).shuffled(rng)
+        >>> jdebench.simulate(one_link).X.shape
+        (60, 120)
+    """
     return decorator(Simulator, function, traits)

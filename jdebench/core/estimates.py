@@ -11,15 +11,32 @@ if TYPE_CHECKING:
 
 
 class Estimate(NamedTuple):
+    """A mean over replicates, with its Monte Carlo standard error.
+
+    Attributes:
+        value: The mean.
+        error: Its standard error: 0 for an exact value, and NaN for a single replicate.
+        replicates: How many independent replicates the error rests on.
+    """
+
     value: float
-    #: The Monte Carlo standard error: 0 for an exact value, and NaN for a single replicate.
     error: float = 0.0
-    #: How many independent replicates the error rests on.
     replicates: float = math.inf
 
     @classmethod
     def mean_of(cls, values: Iterable[float]) -> Self:
-        """For a paired difference, pass the differences."""
+        """Average the values of independent replicates.
+
+        Args:
+            values: One for each replicate. For a paired difference, pass the differences.
+
+        Returns:
+            Their mean and its standard error.
+
+        Examples:
+            >>> Estimate.mean_of([1, 3])
+            Estimate(value=2.0, error=1.0, replicates=2)
+        """
         array = np.fromiter(values, float)
         n = len(array)
         error = array.std(ddof=1) / math.sqrt(n) if n > 1 else math.nan

@@ -24,7 +24,22 @@ class _Bar(tqdm):
 def progress_bar(
     total: int, description: str, *, unit: str = "it", show: bool = True, work: str = ""
 ) -> tqdm:
-    """`work` names a job of even steps, for a time estimate."""
+    """Make a progress bar that appears only if the work proves long.
+
+    Args:
+        total: The number of steps.
+        description: The text before the bar.
+        unit: What a step is called.
+        show: False never shows it. Pass on the `progress` that your method is given.
+        work: A name for the job, if its steps are even; a time estimate is then announced first.
+
+    Returns:
+        A tqdm bar.
+
+    Examples:
+        >>> with kernels.progress_bar(100, "trees") as bar:
+        ...     _ = bar.update(10)
+    """
     # A log file keeps every redraw, so it gets few.
     interval = 0.2 if sys.stderr.isatty() else 10.0
     bar = _Bar(

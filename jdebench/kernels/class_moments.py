@@ -21,12 +21,36 @@ class Standardised(NamedTuple):
 
 
 def clipped(r: np.ndarray) -> np.ndarray:
-    """Keep a correlation off +-1, ahead of `atanh` or `log(1 - r^2)`."""
+    """Keep correlations away from ±1, ahead of `arctanh` or `log(1 - r^2)`.
+
+    Args:
+        r: Correlations.
+
+    Returns:
+        The same, within ±0.999999.
+
+    Examples:
+        >>> kernels.clipped(np.array([0.5, 1.0]))
+        array([0.5     , 0.999999])
+    """
     return np.clip(r, -0.999999, 0.999999)
 
 
 @kernel(fastmath=REORDER_SUMS)
 def dot(first: np.ndarray, second: np.ndarray) -> float:
+    """A vectorised dot product, for use inside a kernel.
+
+    Args:
+        first: A vector.
+        second: Another of the same length.
+
+    Returns:
+        The sum of their products.
+
+    Examples:
+        >>> float(kernels.dot(np.array([1.0, 2.0]), np.array([3.0, 4.0])))
+        11.0
+    """
     total = 0.0
     for sample in range(first.size):
         total += first[sample] * second[sample]
@@ -57,7 +81,22 @@ def _standardise(by_gene: np.ndarray, samples: np.ndarray, out: Standardised) ->
 
 
 def standardise(by_gene: np.ndarray, samples: np.ndarray, dtype: type | None = np.float64) -> Standardised:
-    """`dtype` is that of `unit`; None leaves it empty."""
+    """Centre and scale each gene over some samples.
+
+    Args:
+        by_gene: Genes x samples, as `cohort.by_gene`.
+        samples: The positions of the samples to use.
+        dtype: The type of `unit`; None leaves it empty.
+
+    Returns:
+        Each gene centred and of length 1 (`unit`), its mean (`pivot + offset`) and its `norm`. The dot
+        product of two rows of `unit` is their correlation.
+
+    Examples:
+        >>> unit = kernels.standardise(cohort.by_gene, np.flatnonzero(cohort.y == 0)).unit
+        >>> np.allclose(unit @ unit.T, np.corrcoef(X[y == 0].T))
+        True
+    """
     unit: np.ndarray = np.empty((len(by_gene), len(samples) if dtype else 0), dtype or np.float32)
     out = Standardised(unit, *np.empty((3, len(by_gene))))
     _standardise(by_gene, samples, out)
@@ -83,7 +122,19 @@ def _ranks_within(by_gene: np.ndarray, order: np.ndarray, y: np.ndarray, ranks: 
 
 
 def ranks_within(cohort: Cohort, y: np.ndarray) -> np.ndarray:
-    """Genes x samples: average ranks among the samples with the same label. One sort serves all labels."""
+    """Rank each gene within each class. One sort serves all permutations.
+
+    Args:
+        cohort: The data.
+        y: Each sample's label.
+
+    Returns:
+        Genes x samples: average ranks among the samples with the same label.
+
+    Examples:
+        >>> kernels.ranks_within(cohort, cohort.y).shape
+        (50, 62)
+    """
     order = cohort.shared("order", lambda: np.argsort(cohort.by_gene, axis=1).astype(np.int32))
     ranks = np.empty(order.shape)
     _ranks_within(cohort.by_gene, order, y.copy(), ranks)
@@ -92,7 +143,18 @@ def ranks_within(cohort: Cohort, y: np.ndarray) -> np.ndarray:
 
 
 def pooled_ranks(cohort: Cohort) -> np.ndarray:
-    """Genes x samples: average ranks over all samples, centred and of length 1."""
+    """Rank each gene over all samples, once for all permutations.
+
+    Args:
+        cohort: The data.
+
+    Returns:
+        Genes x samples: average ranks, centred and of length 1.
+
+    Examples:
+        >>> ranks = kernels.pooled_ranks(cohort)
+        >>> spearman = ranks @ ranks.T
+    """
     everyone = np.arange(len(cohort.y))
     return cohort.shared(
         "pooled_ranks", lambda: standardise(ranks_within(cohort, 0 * everyone), everyone).unit
@@ -101,7 +163,20 @@ def pooled_ranks(cohort: Cohort) -> np.ndarray:
 
 @kernel
 def listed_dots(vectors: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Dot products of the listed pairs of rows."""
+    """Take the dot products of listed pairs of rows.
+
+    Args:
+        vectors: A matrix with one row for each gene.
+        a: Each pair's first row.
+        b: Each pair's second row.
+
+    Returns:
+        The dot product of rows `a[k]` and `b[k]`, for each k.
+
+    Examples:
+        >>> kernels.listed_dots(np.eye(2), np.array([0, 0]), np.array([0, 1]))
+        array([1., 0.])
+    """
     dots = np.empty(a.size)
     for pair in range(a.size):
         dots[pair] = dot(vectors[a[pair]], vectors[b[pair]])

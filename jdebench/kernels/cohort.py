@@ -16,6 +16,7 @@ T = TypeVar("T")
 
 
 MaxTied = Annotated[float, Field(gt=0, le=1)]
+"""The annotation of a parameter `max_tied`. Leave-one-out lifts the limit of a parameter of this type."""
 
 
 class _Memo:
@@ -49,11 +50,24 @@ def largest_ties(by_gene: np.ndarray) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Cohort:
-    #: Samples x genes, float64, finite, read-only.
+    """The data that a method sees: a matrix, with the observed labels or one permutation of them.
+
+    Attributes:
+        X: Samples x genes: float64, finite and read-only.
+        by_gene: The same as C-ordered genes x samples.
+        y: 0 or 1 for each sample.
+        class_sizes: `(n0, n1)`. With units, they vary between permutations.
+        n_genes: The number of genes.
+        strata: Each sample's stratum, or None.
+        units: Each sample's unit, or None.
+        design: Its `name_order` has the samples' positions sorted by name. Random draws made in that order do
+            not depend on the order of a file.
+        measured: The same samples and genes before they were scaled or adjusted, or None. That spreads a
+            detection floor into distinct values, but adds no information, so ties are counted here too.
+    """
+
     X: np.ndarray
     design: Design
-    #: The same samples and genes before they were scaled or adjusted. That spreads a detection floor into
-    #: distinct values, but adds no information, so ties are counted here too.
     measured: "Cohort | None" = None
     _memo: _Memo = field(default_factory=_Memo, repr=False)
 
@@ -93,7 +107,18 @@ class Cohort:
         return self.shared("by_gene", lambda: read_only(np.ascontiguousarray(self.X.T)))
 
     def shared(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Compute something once for all permutations. It must not depend on which sample has which label."""
+        """Compute something once for all permutations.
+
+        Args:
+            key: A name for the result.
+            compute: A function without arguments. It must not depend on which sample has which label.
+
+        Returns:
+            What `compute` returned when this key was first asked for.
+
+        Examples:
+            >>> medians = cohort.shared("medians", lambda: np.median(cohort.X, axis=0))
+        """
         with self._memo.lock:
             if key not in self._memo.values:
                 self._memo.values[key] = compute()
@@ -113,7 +138,18 @@ class Cohort:
         return Cohort.of(self.by_gene[genes].T, self.design, measured=measured)
 
     def tied_genes(self, max_tied: float) -> np.ndarray:
-        """Genes that are constant in a class, or have one value in more than `max_tied` of it."""
+        """Find the genes that have no usable correlation under these labels.
+
+        Args:
+            max_tied: The largest share of a class that may have one value.
+
+        Returns:
+            The positions of the genes that exceed it in a class, or are constant in one.
+
+        Examples:
+            >>> cohort.tied_genes(0.5).size
+            0
+        """
         tied = np.zeros(self.n_genes, bool)
         for label, size in enumerate(self.class_sizes):
             allowed = max(1, min(max_tied * size, size - 1))

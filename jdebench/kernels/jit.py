@@ -10,12 +10,27 @@ import numpy as np
 
 from .cache import HelperAwareCache
 
-#: Lets sums be reordered into vector lanes. Full fast-math would also assume that there is no NaN.
 REORDER_SUMS = frozenset({"reassoc", "contract", "nsz"})
+"""Lets a kernel's sums be reordered into vector lanes. Full fast-math would also assume there is no NaN."""
 
 
 def kernel(function: Callable[..., Any] | None = None, /, *, fastmath: frozenset[str] = frozenset()) -> Any:
-    """Compile a function for use on the engine's thread pool."""
+    """Compile a function with Numba: serial, free of the GIL, and cached on disk.
+
+    The cache notices edits to helpers in other files.
+
+    Args:
+        function: A function of arrays and numbers.
+        fastmath: Numba's fast-math flags, such as `REORDER_SUMS`.
+
+    Returns:
+        The compiled function, which several threads may call at once.
+
+    Examples:
+        >>> @kernels.kernel(fastmath=kernels.REORDER_SUMS)
+        ... def sum_of_squares(values):
+        ...     return (values * values).sum()
+    """
     if function is None:
         return partial(kernel, fastmath=fastmath)
     if numba.config.DISABLE_JIT:

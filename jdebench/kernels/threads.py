@@ -36,7 +36,21 @@ def single_threaded_blas() -> Iterator[None]:
 def fold_in_threads(
     items: Iterable[T], start: Callable[[], R], step: Callable[[R, T], object], threads: int
 ) -> list[R]:
-    """Share out `items`: each thread makes a state with `start` and updates it with `step`."""
+    """Share out items among threads, each of which keeps a state of its own.
+
+    Args:
+        items: The pieces of work.
+        start: Makes a thread's state.
+        step: `step(state, item)` updates that state.
+        threads: How many threads to use.
+
+    Returns:
+        The threads' states.
+
+    Examples:
+        >>> sum(map(sum, kernels.fold_in_threads(range(5), list, list.append, threads=2)))
+        10
+    """
     remaining, lock, stop = iter(items), threading.Lock(), threading.Event()
 
     def work() -> R:
@@ -62,7 +76,20 @@ def fold_in_threads(
 
 
 def map_in_threads(function: Callable[[T], R], items: Iterable[T], threads: int) -> list[R]:
-    """`[function(item) for item in items]` on the thread pool."""
+    """Call a function on each item, in several threads.
+
+    Args:
+        function: A function of one item.
+        items: The pieces of work.
+        threads: How many threads to use. Pass on the `threads` that your method is given.
+
+    Returns:
+        The results, in the order of `items`.
+
+    Examples:
+        >>> kernels.map_in_threads(abs, [-1, 2, -3], threads=2)
+        [1, 2, 3]
+    """
     numbered = list(enumerate(items))
     results: dict[int, R] = {}
 

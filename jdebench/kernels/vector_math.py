@@ -18,7 +18,19 @@ _TWO_THIRDS_BITS = 0x3F2AAAAB
 
 @inlined
 def log_ratio(a: float32, b: float32) -> float32:
-    """log(a / b) for positive a and b between 1e-37 and 1e37. It costs one division."""
+    """The logarithm of a ratio, for the cost of one division.
+
+    Args:
+        a: A float32 between 1e-37 and 1e37.
+        b: Another.
+
+    Returns:
+        log(a / b), with a relative error below 3e-7.
+
+    Examples:
+        >>> round(float(kernels.vector_math.log_ratio(np.float32(6), np.float32(3))), 5)
+        0.69315
+    """
     a_bits, b_bits = float32(a).view(np.int32), float32(b).view(np.int32)
     # Scale b by the power of two that brings it nearest to a; then log(a/b) = k log 2 + 2 atanh(s).
     k = int32(int32(a_bits - b_bits + (1 << _MANTISSA_BITS - 1)) >> _MANTISSA_BITS)
@@ -31,7 +43,18 @@ def log_ratio(a: float32, b: float32) -> float32:
 
 @inlined
 def log(x: float32) -> float32:
-    """log(x) for x between 1e-37 and 1e37, without a division."""
+    """The natural logarithm, without a division.
+
+    Args:
+        x: A float32 between 1e-37 and 1e37.
+
+    Returns:
+        log(x), with a relative error below 3e-7.
+
+    Examples:
+        >>> round(float(kernels.vector_math.log(np.float32(2))), 5)
+        0.69315
+    """
     bits = float32(x).view(np.int32)
     # x = 2^k (1 + t), with 1 + t between 2/3 and 4/3.
     k = int32(int32(bits - _TWO_THIRDS_BITS) >> _MANTISSA_BITS)
@@ -48,7 +71,18 @@ def log(x: float32) -> float32:
 
 @inlined
 def exp(x: float32) -> float32:
-    """exp(x), with x clipped to +-87 so that the result is always positive and finite."""
+    """The exponential function.
+
+    Args:
+        x: A float32. It is clipped to ±87, so that the result is always positive and finite.
+
+    Returns:
+        exp(x), with a relative error below 3e-7.
+
+    Examples:
+        >>> round(float(kernels.vector_math.exp(np.float32(1))), 5)
+        2.71828
+    """
     x = min(max(x, float32(-87)), float32(87))
     k = np.floor(x * float32(1.4426950408889634) + float32(0.5))
     # log 2 in two parts, of which the first multiplies k exactly.

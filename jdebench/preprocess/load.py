@@ -63,11 +63,40 @@ def load_expression(
     drop_unmatched: bool = False,
     needed_genes: Sequence[str] | None = None,
 ) -> Expression:
-    """Read a matrix, match it to its sample sheet by name, and put it on a log scale.
+    """Read a matrix, match it to its sample sheet by name, and put it on a log scale, as a scan does.
 
-    The options are those of `jdebench scan`. With `two_classes=False` and no `contrast`, every sample is
-    kept, and labels are optional. `annotations` names rows or columns of the matrix that are not genes.
-    Of a large h5ad file, only `needed_genes` are kept; depths and scale still come from all genes.
+    Args:
+        path: The matrix, in any format that a scan reads.
+        samples: The sample sheet, unless the matrix's file holds the classes.
+        class_column: The column of classes; by default `class`, or the only column beside the names.
+        contrast: (class 0, class 1), where one may be "rest".
+        transform: "auto" chooses one from the values, and says which in `notes`.
+        standardize: "arrays" gives each sample mean 0 and standard deviation 1. By default,
+            `transform="auto"` does so if the samples' levels differ.
+        floor: Raise lower values to this, before the transform.
+        min_count: Keep the genes that reach this value in `min_samples` samples.
+        min_samples: By default the size of the smaller class.
+        two_classes: With False and no `contrast`, every sample is kept, and classes are optional.
+        sample_column: The sheet's column of sample names.
+        annotations: Rows or columns of the matrix that describe the samples, such as covariates.
+        genes_in: The matrix's orientation, where the sheet does not settle it.
+        decimal: The matrix's decimal mark, where it is ambiguous.
+        worksheet: The matrix's worksheet in a workbook.
+        layer: An h5ad file's layer, or "raw".
+        gene_column: The column that names the genes; by default the first.
+        exclude: Rows or columns of the matrix to leave out.
+        sample_filter: Take only the samples whose names contain this text.
+        drop_unmatched: Go on where the matrix and the sheet each have samples that the other lacks.
+        needed_genes: Of a large h5ad file, keep only these. Depths and scale still come from all genes.
+
+    Returns:
+        The data for `scan`, with the attributes `X` (a samples x genes DataFrame), `y`, `class_names`,
+        `samples` (the sheet), `transform` and `notes`.
+
+    Examples:
+        >>> loaded = jdebench.load_expression("expression.tsv", "samples.tsv", contrast=["normal", "tumor"])
+        >>> loaded.X.shape, loaded.transform
+        ((62, 50), 'none')
     """
     transform = checked("transform", transform, Transform)
     standardize = checked("standardize", standardize, Literal["arrays", "none"] | None)

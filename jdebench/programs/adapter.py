@@ -75,12 +75,27 @@ def program_score(
     also_reads: Sequence[StrPath] = (),
     **traits: Any,
 ) -> Method:
-    """Declare a method that runs `command FOLDER` once for each labelling, without a shell.
+    """Declare a method that runs `command FOLDER` for the observed labels and for each permutation.
 
-    The program starts in the folder of the declaring file. FOLDER holds the files described in
-    `jdebench.programs.exchange`. `parameters` maps names to defaults; `time_limit` is in seconds a launch.
-    Stored results are recomputed after an edit to a file in the command, one that such a file quotes or
-    imports, or one in `also_reads`. `traits` are those of `block_score` or `gene_score`.
+    FOLDER holds the files that `jdebench.programs.exchange` describes.
+
+    Args:
+        command: The program and its arguments. It starts in the folder of the declaring file, without a
+            shell.
+        name: The method's name.
+        level: "pair" or "gene".
+        parameters: Names and defaults: numbers, text, true or false, or lists of them. They can be swept.
+        time_limit: Seconds for one launch; then the program and its children are killed. It is a parameter
+            too.
+        also_reads: Further files that decide the results. Stored results are recomputed after an edit to one
+            of them, to a file in the command, or to one that such a file quotes or imports.
+        **traits: Those of `block_score` or `gene_score`.
+
+    Returns:
+        The method, which goes wherever a built-in name does.
+
+    Examples:
+        >>> shift = jdebench.program_score(["python3", "shift.py"], "shift", level="gene")
     """
     if isinstance(command, str | os.PathLike) or not command:
         raise JdebenchError(f"{name}: give the command as a list of words, such as ['python3', 'score.py'].")
@@ -102,12 +117,28 @@ def r_score(
     rscript: StrPath = "Rscript",
     **traits: Any,
 ) -> Method:
-    """Declare a method computed by an R function in `script`, a path from the declaring file's folder.
+    """Declare a method that is computed by an R function.
 
-    At level "pair" the function takes `(a, b, y)` and returns a number, takes `(X, y, pairs)` and returns
-    one for each row of `pairs`, or takes `(X, y)` and returns a genes x genes matrix. At level "gene" it
-    takes `(X, y)` and returns one for each gene. It may return `list(score =, p_value =)` instead.
-    The other arguments are as in `program_score`.
+    At level "pair" the function takes `(a, b, y)` and returns a number, takes `(X, y, pairs)` and returns one
+    for each row of `pairs`, or takes `(X, y)` and returns a genes x genes matrix. At level "gene" it takes
+    `(X, y)` and returns one for each gene. It may return `list(score =, p_value =)` instead.
+
+    Args:
+        script: The R file, as a path from the declaring file's folder. R runs in the script's folder.
+        function: The function's name in that file.
+        level: "pair" or "gene".
+        parameters: As in `program_score`. They arrive as further named arguments.
+        time_limit: As in `program_score`.
+        also_reads: As in `program_score`.
+        name: The method's name; by default the function's.
+        rscript: The R to use.
+        **traits: Those of `block_score` or `gene_score`.
+
+    Returns:
+        The method, which goes wherever a built-in name does.
+
+    Examples:
+        >>> change = jdebench.r_score("rivals.R", "change", parameters={"kind": "kendall"})  # doctest: +SKIP
     """
     name, folder = name or function, _callers_folder()
     path = (folder / Path(script).expanduser()).resolve()

@@ -10,7 +10,18 @@ MISSING = "n/a"
 
 
 def format_value(value: Any) -> str:
-    """Three significant digits, and every digit before the point."""
+    """Write a value as the report does.
+
+    Args:
+        value: A number, text, a truth value or a missing value.
+
+    Returns:
+        Its text. A number has three significant digits, and every digit before the point.
+
+    Examples:
+        >>> format_value(0.12345), format_value(12345.6)
+        ('0.123', '12,346')
+    """
     if isinstance(value, str):
         return value
     if isinstance(value, bool | np.bool_):
@@ -23,7 +34,20 @@ def format_value(value: Any) -> str:
 
 
 def format_estimate(estimate: float, error: float, most_decimals: int = 6) -> str:
-    """`estimate (standard error)`, both to the same decimal place."""
+    """Write an estimate with its standard error, as the report does.
+
+    Args:
+        estimate: The value.
+        error: Its standard error, or NaN.
+        most_decimals: The most decimals that a small value gets.
+
+    Returns:
+        `estimate (error)`, both to the same decimal place.
+
+    Examples:
+        >>> format_estimate(0.9312, 0.0104)
+        '0.931 (0.010)'
+    """
     if pd.isna(estimate) or not math.isfinite(estimate):
         return format_value(estimate)
     known = not pd.isna(error) and math.isfinite(error)

@@ -15,23 +15,31 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Table:
-    #: The stem of its files in `tables/`.
+    """A table in a report.
+
+    Attributes:
+        name: The stem of its files in `tables/`.
+        frame: Its content.
+        caption: Plain text.
+        errors: For a column of estimates, its column of standard errors. They are shown as one: "0.93
+            (0.01)".
+        formats: For a column, its format specification, such as ".4f".
+        max_rows: The page and LaTeX show this many rows, and say so; the CSV has them all.
+        shown: What to show in place of `frame`, such as a wide form of it.
+        bold: The (row, column) positions of cells to show in bold.
+        printed: Whether an analysis's table also goes to the console.
+        labels: What LaTeX prints for a cell or a heading, such as a method's label for its name.
+    """
+
     name: str
     frame: pd.DataFrame
     caption: str = ""
-    #: A column of estimates -> its column of standard errors; they are shown as one, "0.93 (0.01)".
     errors: Mapping[str, str] = field(default_factory=dict)
-    #: A column -> its format specification, such as ".4f".
     formats: Mapping[str, str] = field(default_factory=dict)
-    #: The page and LaTeX show this many rows, and say so; the CSV has them all.
     max_rows: int = 200
-    #: What to show in place of `frame`, such as a wide form of it.
     shown: pd.DataFrame | None = None
-    #: The (row, column) positions of cells to show in bold.
     bold: frozenset[tuple[int, int]] = frozenset()
-    #: Whether an analysis's table also goes to the console.
     printed: bool = True
-    #: What LaTeX prints for a cell or a heading, such as a method's label for its name.
     labels: Mapping[str, str] = field(default_factory=dict)
 
     @property
@@ -65,23 +73,37 @@ class Table:
 
 @dataclass(frozen=True)
 class Plot:
-    #: The stem of its files in `figures/`.
+    """A figure in a report.
+
+    Attributes:
+        name: The stem of its files in `figures/`.
+        figure: A figure from `style.new_figure`, or the stem of files that are saved already.
+        caption: Plain text.
+    """
+
     name: str
-    #: A figure from `style.new_figure`, or the stem of files that are saved already.
     figure: "Figure | Path"
     caption: str = ""
 
 
 @dataclass(frozen=True)
 class Section:
+    """A section of a report. An analysis returns a list of these.
+
+    Attributes:
+        title: Its heading.
+        text: Plain text. Blank lines separate paragraphs, and one indented by four spaces is shown as code.
+        tables: Its tables.
+        figures: Its figures.
+        leads: Whether it opens the report, and takes the place of the study's own tables on the console.
+        warning: Whether it is set apart as something that the reader must not miss.
+        failed: Whether something that was asked for could not be done. The exit status is then 1.
+    """
+
     title: str
-    #: Blank lines separate paragraphs. A paragraph indented by four spaces is shown as code.
     text: str = ""
     tables: Sequence[Table] = ()
     figures: Sequence[Plot] = ()
-    #: Opens the report, and takes the place of the study's own tables on the console.
     leads: bool = False
-    #: Set apart as something that the reader must not miss.
     warning: bool = False
-    #: Something that was asked for could not be done, so the command's exit status is not 0.
     failed: bool = False

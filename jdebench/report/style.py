@@ -110,9 +110,18 @@ def shades(color: str, count: int) -> list[str]:
 
 
 def method_styles(names: Iterable[str], methods: Mapping[str, str] | None = None) -> dict[str, MethodStyle]:
-    """A different style for each name; a built-in method has the same one in every figure of every run.
+    """Choose a different style for each name. A built-in method has the same one in every figure.
 
-    `methods` maps a name to its method where names are variants of one: those get shades of its colour.
+    Args:
+        names: The methods, or variants of methods.
+        methods: Each variant's method. The variants of one method get shades of its colour.
+
+    Returns:
+        For each name, its `color`, `marker` and `linestyle`; `line` has all three as keywords for `plot`.
+
+    Examples:
+        >>> sorted(method_styles(["synergy", "mine"])["mine"].line)
+        ['color', 'linestyle', 'marker']
     """
     method_of = {name: (methods or {}).get(name, name) for name in names}
     base = dict(_built_in_styles())
@@ -178,7 +187,21 @@ def blank_figure(width: float, font: str, size: float) -> Iterator[Figure]:
 def new_figure(
     rows: int = 1, columns: int = 1, *, size: tuple[float, float] | None = None, **subplots: Any
 ) -> Iterator[tuple[Figure, Any]]:
-    """Yield a figure and its (rows, columns) array of axes. Draw inside the block: the style ends with it."""
+    """Start a figure in the report's style. Draw inside the `with` block, since the style ends with it.
+
+    Args:
+        rows: Rows of panels.
+        columns: Columns of panels.
+        size: Width and height, in inches.
+        **subplots: Options of Matplotlib's `Figure.subplots`.
+
+    Yields:
+        The figure, and its (rows, columns) array of axes.
+
+    Examples:
+        >>> with new_figure(1, 2) as (figure, axes):
+        ...     lines = axes[0, 1].plot([0, 1], [0, 1])
+    """
     default = (min(PAGE_WIDTH, COLUMN_WIDTH * columns), 0.7 + (1.9 if columns < 4 else 1.5) * rows)
     with styled():
         figure = _StyledFigure(figsize=size or default, dpi=DOTS_PER_INCH, layout="constrained")

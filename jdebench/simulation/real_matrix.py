@@ -97,9 +97,24 @@ def read_real_matrix(
     samples: str | None = None,
     classes: tuple[str | int, str | int] | None = None,
 ) -> RealMatrix:
-    """Read once for all replicates, and again when a file has changed.
+    """Read a matrix for a simulator to build on: once for all replicates, and again when a file has changed.
 
-    Messages name the simulator's parameters by `prefix`, as in base_transform.
+    Args:
+        path: The matrix, in any format that a scan reads.
+        prefix: How messages name the simulator's parameters: "base" gives `base_transform`.
+        transform: As in `load_expression`.
+        floor: As in `load_expression`.
+        samples: A sample sheet, needed only for `classes`.
+        classes: Keep only the samples of these two classes.
+
+    Returns:
+        An object with `X` (samples x genes), `notes`, and `subset(rng, samples, genes)`, which draws that
+        many samples and genes at random.
+
+    Examples:
+        >>> real = jdebench.read_real_matrix("expression.tsv", "base")
+        >>> real.subset(np.random.default_rng(0), samples=20, genes=10).shape
+        (20, 10)
     """
     versions = file_versions(path, samples)
     return _read(path, prefix, versions, samples=samples, contrast=classes, transform=transform, floor=floor)

@@ -26,7 +26,25 @@ def read_recorded(
     transform: Transform = "auto",
     floor: float | None = None,
 ) -> Dataset:
-    """Read as `jdebench scan` does, once for all replicates, and again when a file has changed."""
+    """Read a matrix with a known truth: once for all replicates, and again when a file has changed.
+
+    Args:
+        data: The matrix, in any format that a scan reads.
+        samples: Its sample sheet.
+        true_pairs: A file with two gene names on each line.
+        true_genes: A file with one gene name on each line; by default the genes of the true pairs.
+        class_column: As in `load_expression`.
+        contrast: As in `load_expression`.
+        transform: As in `load_expression`.
+        floor: As in `load_expression`.
+
+    Returns:
+        The data set that the simulator `recorded` uses.
+
+    Examples:
+        >>> jdebench.read_recorded("expression.tsv", "samples.tsv", "true_pairs.tsv").true_pairs.shape
+        (1, 2)
+    """
     files = data, samples, true_pairs, true_genes
     reading = {"class_column": class_column, "contrast": contrast, "transform": transform, "floor": floor}
     with errors_as_keys(_KEYS):

@@ -69,11 +69,20 @@ def resolve_scenario(simulator: str | Simulator, /, **parameters: Any) -> Scenar
 
 
 def simulate(simulator: str | Simulator, /, seed: int = 0, **parameters: Any) -> Dataset:
-    """Draw one data set from a built-in simulator, from `path/file.py:name`, or from a decorated function.
+    """Draw one data set from a simulator.
 
-    >>> data = simulate("gap", seed=1, effect=0.4, heavy_tails=5)
-    >>> data.X.shape, data.true_pairs.shape
-    ((62, 400), (100, 2))
+    Args:
+        simulator: A built-in name, `path/file.py:name`, or a decorated function.
+        seed: One seed gives the same underlying data with and without a condition.
+        **parameters: The simulator's parameters, and any conditions.
+
+    Returns:
+        The data with its truth.
+
+    Examples:
+        >>> data = jdebench.simulate("gap", seed=1, effect=0.4, heavy_tails=5)
+        >>> data.X.shape, data.true_pairs.shape
+        ((62, 400), (100, 2))
     """
     scenario = resolve_scenario(simulator, **parameters)
     for key, switch in idle_settings(scenario.simulator, scenario.conditions).items():

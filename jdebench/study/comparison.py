@@ -31,10 +31,21 @@ def _differences(variants: np.ndarray, replicates: np.ndarray, values: np.ndarra
 
 
 def paired_differences(record: StudyRecord, metric: str = "power") -> pd.DataFrame:
-    """`variant` minus `other`, for every two variants of a scenario, level and mode.
+    """Compare every two variants of a scenario, level and mode, within the replicates that both finished.
 
-    Each difference is taken within the replicates that both finished. The intervals (`low`, `high`) of
-    one scenario, level and mode hold all at once with 95% confidence, by Bonferroni's inequality.
+    Args:
+        record: A study's record.
+        metric: The metric to compare.
+
+    Returns:
+        A row for each comparison: the `difference` of `variant` minus `other`, its `mcse`, and the interval
+        from `low` to `high`. The intervals of one scenario, level and mode hold all at once with 95%
+        confidence, by Bonferroni's inequality.
+
+    Examples:
+        >>> differences = paired_differences(study.record, "average_precision")
+        >>> set(differences["variant"]) | set(differences["other"]) == {"synergy", "fisher_z"}
+        True
     """
     rows = record.results[record.results["metric"] == metric]
     names = pd.Index(record.methods["variant"])

@@ -56,6 +56,19 @@ def difference_interval(
 
 
 def replicates_needed(mcse: ArrayLike, replicates: ArrayLike, wanted: float) -> np.ndarray:
-    """How many replicates bring a standard error down to `wanted`."""
+    """Say how many replicates bring a standard error down to `wanted`.
+
+    Args:
+        mcse: The standard errors so far.
+        replicates: The numbers of replicates behind them.
+        wanted: The standard error to reach.
+
+    Returns:
+        The number of replicates needed in all, for each standard error.
+
+    Examples:
+        >>> int(replicates_needed(0.02, replicates=20, wanted=0.01))
+        80
+    """
     needed = np.asarray(replicates, float) * (np.asarray(mcse, float) / wanted) ** 2
     return np.maximum(np.ceil(needed.round(9)), 2)

@@ -134,6 +134,19 @@ class StudyRecord:
 
     @classmethod
     def load(cls, folder: str | Path) -> Self:
+        """Read the record of a study, which any release may have written.
+
+        Args:
+            folder: A folder that `jdebench run` wrote.
+
+        Returns:
+            The record. `results` has each replicate's metrics, `roc` and `curves` its curves, and `failures`
+            the causes of those that gave none. `scenarios` and `methods` have the settings.
+
+        Examples:
+            >>> sorted(StudyRecord.load(study.folder).methods["variant"])
+            ['fisher_z', 'synergy']
+        """
         folder = Path(folder)
         if not (folder / MANIFEST).is_file():
             raise JdebenchError(

@@ -44,10 +44,18 @@ def _empty_rows(record: StudyRecord, finished: pd.DataFrame) -> pd.DataFrame:
 
 
 def summarise(record: StudyRecord) -> pd.DataFrame:
-    """A row per scenario, method variant, level and metric.
+    """Average each metric over the replicates. Several seeds of a scenario are pooled.
 
-    `replicates` counts those behind the estimate; `failed` and `skipped` count the others.
-    Several seeds of a scenario are pooled.
+    Args:
+        record: A study's record.
+
+    Returns:
+        The table of summary.csv, with a row for each scenario, variant, level and metric. `replicates` counts
+        those behind the estimate; `failed` and `skipped` count the others.
+
+    Examples:
+        >>> summarise(study.record).query("metric == 'power'")["replicates"].tolist()
+        [2, 2, 2, 2]
     """
     record = pooled(record)
     keys = [*CELL, "level", "mode", "metric"]

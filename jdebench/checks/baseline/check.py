@@ -153,11 +153,26 @@ def check_baseline(
     in_process: bool = False,
     **settings: Any,
 ) -> CheckReport:
-    """Compare a method with the baseline in `path`; with `update`, record it there.
+    """Compare a method with its baseline, or record that baseline.
 
-    It fails if scores have drifted (unless `power_only`), or if power has fallen beyond paired Monte Carlo
-    error. `simulator` names the scenarios to record, in place of the file's or the built-in ones.
-    `in_process` is as in `check`.
+    It fails if scores have drifted, or if power has fallen by more than paired Monte Carlo error.
+
+    Args:
+        method: A built-in name, `path/file.py:name`, or a decorated function.
+        path: The baseline's YAML file.
+        update: Record the baseline.
+        power_only: Let scores drift, as long as power does not fall.
+        simulator: The scenarios to record, in place of the file's or the built-in ones.
+        in_process: As in `check`.
+        **settings: The method's parameters.
+
+    Returns:
+        A report with `outcomes`, `failures` and a `verdict`. It is true if nothing failed.
+
+    Examples:
+        >>> report = jdebench.check_baseline("entropy", "entropy.yaml", update=True, simulator="onoff")
+        >>> bool(jdebench.check_baseline("entropy", "entropy.yaml", correlation="spearman"))
+        False
     """
     return compare_or_record(
         method,
@@ -171,9 +186,18 @@ def check_baseline(
 
 
 def assert_baseline(method: str | Method, path: str | os.PathLike[str], /, **options: Any) -> None:
-    """`check_baseline` for a test file: raise AssertionError with where and by how much.
+    """Run `check_baseline` in a test. Under `pytest --jdebench-update` it records the baseline instead.
 
-    Under `pytest --jdebench-update` it records the baseline instead.
+    Args:
+        method: A built-in name, `path/file.py:name`, or a decorated function.
+        path: The baseline's YAML file.
+        **options: Those of `check_baseline`.
+
+    Raises:
+        AssertionError: If the method has changed, saying where and by how much.
+
+    Examples:
+        >>> jdebench.assert_baseline("my.py:score", "baselines/score.yaml")  # doctest: +SKIP
     """
     __tracebackhide__ = True
     options = {"update": pytest_plugin.updating} | options

@@ -138,21 +138,41 @@ def check(
     in_process: bool = False,
     **settings: Any,
 ) -> CheckReport:
-    """Test whether a method is sound. `settings` are its parameters.
+    """Test whether a method is sound, as `jdebench check` does.
 
-    `only` names the checks to run, declared or not. `simulator` says where it should beat chance, in place
-    of the built-in patterns. Another `seed` draws other cases. `in_process` runs the method here, for
-    a debugger or a coverage tool; a hang is then not stopped.
+    Args:
+        method: A built-in name, `path/file.py:name`, or a decorated function.
+        only: The checks to run, whether or not the method declares them; by default all that apply.
+        simulator: Where it should beat chance, in place of the built-in patterns.
+        seed: Another seed draws other cases.
+        in_process: Run the method in this process, for a debugger or a coverage tool. A hang is then not
+            stopped.
+        **settings: The method's parameters.
 
-    >>> check("synergy", only="symmetric").verdict
-    'synergy passes 1 check.'
+    Returns:
+        A report with `outcomes`, `failures` and a `verdict`. It is true if nothing failed.
+
+    Examples:
+        >>> jdebench.check("synergy", only="symmetric", in_process=True).verdict
+        'synergy passes 1 check.'
     """
     outcomes = run_checks(method, settings, as_list(only), as_list(simulator), seed, in_process=in_process)
     return report_of(load_method(method), outcomes)
 
 
 def assert_sound(method: str | Method, /, **options: Any) -> None:
-    """`check` for a test file: raise AssertionError with each failure in full."""
+    """Run `check` in a test.
+
+    Args:
+        method: A built-in name, `path/file.py:name`, or a decorated function.
+        **options: Those of `check`.
+
+    Raises:
+        AssertionError: If a check fails, with each failure in full.
+
+    Examples:
+        >>> jdebench.assert_sound("synergy", only="symmetric", in_process=True)
+    """
     __tracebackhide__ = True
     if not (report := check(method, **options)):
         raise AssertionError("\n".join([report.verdict, *map(str, report.failures)]))

@@ -48,7 +48,18 @@ def draw_null(data: PlotData) -> "Figure":
 
 
 def plot_pairs(scan: Scan, rows: int | Sequence[int] = 6) -> "Figure":
-    """Scatter plots of the best pairs, or of the pairs in these rows of `table`."""
+    """Draw scatter plots of pairs. It is also a method of a scan's result.
+
+    Args:
+        scan: The result of `scan`.
+        rows: How many of the best pairs to draw, or a list of rows of `table`.
+
+    Returns:
+        A Matplotlib figure.
+
+    Examples:
+        >>> result.plot_pairs([0, 7]).savefig("pairs.pdf")
+    """
     scan.require_pairs("Scatter plots")
     rows = checked("rows", rows, PositiveInt | list[NonNegativeInt])
     wanted = list(range(min(rows, len(scan.columns))) if isinstance(rows, int) else rows)
@@ -61,11 +72,32 @@ def plot_pairs(scan: Scan, rows: int | Sequence[int] = 6) -> "Figure":
 
 
 def plot_heat_map(scan: Scan, genes: int = 30) -> "Figure":
-    """The scores of all pairs among the first genes to appear in `table`."""
+    """Draw the scores of all pairs among the best genes. It is also a method of a scan's result.
+
+    Args:
+        scan: The result of `scan`.
+        genes: How many genes to draw, in the order in which they first appear in `table`.
+
+    Returns:
+        A Matplotlib figure.
+
+    Examples:
+        >>> figure = result.plot_heat_map(genes=10)
+    """
     scan.require_pairs("Heat maps")
     return draw_heat_map(heat_map_data(scan, checked("genes", genes, PositiveInt)))
 
 
 def plot_null(scan: Scan) -> "Figure":
-    """The observed scores, or a gene method's p-values, against those of no class difference."""
+    """Draw the scores, or a gene method's p-values, against their null. It is also a method of the result.
+
+    Args:
+        scan: The result of `scan`.
+
+    Returns:
+        A Matplotlib figure.
+
+    Examples:
+        >>> figure = result.plot_null()
+    """
     return draw_null(null_data(scan))
