@@ -88,7 +88,11 @@ def _bin_codes(cohort: Cohort, bins: int) -> np.ndarray:
 
 
 @block_score(invariances=("shift", "scale", "monotone", "label_swap"))
-def binned_information(cohort: Cohort, *, bins: Annotated[int, Field(ge=2, le=16)] = 3) -> PairScorer:
+def binned_information(
+    cohort: Cohort,
+    *,
+    bins: Annotated[int, Field(ge=2, le=16)] = 3,  # of equal frequency, for each gene
+) -> PairScorer:
     (n0, n1), n = cohort.class_sizes, len(cohort.y)
     bits = np.zeros((2, bins, -(-max(n0, n1) // 64), cohort.n_genes), uint64)
     totals = np.zeros((2, bins, cohort.n_genes), uint64)

@@ -21,7 +21,7 @@ def circular(
     count: int,
     *,
     effect: Share = 1.0,  # chance that a sample follows its own class's region
-    radius: Extent = 1.0,  # our reading
+    radius: Extent = 1.0,  # of the disc that holds class 1 (our reading)
 ) -> np.ndarray:
     return region_pairs(
         rng,

@@ -20,7 +20,7 @@ def linear(
     count: int,
     *,
     effect: Distance = 1.0,  # class 1 moves by effect * (-1, 1)
-    correlation: Correlation = 0.9,  # our reading
+    correlation: Correlation = 0.9,  # within each class (our reading)
 ) -> np.ndarray:
     means = class_means(y, np.zeros(2), effect * np.array([-1, 1]))
     return normal_pairs(rng, y, count, (correlation, correlation)) + means

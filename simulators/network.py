@@ -89,12 +89,12 @@ def network(
     rng: np.random.Generator,
     *,
     effect: Share = 1.0,  # share of a changed edge's correlation that one class lacks
-    change: Literal["rewire", "knockdown"] = "rewire",
-    edges: Count = 20,  # rewired
-    hubs: Count = 5,  # knocked down
+    change: Literal["rewire", "knockdown"] = "rewire",  # of random edges, or of all edges of some hubs
+    edges: Count = 20,  # how many are rewired
+    hubs: Count = 5,  # how many are knocked down
     correlation: Annotated[float, Field(gt=0, lt=1)] = 0.6,  # along an edge, with a random sign
     truth: Literal["direct", "indirect"] = "direct",  # with direct, the indirect pairs are side effects
-    least_change: Annotated[float, Field(gt=0, le=1)] = 0.1,  # of an indirect pair's correlation
+    least_change: Annotated[float, Field(gt=0, le=1)] = 0.1,  # that makes a pair count as indirect
     n0: ClassSize = 80,
     n1: ClassSize = 80,
     genes: GeneCount = 1000,

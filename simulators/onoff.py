@@ -30,7 +30,7 @@ def onoff(
     *,
     effect: Share | None = None,  # 0.3: correlation +effect in class 0, -effect in class 1; 1 with r0 and r1
     r0: Correlation | None = None,  # correlation in class 0
-    r1: Correlation | None = None,
+    r1: Correlation | None = None,  # correlation in class 1
 ) -> np.ndarray:
     mean, half_gap = (0, 1) if r0 is None or r1 is None else ((r0 + r1) / 2, (r0 - r1) / 2)
     move = _resolve(effect, r0, r1)["effect"] * half_gap

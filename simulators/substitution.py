@@ -21,7 +21,7 @@ def substitution(
     count: int,
     *,
     effect: Distance = 0.3,  # each class's move along (1, 1)
-    correlation: Correlation = -0.6,
+    correlation: Correlation = -0.6,  # within each class
     separation: Distance = 2.0,  # distance between the class means, in effects (our reading)
 ) -> np.ndarray:
     move = effect * separation / 2 * np.array([1, 1])

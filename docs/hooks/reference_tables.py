@@ -18,6 +18,7 @@ from jdebench.contracts.component import Parameter
 from jdebench.simulation.conditions import Conditions
 
 _KINDS = {bool: "true or false", int: "integer", float: "number", str: "text", NoneType: "null"}
+_SIZES = {"n0": "samples in class 0", "n1": "samples in class 1", "genes": "the number of genes"}
 _BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
 
 
@@ -95,7 +96,12 @@ def _plain(value: object) -> str:
 
 def _parameter_table(parameters: dict[str, Parameter], source: str) -> str:
     rows = [
-        [f"`{name}`", f"`{_plain(default)}`", _allowed(annotation), _sentence(_comment_on(name, source))]
+        [
+            f"`{name}`",
+            f"`{_plain(default)}`",
+            _allowed(annotation),
+            _sentence(_comment_on(name, source) or _SIZES.get(name, "")),
+        ]
         for name, (annotation, default) in parameters.items()
     ]
     return _table(["parameter", "default", "allowed", "meaning"], rows) if rows else ""

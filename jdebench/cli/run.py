@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("-p", "--package", metavar="KEY", help="with --cfg, print only this key")
     parser.add_argument("--out", metavar="DIR", help="the same as out=DIR")
     parser.add_argument(
-        "--dry-run", action="store_true", help="check everything, list the cells, run nothing"
+        "--dry-run", action="store_true", help="check everything, list the scenarios, run nothing"
     )
     return parser
 

@@ -75,7 +75,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--gene-column", metavar="COLUMN", help="the matrix's column that names the hits (default: the first)"
     )
-    add("--exclude", **columns, help="columns or rows of the matrix that are no genes")
+    add("--exclude", **columns, help="columns or rows of the matrix that are not genes")
     add("--genes-in", choices=["rows", "columns"], help="the matrix's orientation")
     add("--decimal", choices=[".", ","], metavar="MARK", help="the matrix's decimal mark, . or ,")
     add("--worksheet", metavar="NAME", help="the matrix's worksheet in a workbook")

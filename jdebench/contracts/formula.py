@@ -1,4 +1,4 @@
-"""A correlation score's formula, bound to one labelling."""
+"""A correlation score's formula, bound to one set of labels."""
 
 from collections.abc import Callable, Mapping
 from functools import partial

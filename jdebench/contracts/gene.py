@@ -72,7 +72,7 @@ class GeneMethod(Method):
         permutation: int = 0,
         threads: int = 1,
     ) -> tuple[np.ndarray, np.ndarray | None]:
-        """Scores of `genes` under one labelling, and their p-values if the method has its own."""
+        """Scores of `genes` under one set of labels, and their p-values if the method has its own."""
         tied = np.zeros(cohort.n_genes, bool)
         tied[self.tied_genes(cohort)] = True
         inputs = {"X": cohort.X, "y": cohort.y, "rng": rng, "cohort": cohort, "threads": threads}

@@ -35,7 +35,7 @@ class Tolerance(NamedTuple):
 class Request(NamedTuple):
     """What a block score may ask for by name, besides `X`, `y` and `cohort`."""
 
-    #: New for each labelling.
+    #: New for each permutation.
     rng: np.random.Generator
     threads: int = 1
     #: The candidate pairs, or None for all.

@@ -59,7 +59,7 @@ class PairPattern(Simulator):
         return settings | {"planted": planted, "genes": genes}
 
     @property
-    def null_units(self) -> str:
+    def null_description(self) -> str:
         if self.resolved["null"] == "margins":
             return "planted pairs with one gene shuffled within each class"
         return "matched null pairs, drawn from the same model at effect 0"

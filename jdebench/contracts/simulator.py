@@ -157,7 +157,7 @@ class Simulator(Component):
     level: Literal["pair", "gene"] | None = None
     #: Parameters that enter a study's seeds even at their defaults. Others do so only when changed.
     always_in_seed: Sequence[str] = ()
-    #: Whether the planted pairs and genes are like all others at effect 0. Those are then the null units,
+    #: Whether the planted pairs and genes are like all others at effect 0. Those are then the null,
     #: and no data set need be drawn at effect 0.
     others_are_null: bool = False
     #: For each parameter that matters only with another: that one's name, or "NAME=VALUE".
@@ -173,7 +173,7 @@ class Simulator(Component):
         return self.settings | dict((self.resolve and self.call({}, self.resolve)) or {})
 
     @property
-    def null_units(self) -> str:
+    def null_description(self) -> str:
         """What sets the threshold for power, as a noun phrase, if that is known before any draw."""
         return "the unchanged genes, or their pairs" if self.others_are_null else ""
 

@@ -9,8 +9,8 @@ import numpy as np
 
 PerSample = Sequence[Any] | np.ndarray
 
-#: Labellings are counted up to this many.
-MANY_LABELLINGS = 10**15
+#: Distinct permutations are counted up to this many.
+MANY_PERMUTATIONS = 10**15
 
 
 def read_only(values: np.ndarray) -> np.ndarray:
@@ -110,18 +110,18 @@ class Design:
         return np.bincount(pools), np.bincount(pools, self.y[places]).astype(np.int64)
 
     @property
-    def labellings(self) -> int:
-        """How many different labellings the permutations can give, up to `MANY_LABELLINGS`."""
+    def n_permutations(self) -> int:
+        """How many distinct permutations of the labels there are, up to `MANY_PERMUTATIONS`."""
         total = 1
         for size, ones in zip(*(counts.tolist() for counts in self._pool_counts()), strict=True):
-            total = min(total * math.comb(size, min(ones, size - ones, 60)), MANY_LABELLINGS)
+            total = min(total * math.comb(size, min(ones, size - ones, 60)), MANY_PERMUTATIONS)
         return total
 
     @property
     def smallest_p_value(self) -> float:
-        """That of a score which ignores which class is called 0: the mirrored labelling ties with it."""
+        """That of a score which ignores which class is called 0: swapping the classes ties with it."""
         sizes, ones = self._pool_counts()
-        return (2 if (sizes == 2 * ones).all() else 1) / self.labellings
+        return (2 if (sizes == 2 * ones).all() else 1) / self.n_permutations
 
     @property
     def fixed(self) -> np.ndarray:

@@ -59,7 +59,7 @@ class Inference:
 
 
 class Run(ABC):
-    """A method on one labelling of a cohort."""
+    """A method on a cohort, under the observed labels or one permutation of them."""
 
     method: Method
 
@@ -99,8 +99,8 @@ class Run(ABC):
     def _on_accepted_labels(self, work: Callable[[], T]) -> T:
         """Do `work`, and draw this permutation anew while the method declines its class sizes.
 
-        Only units of unequal size change those sizes. The null is then that of all labellings that the method
-        accepts. The observed one is among them, so the test stays exact.
+        Only units of unequal size change those sizes. The null is then that of the permutations that the
+        method accepts. The observed one is among them, so the test stays exact.
         """
         if not self.permutation or self.cohort.design.units is None:
             return work()
@@ -125,7 +125,7 @@ class Run(ABC):
     @property
     @abstractmethod
     def tied_genes(self) -> np.ndarray:
-        """The genes that this labelling leaves without a usable score."""
+        """The genes that these labels leave without a usable score."""
 
     @abstractmethod
     def all_candidates(self) -> np.ndarray: ...

@@ -70,7 +70,7 @@ class _GeneNulls(NullTally[np.ndarray]):
         #: Whether a permutation costs less as genes stop.
         self.cheapens = cheapens
         self.origin = np.where(np.isfinite(score), score, 0)
-        self.bar = score - rounding * np.abs(self.origin)
+        self.threshold = score - rounding * np.abs(self.origin)
         self.active = np.flatnonzero(~np.isnan(score))
         self.draws, self.exceedances = np.zeros((2, len(score)), np.int64)
         #: Count, sum and sum of squares of the finite null scores, measured from the observed score.
@@ -98,7 +98,7 @@ class _GeneNulls(NullTally[np.ndarray]):
 
     def add(self, parts: list[np.ndarray]) -> None:
         genes, null = self.active, np.concatenate(parts)
-        reached = null >= self.bar[genes]
+        reached = null >= self.threshold[genes]
         used = self.exceedances[genes] + np.cumsum(reached, axis=0) - reached < self.stop_at
         self.draws[genes] += used.sum(axis=0)
         self.exceedances[genes] += (reached & used).sum(axis=0)

@@ -1,4 +1,4 @@
-"""One gene method on one labelling."""
+"""One gene method under one set of labels."""
 
 from copy import copy
 from typing import Self
@@ -36,7 +36,7 @@ class GeneRun(Run):
         return twin
 
     def evaluate(self, genes: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
-        """Call the method. That uses up this labelling's generator, so it is done once."""
+        """Call the method. That uses up this permutation's generator, so it is done once."""
         with single_threaded_blas():
             return self._on_accepted_labels(
                 lambda: self.method.evaluate(

@@ -1,4 +1,4 @@
-"""One pair method on one labelling: walk the candidate pairs, and reduce."""
+"""One pair method under one set of labels: walk the candidate pairs, and reduce."""
 
 import threading
 from collections.abc import Callable, Iterator, Mapping
@@ -63,7 +63,7 @@ class PairRun(Run):
         ):
             confined = cohort.design.within(groups)
             # Where each unit is a fold, the folds say nothing of the labels.
-            if confined.units is None or confined.labellings > 1:
+            if confined.units is None or confined.n_permutations > 1:
                 cohort = cohort.labelled(confined)
         super().__init__(method, cohort, options)
         self.pairs, self._fell_back = pairs, False

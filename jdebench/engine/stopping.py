@@ -16,7 +16,7 @@ _UNSETTLED_SHARE = 0.05
 
 
 def _step(level: float) -> int:
-    """The fewest labellings that can show an FDR of `level`, or of 0.05 if that is lower."""
+    """The fewest permutations, the observed one included, that show an FDR of min(`level`, 0.05)."""
     return max(20, math.ceil(round(1 / level, 9)))
 
 

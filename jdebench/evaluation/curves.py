@@ -6,12 +6,12 @@ import numpy as np
 
 from .standing import Standing, precisions, true_positive_rates
 
-#: False positive rates among the null units.
+#: False positive rates among the null pairs or genes.
 ROC_GRID = np.concatenate([[0, 0.001, 0.002, 0.005], np.arange(1, 101) / 100])
 GRIDS = {
     # Precision at each recall.
     "precision_recall": np.arange(1, 51) / 50,
-    # The true positive rate at each false positive rate among all other units.
+    # The true positive rate at each false positive rate among all other pairs or genes.
     "roc_all": 10 ** (np.arange(-40, 1) / 5),
     # The achieved FDR and the true positive rate at each nominal FDR.
     **dict.fromkeys(("fdr", "tpr"), np.array([0.01, 0.02, 0.05, 0.1, 0.2])),
@@ -19,13 +19,13 @@ GRIDS = {
 
 
 def ranking_curves(scores: np.ndarray, everything: Standing) -> dict[str, np.ndarray]:
-    """`scores` are the planted units', and `everything` is their standing among all units."""
+    """`scores` are those of the planted pairs or genes, and `everything` is their standing among all."""
     needed = np.ceil((GRIDS["precision_recall"] * len(scores)).round(9)).astype(int)
     best_first = np.argsort(-scores, kind="stable")
     others, rates = everything.without(Standing.among(scores, scores)), GRIDS["roc_all"]
     return {
         "precision_recall": precisions(scores, everything)[best_first[needed - 1]],
-        # N units cannot show a rate below 1 / (N + 1).
+        # N scores cannot show a rate below 1 / (N + 1).
         "roc_all": np.where(rates * (others.total + 1) >= 1, true_positive_rates(others, rates), np.nan),
     }
 

@@ -53,7 +53,7 @@ def score_null_genes(
     if draws:
         # A planted gene is compared with its like, so its score needs no permutations to standardise it.
         own = run(data.X, data.y).gene_best()
-        null = np.concatenate([run(one.X, one.y).gene_best()[genes] for one, genes in draws.units("gene")])
+        null = np.concatenate([run(one.X, one.y).gene_best()[genes] for one, genes in draws.planted("gene")])
         result.add_null(own[data.true_genes], null, _decoy_scores(own, data))
     else:
         planted, null, decoys = scores_when_mixed(

@@ -11,7 +11,7 @@ from .standing import RECALL_DEPTHS, Standing, auroc, average_precision, rank_me
 
 #: The level of power and of type I error.
 ALPHA = 0.05
-#: Fewer null units than this place the 95th percentile too roughly.
+#: Fewer null scores than this place the 95th percentile too roughly.
 MIN_NULL_UNITS = 100
 
 LABELS = {
@@ -26,7 +26,7 @@ LABELS = {
     "f1": "F1",
     "true_positives": "True positives",
     "false_positives": "False positives",
-    "partial_positives": "False positives that touch the truth",
+    "partial_positives": "False positives related to a planted gene",
     "side_effect_positives": "Side effects selected",
     "any_false_positive": "Family-wise error",
     "fdr": "FDR",
@@ -46,7 +46,7 @@ def is_built_in(metric: str) -> bool:
 def selection_metrics(
     *, true: int, false: int, planted: int, side_effects: int | None = None, partial: int | None = None
 ) -> dict[str, float]:
-    """From counts of selected units. Side effects are neither true nor false.
+    """From counts of selected pairs or genes. Side effects are neither true nor false.
 
     `partial` counts the false pairs that hold a planted gene, or the false genes in a side-effect pair.
     Permutations test whether the classes differ at all, so only the rest count against them, in `null_fdr`.
@@ -73,12 +73,12 @@ class Scored(NamedTuple):
 
     scores: np.ndarray
     truth: np.ndarray
-    #: How many units each score stands for.
+    #: How many pairs each score stands for.
     weights: np.ndarray
 
     @classmethod
     def of(cls, scores: np.ndarray, truth: np.ndarray, weights: np.ndarray | None = None) -> "Scored":
-        """Infinite scores, as of unranked units, become finite ones beyond the rest."""
+        """Infinite scores, as of unranked pairs, become finite ones beyond the rest."""
         finite = scores[np.isfinite(scores)]
         beyond = 2 * np.abs(finite).max(initial=0) + 1
         return cls(scores.clip(-beyond, beyond), truth, np.ones(len(scores)) if weights is None else weights)
@@ -95,15 +95,15 @@ class LevelResult:
     n_null: int = 0
     #: By the names of `curves.GRIDS`.
     curves: dict[str, np.ndarray] = field(default_factory=dict)
-    #: Whether the null units need further data sets, which have not been scored yet.
+    #: Whether the null scores need further data sets, which have not been scored yet.
     awaiting_null: bool = False
-    #: Gives every unit's score, for a user's metric.
+    #: Gives every pair's or gene's score, for a user's metric.
     scored: Callable[[], Scored] | None = None
     #: Scores behind the metrics, permuted ones too. They show a change in the method that no metric does.
     raw: list[np.ndarray] = field(default_factory=list)
 
     def add_separation(self, planted: Standing, decoys: Mapping[str, Standing]) -> None:
-        """Add what follows from the units' standing among the null units."""
+        """Add what follows from the planted scores' standing among the null scores."""
         self.n_planted, self.n_null = len(planted.above), planted.total
         if self.n_planted and self.n_null:
             self.roc = true_positive_rates(planted, ROC_GRID)
@@ -123,7 +123,7 @@ class LevelResult:
         self.awaiting_null = False
 
     def add_ranking(self, scores: np.ndarray, everything: Standing, *, ranks: bool) -> None:
-        """Add what follows from the planted units' standing among all units, themselves included."""
+        """Add what follows from the planted scores' standing among all scores, themselves included."""
         if len(scores):
             self.metrics["average_precision"] = average_precision(scores, everything)
             self.metrics |= rank_metrics(everything) if ranks else {}

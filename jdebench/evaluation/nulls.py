@@ -1,4 +1,4 @@
-"""The null units that set the threshold for power.
+"""The null pairs or genes that set the threshold for power.
 
 A score may depend on all the genes, as a partial correlation or a gene's best pair does. So a null unit
 must be scored in a data set of the same size and kind as a planted one, or effect 0 would not be chance.
@@ -16,10 +16,10 @@ from jdebench.core.seeds import generator
 
 from .metrics import MIN_NULL_UNITS
 
-#: With this many, power at effect 0 is 0.05 even if the units of one data set rise and fall together.
+#: With this many, power at effect 0 is 0.05 even if the scores of one data set rise and fall together.
 _FEWEST_DRAWS = 20
-#: The most null units that are taken from one draw.
-_UNITS_A_DRAW = 250
+#: The most null scores that are taken from one draw.
+_MOST_FROM_ONE_DRAW = 250
 #: Draws are kept for the next method while they hold no more values than this.
 _KEPT_VALUES = 10_000_000
 
@@ -68,7 +68,7 @@ def scores_when_mixed(
 
 
 class NullDraws:
-    """Data sets of the same scenario at effect 0. Their "planted" pairs and genes are the null units."""
+    """Data sets of the same scenario at effect 0. Their "planted" pairs and genes are the null."""
 
     def __init__(self, draw: Callable[[int], Dataset]) -> None:
         self._draw, self._kept = draw, {0: draw(0)}
@@ -79,23 +79,23 @@ class NullDraws:
             self._kept[number] = data
         return data
 
-    def units(self, level: str) -> Iterator[tuple[Dataset, np.ndarray]]:
+    def planted(self, level: str) -> Iterator[tuple[Dataset, np.ndarray]]:
         """Each draw with its null pairs or genes, until there are enough."""
         found = 0
         for number in range(MIN_NULL_UNITS):
             if number >= _FEWEST_DRAWS and found >= MIN_NULL_UNITS:
                 return
             data = self._data(number)
-            units = data.true_pairs if level == "pair" else data.true_genes
-            units = generator("null units", number).permutation(units)[:_UNITS_A_DRAW]
-            found += len(units)
-            yield data, units
+            chosen = data.true_pairs if level == "pair" else data.true_genes
+            chosen = generator("null units", number).permutation(chosen)[:_MOST_FROM_ONE_DRAW]
+            found += len(chosen)
+            yield data, chosen
 
     @cached_property
     def pairs_alone(self) -> list[tuple[Dataset, np.ndarray]]:
-        """As `units`, for a score that sees only its two genes: one data set for each labelling."""
+        """As `planted`, for a score that sees only its two genes: one data set for each set of labels."""
         columns, labels = defaultdict(list), {}
-        for data, pairs in self.units("pair"):
+        for data, pairs in self.planted("pair"):
             labels[key := (data.y.tobytes(), None if data.unit is None else data.unit.tobytes())] = data
             columns[key].append(data.X[:, pairs.ravel()])
         joined = [

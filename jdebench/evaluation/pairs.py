@@ -91,7 +91,7 @@ def _add_null_from_elsewhere(
         null = _scores_elsewhere(run, matched.X, matched, matched.null_pairs)
     else:
         assert draws
-        sets = draws.pairs_alone if run.method.pairwise else draws.units("pair")
+        sets = draws.pairs_alone if run.method.pairwise else draws.planted("pair")
         null = np.concatenate([_scores_elsewhere(run, one.X, one, pairs) for one, pairs in sets])
     result.raw.append(null)
     result.add_null(groups[0], null[:, 0], dict(zip(data.decoys, groups[1:], strict=True)))

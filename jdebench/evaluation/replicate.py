@@ -60,15 +60,15 @@ def _draws_at_effect_0(scenario: Scenario, seed: int) -> NullDraws | None:
 class Replicate:
     data: Dataset
     seed: int
-    #: What the null units are, as a noun phrase for the report.
+    #: What the null pairs or genes are, as a noun phrase for the report.
     null: str = ""
     draws: NullDraws | None = None
 
     @classmethod
     def draw(cls, scenario: Scenario, seed: int) -> Self:
         data = _drawn(scenario, seed)
-        if scenario.simulator.null_units:
-            return cls(data, seed, scenario.simulator.null_units)
+        if scenario.simulator.null_description:
+            return cls(data, seed, scenario.simulator.null_description)
         if data.mode == "listed" or data.matched_null:
             return cls(data, seed, "the null pairs that the simulator supplied")
         draws = _draws_at_effect_0(scenario, seed)

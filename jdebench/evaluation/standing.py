@@ -1,4 +1,4 @@
-"""Where planted pairs or genes ("units" below) stand among others.
+"""Where the scores of planted pairs or genes stand among others.
 
 Every metric of a ranking follows from two counts for each planted unit: how many other units score above
 it, and how many tie with it. The pair engine supplies those counts without holding all the scores.
@@ -12,7 +12,7 @@ RECALL_DEPTHS = (10, 100)
 
 
 class Standing(NamedTuple):
-    """Where each planted unit stands among `total` units."""
+    """Where each planted score stands among `total` scores."""
 
     above: np.ndarray
     tied: np.ndarray
@@ -39,7 +39,7 @@ def auroc(null: Standing) -> float:
 
 
 def true_positive_rates(null: Standing, levels: np.ndarray) -> np.ndarray:
-    """The share of planted units above the null's upper `level` quantile, ties counted fractionally.
+    """The share of planted scores above the null's upper `level` quantile, ties counted fractionally.
 
     A unit that is exchangeable with N null units takes each of N + 1 places equally often, so the quantile
     sits at place `level * (N + 1)`. Null data and constant scores then give exactly `level`; the usual
@@ -50,7 +50,7 @@ def true_positive_rates(null: Standing, levels: np.ndarray) -> np.ndarray:
 
 
 def precisions(scores: np.ndarray, everything: Standing) -> np.ndarray:
-    """For each planted unit, the planted share of all units that score at least as high."""
+    """For each planted score, the planted share of all scores that are at least as high."""
     planted = Standing.among(scores, scores)
     return (planted.above + planted.tied) / (everything.above + everything.tied)
 
@@ -60,7 +60,7 @@ def average_precision(scores: np.ndarray, everything: Standing) -> float:
 
 
 def rank_metrics(everything: Standing) -> dict[str, float]:
-    """The planted units' mean mid-rank, and their share in the best few. `everything` includes them."""
+    """The planted scores' mean mid-rank, and their share in the best few. `everything` includes them."""
 
     def recall(depth: int) -> float:
         return float(((depth - everything.above) / everything.tied).clip(0, 1).mean())

@@ -90,7 +90,7 @@ def check_for_traits(matrix: Matrix, genes_in: str, notes: list[str], *, ask: bo
     names = [repr(name) for name in matrix.genes[odd]]
     finding = (
         f"{'The' if len(names) == 1 else 'Each of the'} {genes_in[:-1] if len(names) == 1 else genes_in} "
-        f"{first_few(names, 10)} {reason}. If that is a trait and no gene, leave it out with --exclude "
+        f"{first_few(names, 10)} {reason}. If that is a trait, not a gene, leave it out with --exclude "
         f"{' '.join(names)}."
     )
     if ask:

@@ -154,12 +154,12 @@ def read_columns(text: Text, first_line: int, width: int, notes: list[str]) -> l
             place = text.data.count(b"\n", 0, offset) + 1
             raise JdebenchError(
                 f"{text.path}, line {place} ({line[:40]!r}...) has {count} cells, but the table has {width} "
-                "columns. Mend or delete that line; was the file cut short?"
+                "columns. Correct or delete that line; was the file cut short?"
             ) from None
         if "UTF8" in str(error):
             raise not_utf8(text.path) from None
         raise JdebenchError(f"{text.path} holds no readable table below its header ({error}).") from None
-    notes += [f"Passed over the line {remark[:60]!r}, which holds no values." for remark in remarks[:5]]
+    notes += [f"Skipped the line {remark[:60]!r}, which holds no values." for remark in remarks[:5]]
     columns = [
         column.chunk(0) if column.num_chunks == 1 else column.combine_chunks() for column in table.columns
     ]

@@ -86,7 +86,7 @@ def _gct(text: Text, version_line: int, asked: Collection[str], decimal: str | N
     if found != (n_genes, n_samples):
         raise JdebenchError(
             f"{text.path} declares {n_genes} genes and {n_samples} samples, but holds {found[0]} and "
-            f"{found[1]}. Was it cut short? If you edited it, mend its second line."
+            f"{found[1]}. Was it cut short? If you edited it, correct its second line."
         )
     columns = range(1 + described_columns, len(grid.header))
     layout = genes_in_rows(grid, 0, columns, described_rows, decimal=decimal, notes=notes, asked=asked)
@@ -162,9 +162,9 @@ def read_layouts(
     """The readings of a file, the most usual first."""
     ending = path.suffix.lower()
     if layer is not None and ending != ".h5ad":
-        raise JdebenchError(f"--layer is for h5ad files, and {path} is none.")
+        raise JdebenchError(f"--layer is for h5ad files, and {path} is not one.")
     if worksheet is not None and ending not in WORKBOOKS:
-        raise JdebenchError(f"--worksheet is for workbooks, and {path} is none.")
+        raise JdebenchError(f"--worksheet is for workbooks, and {path} is not one.")
     if ending == ".h5ad":
         return [h5ad_layout(path, layer)]
     if is_parquet(path):

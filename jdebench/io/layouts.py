@@ -52,7 +52,7 @@ class Layout:
     blocks: Callable[[np.ndarray], Iterator[Any]] | None = None
     #: The title of the column that `genes` come from.
     gene_title: str = ""
-    #: Titles of the columns that were taken as no sample.
+    #: Titles of the columns that are not samples.
     set_aside: Sequence[str] = ()
     #: False where `samples` only counts the rows.
     has_sample_names: bool = True
@@ -157,7 +157,7 @@ def genes_in_rows(
     summaries = [row for row, name in enumerate(ids) if rows[row] and _is_summary(name)]
     rows[summaries] = False
     if summaries:
-        notes = [*notes, f"Left out as no gene: {first_few(ids[row] for row in summaries)}."]
+        notes = [*notes, f"Left out, since they are not genes: {first_few(ids[row] for row in summaries)}."]
     samples, genes = (
         [grid.header[i] for i in sample_columns],
         _gene_names(np.array(ids, object)[rows].tolist()),
@@ -236,11 +236,13 @@ def _beside(
         return []
     notes = []
     if ignored := [grid.header[i] or "(unnamed)" for i in sorted(described - {id_column})]:
-        notes.append(f"Took {counted(len(ignored), 'column')} as no sample: {first_few(ignored)}.")
+        notes.append(
+            f"Took {counted(len(ignored), 'column')} as annotation, not as samples: {first_few(ignored)}."
+        )
     leading = _leading_annotations(grid, id_column, columns, asked)
     if leading:
         notes.append(
-            "Took as no gene, but as describing the samples: "
+            "Took as sample annotation, not as genes: "
             f"{first_few(_gene_names(grid.texts(id_column)[:leading]))}."
         )
     layout = genes_in_rows(grid, id_column, columns, leading, decimal=decimal, notes=notes, asked=asked)
@@ -280,7 +282,7 @@ def _down(grid: Grid, words: list[int], described: list[int], decimal: str | Non
     annotations = pd.DataFrame({kept.header[i]: kept.texts(i) for i in range(len(described))} if kept else {})
     genes = _gene_names([grid.header[i] for i in columns])
     no_genes = first_few(grid.header[i] or "(unnamed)" for i in described)
-    notes = [f"Took the rows as samples, and as no gene: {no_genes}."]
+    notes = [f"Took the rows as samples. These columns are not genes: {no_genes}."]
 
     def layout(samples: list[str]) -> Layout:
         def values(chosen: np.ndarray) -> np.ndarray:

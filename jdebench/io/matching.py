@@ -246,7 +246,7 @@ def match_samples(
     ]
     if unreadable := [layout.wordy[name] for name in absent if name in layout.wordy]:
         raise JdebenchError(
-            f"In {layout.source}, the value of {unreadable[0]}, which is not a number. Mend it, or "
+            f"In {layout.source}, the value of {unreadable[0]}, which is not a number. Correct it, or "
             "write NA if it is missing."
         )
     if sheet.columns[column] in unlisted:

@@ -95,7 +95,7 @@ def _without_genes(layout: Layout, names: Sequence[str], notes: list[str]) -> La
             nearest = difflib.get_close_matches(name, known, n=1)
             guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
             raise JdebenchError(
-                f"--exclude names {name!r}, which is no gene or trait of {layout.source}.{guess}"
+                f"--exclude names {name!r}, which is not a gene or trait of {layout.source}.{guess}"
             )
     notes.append(f"Left out, as asked: {first_few(names)}.")
     return layout.with_genes(np.flatnonzero([folded(gene) not in unwanted for gene in layout.genes]))

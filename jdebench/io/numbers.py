@@ -82,7 +82,7 @@ def _parse(cells: pa.Array, decimal: str, place: Callable[[int], str]) -> np.nda
         bad = int(np.argmax(unreadable))
         raise JdebenchError(
             f"{place(bad)} is {cells[bad].as_py()[:40]!r}, which is not a number"
-            f"{' with a decimal comma' if decimal == ',' else ''}. Mend it, or write NA if it is missing."
+            f"{' with a decimal comma' if decimal == ',' else ''}. Fix it, or write NA if it is missing."
         )
     cells = pc.replace_substring_regex(cells, rf"[^-+\w\x{{2212}}{decimal}]", "")
     cells = pc.replace_substring(pc.replace_substring(cells, "\u2212", "-"), ",", ".")

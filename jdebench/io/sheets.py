@@ -56,7 +56,7 @@ def read_sheet(path: str | Path, class_column: str | None = None) -> pd.DataFram
     body = [row for row in rows if filled(row) > 1 and not is_comment(row[0])]
     if len(body) < 2:
         raise JdebenchError(
-            f"{path} is no sample sheet: that has a header, and each sample's name and class."
+            f"{path} is not a sample sheet, which needs a header and each sample's name and class."
         )
     width = Counter(map(len, body)).most_common(1)[0][0]
     named = [i for i, row in enumerate(rows[:50]) if is_header(row) and len(row) >= width - 1]
@@ -93,7 +93,7 @@ def read_cls(path: Path) -> pd.Categorical:
     if len(labels) != int(lines[0][0]) or len(found) > len(set(names)) or len(set(names)) < len(names):
         raise JdebenchError(
             f"{path} declares {lines[0][0]} samples of {first_few(names)}, but has {len(labels)} labels "
-            f"of {len(found)} kinds. Mend its first two lines."
+            f"of {len(found)} kinds. Correct its first two lines."
         )
     if not set(found) <= set(names):
         # GenePattern counts along the names; GSEA takes them in the labels' order of appearance.
@@ -104,7 +104,7 @@ def read_cls(path: Path) -> pd.Categorical:
             )
         if len(found) < len(names):
             raise JdebenchError(
-                f"{path} names {len(names)} classes, but uses {len(found)}. Mend its second line."
+                f"{path} names {len(names)} classes, but uses {len(found)}. Correct its second line."
             )
         labels = [names[found.index(label)] for label in labels]
     return pd.Categorical(labels, categories=names)

@@ -1,4 +1,4 @@
-"""The data that a method sees: a finite matrix and one labelling of its samples."""
+"""The data that a method sees: a finite matrix and the labels of its samples."""
 
 import threading
 from collections.abc import Callable, Hashable
@@ -20,7 +20,7 @@ MaxTied = Annotated[float, Field(gt=0, le=1)]
 
 
 class _Memo:
-    """Results shared by every labelling of one matrix. Another process starts with none."""
+    """Results shared by every permutation of one matrix. Another process starts with none."""
 
     def __init__(self) -> None:
         self.values: dict[Hashable, Any] = {}

@@ -1,10 +1,10 @@
-"""A pair's correlations under one labelling, for listed pairs or for a tile.
+"""A pair's correlations under one set of labels, for listed pairs or for a tile.
 
 Pearson's correlations are tied together by weights that each gene has on its own:
 
     r = w0_a w0_b r0 + w1_a w1_b r1 + d_a d_b
 
-So one labelling needs two matrix products, for r0 and r1. And r does not depend on the labels, so a batch of
+So the scores need two matrix products, for r0 and r1. And r does not depend on the labels, so a batch of
 permutations needs it once, and then one product each, over the smaller class.
 """
 
@@ -209,7 +209,7 @@ class ClassCorrelations:
 
 
 class BatchedCorrelations(ClassCorrelations):
-    """Pearson's correlations under one of several labellings that walk the tiles together.
+    """Pearson's correlations under one of several permutations that walk the tiles together.
 
     It holds only the smaller class, in float32. `batch` keeps each thread's label-free tiles for the others.
     """

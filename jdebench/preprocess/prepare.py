@@ -19,7 +19,7 @@ from .candidates import listed_genes, listed_pairs, paired_genes
 from .classes import choose_classes
 from .design.choose import choose_design
 from .design.covariates import regress_out
-from .design.warnings import few_labellings, unused_confounders
+from .design.warnings import few_permutations, unused_confounders
 from .expression import as_expression
 from .missing_values import fill_or_drop_genes
 from .per_sample import sample_labels
@@ -46,7 +46,7 @@ class Prepared:
 
     def warnings_at(self, level: float) -> list[str]:
         """`warnings`, and whether the design can reach this FDR or p-value."""
-        return few_labellings(self.cohort.design, level) + self.warnings
+        return few_permutations(self.cohort.design, level) + self.warnings
 
     @property
     def all_notes(self) -> list[str]:

@@ -16,7 +16,7 @@ from .levels import level_correlation
 LOG_RANGE = 25
 #: Mass spectrometers report larger intensities, whose logs reach this.
 _LARGE_LOG_RANGE = 45
-#: Depth can be told from this many genes.
+#: Depth can be estimated from this many genes.
 _GENES_FOR_DEPTH = 50
 _DESCRIPTIONS = {
     "none": "left them as they are",

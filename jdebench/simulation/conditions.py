@@ -44,23 +44,29 @@ SWITCHES = {
 class Conditions:
     #: An expression matrix whose genes replace the simulator's noise, and lend their values to its pairs.
     plant_into: InputFile | None = None
+    #: The transform of that matrix, as in a scan.
     plant_transform: Transform = "auto"
+    #: Its floor, as in a scan.
     plant_floor: float | None = None
     #: A gene takes a planted or null pair only if at most this share of its values are equal.
     plant_max_tied: Annotated[float, Field(gt=0, le=1)] = 0.2
     #: Share of each gene's variance that comes from factors common to all genes.
     background: Fraction = 0.0
+    #: The number of those factors.
     background_factors: Annotated[int, Field(ge=1, le=100)] = 5
-    #: Typical move of a gene between two batches, in standard deviations.
+    #: Standard deviation of each gene's shift between two batches.
     batch_shift: Size = 0.0
     #: Size of the correlation that one batch adds between all genes.
     batch_correlation: Fraction = 0.0
     #: 0 balances the batches over the classes; near 1, batch and class coincide.
     batch_confounding: Fraction = 0.6
-    #: Decoy pairs of each kind. The conditions above spare them, or they would be decoys no more.
+    #: Decoy pairs of each kind. The conditions above are not applied to them.
     decoys: Count = 0
+    #: How far both genes of a shift decoy move in class 1, in standard deviations.
     decoy_shift: Size = 1.0
+    #: How many times as spread both genes of a variance decoy are in class 1.
     decoy_scale: Factor = 2.0
+    #: The correlation of a correlated decoy, in both classes.
     decoy_correlation: Fraction = 0.9
     #: Each sample becomes a donor with this many cells on average.
     cells: Annotated[int, Field(ge=1, le=100_000)] | None = None
@@ -72,11 +78,13 @@ class Conditions:
     heavy_tails: Annotated[float, Field(gt=2)] | None = None
     #: Number of outlying arrays.
     outliers: Count = 0
+    #: How many times as far from its mean each gene lies in those arrays.
     outlier_scale: Factor = 5.0
     #: Count of the median gene at the median depth.
     counts: Annotated[float, Field(gt=0, le=1e7)] | None = None
     #: Standard deviation of the log mean count that the simulated gene accounts for.
     count_signal: Annotated[float, Field(gt=0, le=3)] = 0.5
+    #: The negative binomial dispersion.
     count_dispersion: Annotated[float, Field(ge=0, le=10)] = 0.05
     #: Standard deviation of the log sequencing depth.
     count_depth_spread: Annotated[float, Field(ge=0, le=2)] = 0.5

@@ -19,13 +19,13 @@ TYPE_I, FDR, FALSE_GENES, NULL_POWER = (
 
 
 def _against_margins(record: StudyRecord, rows: pd.DataFrame) -> pd.Series:
-    """The rows that rest on `null=margins` units and therefore have no nominal value.
+    """The rows that rest on `null=margins` pairs and therefore have no nominal value.
 
     Those units differ between the classes. At effect 0 they do not, but lack the pairs' correlation.
     """
     scenarios = record.scenarios
     margins = scenarios["scenario"][[one.get("null") == "margins" for one in scenarios["settings"]]]
-    # In mode all those units stand apart, and serve only the pairs' p-values.
+    # In mode all those pairs stand apart, and serve only the pairs' p-values.
     counted = (rows["mode"] == "listed") | ((rows["level"] == "pair") & (rows["metric"] == "type_i_error"))
     return rows["scenario"].isin(margins) & counted.where(rows["effect"] != 0, rows["metric"] == "power")
 

@@ -1,4 +1,4 @@
-"""Comparing methods on the same data: paired differences, and who is best or cannot be told from the best."""
+"""Comparing methods on the same data: paired differences, the best, and those not significantly worse."""
 
 import numpy as np
 import pandas as pd
@@ -7,7 +7,7 @@ from .intervals import difference_interval, mean_interval
 from .record import StudyRecord
 from .summary import CONTEST, unit_counts
 
-#: The metrics that are shares of the planted units.
+#: The metrics that are shares of the planted pairs or genes.
 _SHARES = ("power", "auroc", "average_precision", "recall", "selected_recall", "precision", "f1")
 
 

@@ -83,7 +83,7 @@ def summarise(record: StudyRecord) -> pd.DataFrame:
 
 
 def unit_counts(record: StudyRecord, rows: pd.DataFrame, kind: str = "n_planted") -> np.ndarray:
-    """For rows with a scenario and a level: how many planted (or "n_null") units a replicate has."""
+    """For rows with a scenario and a level: how many planted (or "n_null") pairs or genes a replicate has."""
     counts = record.roc.groupby(["scenario", "level"], observed=True)[kind].min()
     found = counts.reindex(pd.MultiIndex.from_frame(rows[["scenario", "level"]]))
     return found.astype(float).fillna(1).clip(lower=1).to_numpy()

@@ -41,7 +41,7 @@ def _scale(by_gene: np.ndarray) -> _Scaled:
 
 
 class _Fits:
-    """The log-likelihoods of one labelling."""
+    """The log-likelihoods under one set of labels."""
 
     def __init__(self, cohort: Cohort) -> None:
         self.scaled = cohort.shared("logistic_scaled", lambda: _scale(cohort.by_gene))

@@ -1,4 +1,4 @@
-"""What QDA needs of each gene in each cross-validation fold, for one labelling."""
+"""What QDA needs of each gene in each cross-validation fold, for one set of labels."""
 
 from collections.abc import Sequence
 from typing import Annotated, NamedTuple

@@ -68,7 +68,7 @@ def test_a_sweep_gives_the_whole_bundle(tmp_path):
         (make_record(lost=lambda *_: ("failed", "boom")), "nothing to compare"),
         (make_record(grid(effect=[0.1, 0.2]), lost=lambda *_: ("skipped", "too small")), "too small"),
         (make_record(replicates=1), "one replicate gives no standard error"),
-        (make_record(grid(effect=[0])), "nothing to win"),
+        (make_record(grid(effect=[0])), "no method can be best"),
         (make_record(strengths={"alone": 3}), "nothing to compare"),
         (make_record(grid(genes=range(35)), {"method": 1, "scenario": 6}), "scenario is clearly best in 35"),
         (StudyRecord(notes=["A note."]), "A note."),

@@ -106,7 +106,7 @@ def test_a_contrast_cuts_covariates_and_folds_to_its_samples():
 @pytest.mark.parametrize(
     ("design", "cause"),
     [
-        ({"covariates": Y}, "tell every sample's class"),
+        ({"covariates": Y}, "completely confounded with the covariates"),
         ({"strata": Y}, "holds both classes"),
         ({"covariates": [f"p{i // 2}" for i in range(40)]}, "as strata instead"),
         ({"covariates": {"age": [np.nan, *AGE[1:]]}}, "'age' has no value for sample 0"),
@@ -149,7 +149,7 @@ def test_many_values_are_a_number_unless_the_name_or_the_user_says_otherwise(cov
 
 def test_strata_that_leave_little_to_permute_are_said():
     [warning] = prepare(COHORT, ROWS % 2, strata=["age", "bmi", "sex"]).warnings_at(0.05)
-    assert "too little to permute" in warning
+    assert "allows few permutations" in warning
     assert "of 1,000 samples never change label" in warning
 
 

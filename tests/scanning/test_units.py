@@ -25,7 +25,7 @@ def drawn(design, times=600):
     return [tuple(design.permuted(rng).y) for _ in range(times)]
 
 
-def test_permutations_are_uniform_over_the_labellings_that_enumeration_finds():
+def test_permutations_are_uniform_over_the_assignments_that_enumeration_finds():
     # Units 0 to 3 lie in one batch, 4 and 5 in both, and 6 holds both classes.
     units = np.array([0, 0, 1, 2, 2, 2, 3, 4, 4, 5, 5, 6, 6, 6])
     batch = np.array([0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 0, 1, 1, 1])
@@ -39,7 +39,7 @@ def test_permutations_are_uniform_over_the_labellings_that_enumeration_finds():
     design = Design.of(y, units=units, strata=batch)
     counts = pd.Series(drawn(design, 3600)).value_counts()
     assert set(counts.index) == expected
-    assert design.labellings == len(expected) == 36
+    assert design.n_permutations == len(expected) == 36
     assert 60 < counts.min() <= counts.max() < 140
 
 
@@ -120,7 +120,7 @@ def test_unit_sizes_that_go_with_the_class_are_matched():
 def test_too_few_units_are_said():
     donor = np.arange(60) // 10
     [warning] = prepare(X[:60], donor < 3, unit=donor).warnings_at(0.05)
-    assert "20 labellings, so no p-value is below 0.1, and nothing can be significant" in warning
+    assert "20 distinct permutations, so no p-value is below 0.1, and nothing can be significant" in warning
     assert not prepare(X, Y, unit=DONOR).warnings_at(0.05)
     assert prepare(X, Y, unit=DONOR).warnings_at(1 / 2000)
 
@@ -128,7 +128,9 @@ def test_too_few_units_are_said():
 def test_a_covariate_that_varies_within_units_is_no_stratum():
     donor, values = np.arange(120) // 10, rng.normal(size=(120, 3))
     covariates = {"celltype": rng.choice([*"abcdefgh"], 120), "sex": donor % 2}
-    assert prepare(values, donor < 6, unit=donor, covariates=covariates).cohort.design.labellings == 20 * 20
+    assert (
+        prepare(values, donor < 6, unit=donor, covariates=covariates).cohort.design.n_permutations == 20 * 20
+    )
 
 
 ROW = np.arange(120)
@@ -193,4 +195,4 @@ def test_independent_samples_are_no_copies(samples, genes):
 
 def test_the_verdict_says_that_the_level_is_out_of_reach():
     donor = np.arange(60) // 10
-    assert "only 20 labellings" in scan(X[:60], donor < 3, unit=donor, permutations=19).verdict
+    assert "only 20 distinct permutations" in scan(X[:60], donor < 3, unit=donor, permutations=19).verdict

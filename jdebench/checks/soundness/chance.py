@@ -1,4 +1,4 @@
-"""Checks on null data: no favourites, and honest p-values.
+"""Checks on null data: scores that ignore position, and uniform p-values.
 
 Scores within a data set may depend on each other, so each data set gives one number, and the tests are
 across data sets. A finding must be both significant and large, so that a sound method does not fail by luck.
@@ -95,7 +95,7 @@ def _contrasts(subject: Subject, runs: list[NullRun]) -> Iterator[Contrast]:
     if "gene_order" not in subject.method.exempt:
         yield Contrast(
             f"{subject.method.level}s in the first columns outscore those in the last",
-            "It has favourites that owe nothing to the data.",
+            "Its scores depend on the genes' positions.",
             [area(run.given.score[:half], run.given.score[half:]) for run in runs],
             auroc_error(half, count - half),
         )

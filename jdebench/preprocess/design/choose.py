@@ -57,12 +57,12 @@ def _joined_names(table: pd.DataFrame) -> str:
 
 def _describe_strata(design: Design, names: str) -> list[str]:
     assert design.strata is not None
-    if design.labellings == 1 and design.units is not None:
+    if design.n_permutations == 1 and design.units is not None:
         raise JdebenchError(
             f"The class is completely confounded with {names}: no two units of different classes lie in the "
             "same strata. Use coarser strata; give a column that varies within units as a covariate instead."
         )
-    if design.labellings == 1:
+    if design.n_permutations == 1:
         raise JdebenchError(
             f"The class is completely confounded with {names}: no stratum holds both classes. If these are "
             "donors or replicates, give them as --unit instead. Otherwise use coarser strata."

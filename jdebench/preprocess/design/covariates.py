@@ -63,7 +63,7 @@ def _as_measurements(column: pd.Series, kind: str | None) -> pd.Series | None:
     if numbers.isna().any():
         raise JdebenchError(
             f"The covariate {column.name!r} holds numbers, but also "
-            f"{first_few(map(repr, column[numbers.isna()].unique()))}. Mend that, leave those samples out, "
+            f"{first_few(map(repr, column[numbers.isna()].unique()))}. Fix that, leave those samples out, "
             f"or give it as {column.name}:{CATEGORY}."
         )
     return numbers
@@ -108,7 +108,7 @@ def split_covariates(
 def _require_estimable(basis: np.ndarray, y: np.ndarray) -> None:
     if np.abs(y - basis @ (basis.T @ y)).max() < EXPLAINED:
         raise JdebenchError(
-            "The covariates tell every sample's class, so no effect of the class can be told from theirs. "
+            "The class is completely confounded with the covariates. "
             "Drop the covariate that repeats the class."
         )
     if 2 * basis.shape[1] >= len(y):

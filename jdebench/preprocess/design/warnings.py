@@ -17,14 +17,14 @@ _SHARE = 0.03
 _GENES, _SAMPLES = 500, 2000
 
 
-def few_labellings(design: Design, level: float) -> list[str]:
+def few_permutations(design: Design, level: float) -> list[str]:
     """`level` is the FDR, or the p-value, that a finding must reach."""
     if design.is_simple or design.smallest_p_value <= level / 2:
         return []
     outcome = "nothing can" if design.smallest_p_value > level else "hardly anything can"
     remedy = "Use coarser strata" if design.units is None else "That takes more units"
     return [
-        f"The design leaves too little to permute: it allows only {counted(design.labellings, 'labelling')}, "
+        f"The design allows only {counted(design.n_permutations, 'distinct permutation')}, "
         f"so no p-value is below {design.smallest_p_value:.2g}, and {outcome} be significant at {level:.2g}. "
         f"{remedy}."
     ]
@@ -34,7 +34,7 @@ def mostly_fixed(design: Design, strata: str) -> list[str]:
     if 2 * (fixed := int(design.fixed.sum())) <= len(design.y):
         return []
     return [
-        f"The design leaves too little to permute: {fixed:,} of {len(design.y):,} samples never change "
+        f"The design allows few permutations: {fixed:,} of {len(design.y):,} samples never change "
         f"label, so real signal may be missed. Use fewer or coarser strata than {strata}."
     ]
 
@@ -45,7 +45,7 @@ def _explained(basis: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 class _Confounder(NamedTuple):
     name: object
-    #: Of the variance within the classes; 1 if that cannot be told from the class's own.
+    #: Of the variance within the classes; 1 if it is completely confounded with the class.
     share: float
     sentence: str
 

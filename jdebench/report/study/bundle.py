@@ -168,7 +168,7 @@ def publish(
     if tracking and reason:
         problems.append(
             f"MLflow at {tracking.store.address} was not written: {reason}\nNo result is lost. "
-            f"Once that is mended, run: jdebench report {command_line(folder)}{option}"
+            f"Once that is fixed, run: jdebench report {command_line(folder)}{option}"
         )
     elif tracking:
         store = tracking.store

@@ -45,7 +45,7 @@ def capitalised(text: str) -> str:
     return text[0].upper() + text[1:] if re.match(r"[a-z]{4,}\b", text) else text
 
 
-def lowered(text: str) -> str:
+def uncapitalised(text: str) -> str:
     """For the middle of a sentence. An abbreviation keeps its capitals."""
     return text[0].lower() + text[1:] if re.match(r"[A-Z]([a-z]| )", text) else text
 
@@ -102,7 +102,7 @@ class Names:
 
     def in_sentence(self, label: str) -> str:
         """The user's own labels keep their capitals."""
-        return label if (label,) in self.chosen.values() else lowered(label)
+        return label if (label,) in self.chosen.values() else uncapitalised(label)
 
     def metric(self, metric: str) -> str:
         declared = self.record.descriptions.get("metric", {}).get(metric)
@@ -113,10 +113,10 @@ class Names:
         shared = conf_file(CONDITIONS)["_parameter_labels_"].get(key)
         # Ours are written for an axis. A user's may start with a name, so it stays as it is.
         labels = {
-            lowered(label) if (label := one.parameter_labels.get(key)) and one.is_built_in else label
+            uncapitalised(label) if (label := one.parameter_labels.get(key)) and one.is_built_in else label
             for one in owners
         }
-        return labels.pop() if len(labels) == 1 and None not in labels else shared and lowered(shared)
+        return labels.pop() if len(labels) == 1 and None not in labels else shared and uncapitalised(shared)
 
     def axis(self, key: str, owners: Iterable[Description]) -> str:
         """A parameter's name on an axis."""

@@ -14,7 +14,7 @@ from jdebench.study.summary import CONTEST
 
 from .definitions import is_ranked
 from .estimates import failure_sentence
-from .names import contest_name, lowered
+from .names import contest_name, uncapitalised
 from .numbers import ACHIEVED_FDR
 from .view import Contest, StudyView
 
@@ -101,7 +101,7 @@ def tally(view: StudyView) -> Table:
 def _verdict(contest: Contest) -> str:
     """One sentence on a contest."""
     opening, rows = (
-        f"{contest_name(contest.level, contest.mode).capitalize()}, by {lowered(contest.label)}",
+        f"{contest_name(contest.level, contest.mode).capitalize()}, by {uncapitalised(contest.label)}",
         contest.rows,
     )
     finished = rows.dropna(subset="estimate")
@@ -118,7 +118,7 @@ def _verdict(contest: Contest) -> str:
     if total == 1:
         best = ahead[ahead["variant"] == ahead["best"]].iloc[0]
         others = [name for name in ahead["variant"] if name != best["variant"]]
-        end = f"{', '.join(others)} cannot be told from it" if others else "it beats every other method"
+        end = f"not significantly worse: {', '.join(others)}" if others else "it beats every other method"
         end += " that holds its error rate" if not others and (rows["excess"] > 0).any() else ""
         estimate = format_estimate(best["estimate"], best["mcse"])
         has = "shares" if (ahead["estimate"] == best["estimate"]).sum() > 1 else "has"
@@ -142,7 +142,7 @@ def _verdict(contest: Contest) -> str:
 
 def verdicts(view: StudyView) -> list[str]:
     found = list(map(_verdict, contested(view)))
-    return found or ["Every scenario has effect 0, so there is nothing to win: see the error rates."]
+    return found or ["Every scenario has effect 0, so no method can be best: see the error rates."]
 
 
 def winners_section(view: StudyView) -> Section:

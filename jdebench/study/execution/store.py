@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
     cause: str = ""
     #: By level, then by name.
     metrics: dict[str, dict[str, float]] | None = None
-    #: By level: the packed curve, and the counts of planted and of null units.
+    #: By level: the packed curve, and the counts of planted and of null scores.
     roc: dict[str, tuple[str, int, int]] | None = None
     #: The data set's mode, sizes and notes.
     facts: dict[str, Any] | None = None
@@ -197,6 +197,6 @@ class Store:
             self._waiting.clear()
             raise JdebenchError(
                 f"Cannot write to the store {self.folder.parent}: {error.strerror}. What was stored is safe. "
-                f"Mend that and repeat the command to resume, or set outputs=DIR.{rescue}"
+                f"Fix that and repeat the command to resume, or set outputs=DIR.{rescue}"
             ) from error
         self._flushed = time.monotonic()

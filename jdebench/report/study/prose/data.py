@@ -6,7 +6,7 @@ import pandas as pd
 
 from jdebench.contracts.description import Description, conf_file
 from jdebench.report.study.definitions import counted_alternatives, sizes_phrase
-from jdebench.report.study.names import CONDITIONS, listed, lowered, value_text
+from jdebench.report.study.names import CONDITIONS, listed, uncapitalised, value_text
 from jdebench.report.study.view import StudyView
 from jdebench.simulation.conditions import Conditions
 
@@ -61,7 +61,8 @@ def data_sentences(view: StudyView) -> Iterator[str]:
                 names, names.simulators[name], list(groups[name]["settings"]), "scenarios", covered
             )
         if design and len(sharing) > 1:
-            yield f"For {listed(names.simulators[name].label for name in simulators)}, {lowered(design[0])}"
+            labels = listed(names.simulators[name].label for name in simulators)
+            yield f"For {labels}, {uncapitalised(design[0])}"
         yield from design[len(sharing) > 1 :]
     data_sets = counted_alternatives(record.cells["replicates"], "data set")
     seeds = listed(map(str, record.scenarios["seed"]), "or")

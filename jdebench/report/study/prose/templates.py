@@ -6,7 +6,7 @@ from typing import Any
 
 from jdebench.contracts.description import Description
 from jdebench.report.study.definitions import alternatives
-from jdebench.report.study.names import Names, listed, lowered, value_text
+from jdebench.report.study.names import Names, listed, uncapitalised, value_text
 
 #: The settings of each variant of a method, or of each scenario of a simulator.
 Settings = Sequence[Mapping[str, Any]]
@@ -42,7 +42,7 @@ def details(one: Description, settings: Settings, plural: str) -> Iterator[str]:
     for condition, template in one.details.items():
         if matching := [values for values in settings if _holds(condition, one, values)]:
             if len(matching) < len(settings):
-                template = f"In some {plural}, {lowered(template)}"
+                template = f"In some {plural}, {uncapitalised(template)}"
             yield _filled(template, one, matching)
 
 
@@ -60,7 +60,7 @@ def described(
     if one.description:
         yield _filled(one.description, one, settings)
     elif one.docstring:
-        yield f"{role} {one.label} is defined as follows: {lowered(one.docstring).rstrip('.')}."
+        yield f"{role} {one.label} is defined as follows: {uncapitalised(one.docstring).rstrip('.')}."
     else:
         yield f"{role} {one.label} was supplied by the authors."
     yield from details(one, settings, plural)
