@@ -23,6 +23,7 @@ from .design.warnings import few_permutations, unused_confounders
 from .expression import as_expression
 from .missing_values import fill_or_drop_genes
 from .per_sample import sample_labels
+from .scale import unequal_depths
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def prepare(
         matrix = matrix.with_samples(chosen.kept)
     candidates = matrix.genes
     matrix = fill_or_drop_genes(in_float64(matrix), affected, design)
+    depths = [] if loaded is X or not matrix.values.size else unequal_depths(matrix.values)
     if chosen.regressors is not None:
         matrix = regress_out(matrix, chosen.regressors, affected)
     if not len(matrix.genes):
@@ -96,7 +98,7 @@ def prepare(
         )
 
     unused = sheet.iloc[chosen.kept, ~sheet.columns.isin(chosen.columns)]
-    warnings = chosen.warnings + unused_confounders(unused, matrix.values, design)
+    warnings = depths + chosen.warnings + unused_confounders(unused, matrix.values, design)
     cohort = Cohort.of(matrix.values, design, measured=matrix.measured)
     listed = None if pairs is None else listed_pairs(pairs, given, matrix.genes, affected, notes)
     left_out = candidates[~candidates.isin(matrix.genes)]

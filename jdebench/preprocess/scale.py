@@ -119,6 +119,18 @@ def _judge_sorted(matrix: np.ndarray, values: np.ndarray) -> Verdict:
     )
 
 
+def unequal_depths(matrix: np.ndarray) -> list[str]:
+    """A warning for an array, which no scan transforms, if it holds raw counts that follow their depths."""
+    part = matrix[:: 1 + len(matrix) // 200, :: 1 + matrix.shape[1] // 1000]
+    are_counts = part.min() >= 0 and part.max() > LOG_RANGE and (part == np.rint(part)).all()
+    if not are_counts or level_correlation(np.log1p(part), _GENES_FOR_DEPTH) is None:
+        return []
+    return [
+        "X looks like raw counts from samples of unequal depth, which correlates all genes and can give "
+        "false hits. An array is not transformed: pass log counts per million, or use load_expression."
+    ]
+
+
 def choose_transform(matrix: np.ndarray, floor: float | None) -> tuple[Transform, str, bool]:
     """The transform that `auto` stands for, the kind of values that it saw, and whether zeros are missing."""
     kind, transform, zeros_are_missing = judge_scale(matrix)

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from jdebench import JdebenchError, load_expression
+from jdebench.preprocess.prepare import prepare
 from jdebench.preprocess.scale import judge_scale
 from tests.io.study_files import SAMPLES, matrix, write, write_sheet
 
@@ -120,3 +121,11 @@ def test_auto_standardises_arrays_whose_levels_differ(tmp_path):
 )
 def test_auto_keeps_what_may_be_biology(tmp_path, values):
     np.testing.assert_allclose(load(tmp_path, values).X, values)
+
+
+def test_an_array_of_raw_counts_with_unequal_depths_gets_a_warning():
+    y = np.arange(12) % 2
+    (warning,) = prepare(COUNTS, y).warnings
+    assert "raw counts" in warning
+    equal_depths = np.random.default_rng(0).poisson(2 ** (LOGS - 2))
+    assert not prepare(equal_depths, y).warnings and not prepare(LOGS, y).warnings
