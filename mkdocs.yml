@@ -56,7 +56,6 @@ nav:
       - hydra.md
       - mlflow.md
       - replication.md
-      - papers.md
   - Scan your data:
       - scan.md
       - choosing-a-method.md
@@ -82,6 +81,8 @@ nav:
       - keys.md
       - parameters.md
       - api.md
+      - measurements.md
+      - papers.md
       - performance.md
       - platforms.md
       - architecture.md

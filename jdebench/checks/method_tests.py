@@ -38,14 +38,16 @@ def method_tests(
     """Make a pytest test of each method's soundness, and one of its baseline.
 
     Args:
-        *methods: Built-in names, `path/file.py:name`, or decorated functions.
+        *methods: Built-in names, decorated functions, or `path/file.py:name`, which is looked for in the
+            test file's folder and then above it. `method.configure(cut=2)` gets a baseline of its own.
         baselines: The folder, beside the test file, that holds each `NAME.yaml`. `pytest --jdebench-update`
             records them.
-        simulator: Where the methods should find signal, in place of the built-in patterns.
+        simulator: Where the methods should find signal, in place of the built-in patterns. Every update then
+            records these scenarios anew.
         in_process: As in `check`.
 
     Returns:
-        The test. Assign it to a name that starts with `test_`.
+        The test, with the cases `NAME-sound` and `NAME-baseline`. Assign it to a name `test_...`.
 
     Examples:
         >>> test_methods = jdebench.method_tests("my.py:score", "my.py:other")
