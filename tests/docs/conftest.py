@@ -4,7 +4,6 @@ A block that opens with `# name.ext` is saved under that name; other Python is e
 and must fail where they end in `# fails`; each line of a `text` block must be in the last command's output.
 """
 
-import re
 import shlex
 import subprocess
 import sys
@@ -12,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.documented_commands import steps
 from jdebench.cli.main import main
 
 DOCS = Path(__file__).resolve().parents[2] / "docs"
@@ -36,16 +36,15 @@ def follow(tmp_path, monkeypatch, capsys):
 
     def follow(page, run_options=QUICKLY):
         namespace, output = {"__name__": "__main__"}, ""
-        for language, block in re.findall(r"^```(\w*)\n(.*?)^```", (DOCS / page).read_text(), re.M | re.S):
-            if file := re.match(r"# (\w+\.\w+)\n", block):
-                Path(file[1]).write_text(block)
-            elif language == "python":
-                exec(block, namespace)
-            elif language == "sh":
-                for command in block.replace("\\\n", "").splitlines():
-                    output = run(command, run_options)
-            elif language == "text":
-                assert all(line in output for line in block.splitlines() if line != "..."), output
+        for step in steps(DOCS / page):
+            if step.kind == "file":
+                Path(step.name).write_text(step.text, encoding="utf-8")
+            elif step.kind == "python":
+                exec(step.text, namespace)
+            elif step.kind == "output":
+                assert all(line in output for line in step.text.splitlines() if line != "..."), output
+            elif step.language == "sh":
+                output = run(step.text, run_options)
         return namespace
 
     return follow

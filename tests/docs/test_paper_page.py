@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.docs.conftest import DOCS
-
 
 def test_from_a_score_to_a_typeset_page(follow):
     names = follow("paper.md")
@@ -19,7 +17,6 @@ def test_from_a_score_to_a_typeset_page(follow):
 
     if not all(map(shutil.which, ("pdflatex", "bibtex", "pdftotext"))):
         pytest.skip("typesetting the page needs pdflatex, bibtex and pdftotext")
-    Path("paper.tex").write_text(re.search(r"```latex\n(.*?)```", (DOCS / "paper.md").read_text(), re.S)[1])
     latex = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "paper"]
     for command in (latex, ["bibtex", "paper"], latex, latex):
         done = subprocess.run(command, capture_output=True, text=True, errors="replace")
