@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from jdebench.core.progress import announce_estimate, progress_bar
+from jdebench.core.progress import progress_bar
 
 from .base import Run
 from .checkpoints import Checkpoint
@@ -21,8 +21,6 @@ Part = TypeVar("Part")
 
 _TASKS_ON_A_CLUSTER = 256
 _TASKS_PER_THREAD = 4
-#: The time estimate rests on at least this much work.
-_TIMED_SECONDS = 0.5
 #: With checkpoints, a round is cut to about this length, unless one batch takes longer.
 _CHECKPOINT_SECONDS = 5.0
 
@@ -56,23 +54,20 @@ class NullTally(ABC, Generic[Part]):
 
 class _Progress:
     def __init__(self, run: Run, tally: NullTally, done: int, most: int) -> None:
-        self.tally, self.most, self.show = tally, most, run.resources.progress
-        self.work = f"Up to {most:,} permutations of {run.method.name}"
-        self.bar = progress_bar(most, "Permuting", unit="permutation", show=self.show)
-        self.bar.update(done)
-        self.done, self.resumed_at, self.timed_from = done, done, (math.inf, 0)
+        self.done = done
+        self.bar = progress_bar(
+            most,
+            "Permuting",
+            unit="permutation",
+            show=run.resources.progress,
+            work=f"Up to {most:,} permutations of {run.method.name}",
+            done=done,
+            steps_left=lambda: tally.work_left(self.done, most),
+        )
 
     def advance(self, count: int) -> None:
         self.done += count
         self.bar.update(count)
-        now, (since, done_then) = time.perf_counter(), self.timed_from
-        if self.done == self.resumed_at + count:
-            # The first task may have paid for compilation.
-            self.timed_from = now, self.done
-        elif now - since > _TIMED_SECONDS:
-            seconds = (now - since) / (self.done - done_then) * self.tally.work_left(self.done, self.most)
-            announce_estimate(self.work, seconds, show=self.show)
-            self.timed_from = math.inf, 0
 
 
 def _round(run: Run, task: Callable[[Any, range], Part], numbers: range, progress: _Progress) -> list[Part]:

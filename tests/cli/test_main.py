@@ -2,11 +2,8 @@ import errno
 import subprocess
 import sys
 
-import pytest
-
 from jdebench.cli.main import main
 from jdebench.contracts import catalog
-from jdebench.core import progress
 
 
 def test_list_names_everything_and_imports_no_numerical_library():
@@ -22,16 +19,6 @@ def test_list_names_everything_and_imports_no_numerical_library():
 def test_a_misspelt_command_gets_the_choices(capsys):
     assert main(["scna"]) == 2
     assert "Did you mean 'scan'?" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(("total", "said"), [(100, "Much work: about 3 min.\n"), (1, "")])
-def test_long_work_gets_one_time_estimate(total, said, capsys):
-    bar = progress.progress_bar(total, "Working", work="Much work")
-    bar.start_t -= 1.8
-    bar.update()
-    bar.update(0)
-    assert capsys.readouterr().err == said
-    bar.close()
 
 
 def test_a_full_disk_gets_its_remedy(monkeypatch, capsys):

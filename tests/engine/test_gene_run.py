@@ -4,7 +4,7 @@ import pytest
 from jdebench import GeneScores, JdebenchError, engine, gene_score
 from jdebench.contracts.catalog import load_method
 from jdebench.core.design import Design
-from jdebench.engine import gene_inference, permutations
+from jdebench.engine import gene_inference
 from jdebench.engine.gene_inference import default_permutations, infer_genes, sampled_null
 from jdebench.engine.resources import Resources
 from jdebench.kernels.cohort import Cohort
@@ -113,7 +113,8 @@ def test_default_and_insufficient_numbers_of_permutations():
 
 def test_a_long_run_announces_its_time(monkeypatch, capsys):
     monkeypatch.setattr("jdebench.core.progress.QUIET_SECONDS", 0)
-    monkeypatch.setattr(permutations, "_TIMED_SECONDS", 0)
+    monkeypatch.setattr("jdebench.core.progress._TIMED_SECONDS", 0)
+    monkeypatch.setattr("jdebench.core.progress._STEADY", np.inf)
     scan_genes(mean_gap, shifted(), permutations=60, resources=Resources(threads=1, progress=True))
     assert "60 permutations of mean_gap: about" in capsys.readouterr().err
 

@@ -18,14 +18,13 @@ from pathlib import Path
 from typing import Any
 
 from jdebench.core.errors import JdebenchError, describe_failure
-from jdebench.core.progress import progress_bar
 from jdebench.study.config.hydra_internals import launch_jobs
 from jdebench.study.plan import Plan
 
 from .replicate import Task
 from .store import Store
 from .submitit_jobs import waiting_for_every_job
-from .tasks import count_evaluations, default_workers, on_workers, still_missing, worker_setup
+from .tasks import count_evaluations, default_workers, on_workers, scoring_bar, still_missing, worker_setup
 
 #: Slurm refuses longer arrays by default.
 _MOST_JOBS = 1000
@@ -64,7 +63,7 @@ class _Job:
 
 
 @contextmanager
-def _progress(folder: Path, total: int, *, quiet: bool) -> Iterator[None]:
+def _progress(folder: Path, tasks: list[Task], *, quiet: bool) -> Iterator[None]:
     stop = threading.Event()
 
     def follow() -> None:
@@ -72,7 +71,7 @@ def _progress(folder: Path, total: int, *, quiet: bool) -> Iterator[None]:
             with suppress(OSError, ValueError):
                 bar.update(sum(int(file.read_text()) for file in folder.glob("*.progress")) - bar.n)
 
-    with progress_bar(total, "Scoring", unit=" evaluations", show=not quiet) as bar:
+    with scoring_bar(tasks, quiet=quiet) as bar:
         (follower := threading.Thread(target=follow, daemon=True)).start()
         try:
             yield
@@ -103,7 +102,7 @@ def _launch_once(tasks: list[Task], plan: Plan, store: Store, place: Path, quiet
         (place / f"share{number}.pickle").write_bytes(pickle.dumps(tasks[number::count]))
     if not quiet:
         print(f"Jobs for {settings['_target_'].rpartition('.')[2]}: {count}.", file=sys.stderr, flush=True)
-    with _progress(place, count_evaluations(tasks), quiet=quiet), waiting_for_every_job(settings):
+    with _progress(place, tasks, quiet=quiet), waiting_for_every_job(settings):
         launch_jobs(_Job(place, store.folder.parent, store.run, store.reuse, workers), count, place, settings)
     # Only now: after an error or Ctrl-C, jobs may still be queued.
     for file in [*place.glob("*.pickle"), *place.glob("*.progress")]:

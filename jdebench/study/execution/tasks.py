@@ -1,12 +1,15 @@
 """Computing what the store lacks: in this process, on workers, or in a Hydra launcher's jobs."""
 
+import math
 import pickle
 import sys
 import time
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
+
+from tqdm import tqdm
 
 from jdebench.contracts.plugins import pickled
 from jdebench.core.cores import available_threads
@@ -23,6 +26,7 @@ Stored = Mapping[str, Mapping[int, Outcome]]
 
 #: A failure is stored once we outlive it by this long: a scheduler that ends a job may kill its worker first.
 _DOUBT_SECONDS = 5.0
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 def read_cells(store: Store, cells: Iterable[Cell]) -> Stored:
@@ -86,6 +90,29 @@ def count_evaluations(tasks: list[Task]) -> int:
     return sum(len(task.cells) for task in tasks)
 
 
+def in_rounds(tasks: list[Task]) -> list[Task]:
+    """Every scenario in turn, so that the work done so far tells how long the rest will take.
+
+    Rounds double in length, since the store writes a file for each scenario that is under way.
+    """
+    seen = Counter[int]()
+
+    def place(task: Task) -> tuple[int, float]:
+        seen[scenario := task.cells[0].scenario] += 1
+        # Steps of the golden ratio mix the cheap end of a sweep with its expensive end.
+        return (seen[scenario] - 1).bit_length(), scenario * _GOLDEN_RATIO % 1
+
+    return sorted(tasks, key=place)
+
+
+def scoring_bar(tasks: list[Task], *, quiet: bool) -> tqdm:
+    """The first round starts the workers and compiles the methods. A tenth of the work is enough for that."""
+    total = count_evaluations(tasks)
+    first_round = len({cell.key for task in tasks for cell in task.cells})
+    warm_up = min(first_round, math.ceil(total / 10))
+    return progress_bar(total, "Scoring", unit="evaluation", show=not quiet, warm_up=warm_up)
+
+
 def default_workers(plan: Plan) -> int:
     return max(1, available_threads() // plan.run.threads) if plan.run.workers is None else plan.run.workers
 
@@ -136,7 +163,7 @@ def on_workers(
         store.flush_if_due()
 
     try:
-        supervise(tasks, setup, workers, collect, partial(store_failures, _DOUBT_SECONDS), pool)
+        supervise(in_rounds(tasks), setup, workers, collect, partial(store_failures, _DOUBT_SECONDS), pool)
         store_failures(0)
     finally:
         store.flush()
@@ -147,7 +174,7 @@ def _in_this_process(tasks: list[Task], plan: Plan, store: Store, done: Callable
     for plugin in dict.fromkeys(map(plugin_of, plan.methods)):
         replicator.load(plugin)
     try:
-        for task in tasks:
+        for task in in_rounds(tasks):
             for cell, outcome in zip(task.cells, filter(None, replicator.run(task)), strict=True):
                 store.add(cell.key, outcome)
                 store.flush_if_due()
@@ -164,7 +191,7 @@ def execute(
         from .launchers import launch
 
         return launch(tasks, plan, store, folder, quiet=quiet)
-    with progress_bar(count_evaluations(tasks), "Scoring", unit=" evaluations", show=not quiet) as bar:
+    with scoring_bar(tasks, quiet=quiet) as bar:
         if workers := default_workers(plan):
             on_workers(tasks, worker_setup(plan), workers, store, bar.update, pool)
         else:
