@@ -13,7 +13,9 @@ from pandas.testing import assert_series_equal
 
 import jdebench
 from jdebench.study.config.load import load_config
+from jdebench.study.execution.replicate import Task
 from jdebench.study.execution.store import Outcome, Store
+from jdebench.study.execution.supervisor import _staggered
 from jdebench.study.execution.tasks import never_stored_tasks
 from jdebench.study.plan import make_plan
 from tests.study.running import numbers, study, write
@@ -299,3 +301,9 @@ def test_kill_9_leaves_no_worker_and_the_rerun_ends_with_the_clean_numbers():
     resumed = study(*overrides, workers=1)
     assert workers and 0 < resumed.reused <= 3
     assert_series_equal(numbers(resumed), numbers(study(*overrides[:2], reuse=False)), check_exact=True)
+
+
+def test_workers_start_on_different_built_ins_so_as_not_to_compile_them_twice():
+    tasks = [Task(0, tuple("abcd"), {}), Task(1, tuple("a"), {})]
+    assert _staggered(tasks, 0) == tasks
+    assert [task.cells for task in _staggered(tasks, 0.5)] == [tuple("cdab"), tuple("a")]

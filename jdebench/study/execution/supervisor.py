@@ -188,12 +188,25 @@ def _by_plugin(tasks: Iterable[Task], plugins: list[str]) -> dict[str, deque[Tas
     return queues
 
 
+def _staggered(tasks: list[Task], share: float) -> list[Task]:
+    """Start this share of the way through each task's methods.
+
+    Workers then compile different built-ins at a time, and take the others from Numba's cache.
+    """
+    starts = (int(share * len(task.cells)) for task in tasks)
+    return [
+        task._replace(cells=task.cells[start:] + task.cells[:start])
+        for task, start in zip(tasks, starts, strict=True)
+    ]
+
+
 def _assign(worker: _Worker, waiting: dict[str, deque[Task]], workers: list[_Worker], count: int) -> bool:
     """Give an idle worker tasks, or a plugin to load. Returns False if only other plugins have work left."""
     if queue := waiting[worker.plugin]:
         # Shares shrink toward the end, so that the workers finish together.
         share = max(1, min(len(queue) // (8 * count), _MOST_TASKS_AT_ONCE))
-        worker.give([queue.popleft() for _ in range(share)])
+        tasks = [queue.popleft() for _ in range(share)]
+        worker.give(tasks if worker.plugin else _staggered(tasks, workers.index(worker) / len(workers)))
     elif not worker.plugin:
         hosts = Counter(other.plugin for other in workers)
         worker.load(max(waiting, key=lambda plugin: len(waiting[plugin]) / (1 + hosts[plugin])))
