@@ -139,6 +139,14 @@ def test_a_sweep_of_two_keys_is_a_grid_in_any_run_order(room, columns):
         assert all({title, cell.title} < set(facets[cell.panel].values()) for cell in row)
 
 
+def test_simulators_with_effects_of_their_own_get_a_row_each():
+    facets = [{"simulator": f"s{s}", "effect": f"e{s}{e}"} for s in range(4) for e in range(5)]
+    rows = arrange(facets, 6.3, 1.35, 24).rows
+    assert [[cell.title for cell in row] for row in rows] == [
+        [f"s{s}, e{s}{e}" for e in range(5)] for s in range(4)
+    ]
+
+
 def test_a_long_grid_is_thinned_and_stays_a_grid():
     found = arrange([{"a": str(a), "b": str(b)} for a in range(20) for b in range(3)], 6.3, 1.35, 24)
     assert (len(found.rows), len(found.rows[0])) == (8, 3)

@@ -1,5 +1,6 @@
 """Which panel goes where: a sweep of two keys is a grid with a key on each side, and anything else wraps."""
 
+import itertools
 import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -72,6 +73,13 @@ def _wrapped(facets: Sequence[Facets], most_columns: int, most: int) -> Grid:
     return Grid([cells[start : start + columns] for start in range(0, len(cells), columns)], [])
 
 
+def _series_length(facets: Sequence[Facets]) -> int:
+    """The panels for each value of the first key, as for each simulator, or 0 if their numbers differ."""
+    first = varying_keys(facets)[:1]
+    lengths = {len(list(run)) for _, run in itertools.groupby(title(one, first) for one in facets)}
+    return lengths.pop() if first and len(lengths) == 1 else 0
+
+
 def arrange(facets: Sequence[Facets], room: float, least: float, most: int) -> Grid:
     """`room` is the width for all panels, and `least` that of one whose title wraps, in the same unit.
 
@@ -82,4 +90,7 @@ def arrange(facets: Sequence[Facets], room: float, least: float, most: int) -> G
     for share in (0.85, 0.6):
         if fitting := [grid for grid in grids if len(grid.rows[0]) * share * least <= room]:
             return max(fitting, key=lambda grid: len(grid.rows[0]))
+    # Simulators that are swept over values of their own still get a row each.
+    if len(facets) <= most and 2 < (length := _series_length(facets)) <= room / (0.85 * least):
+        return _wrapped(facets, length, most)
     return _wrapped(facets, max(1, int(room / least)), most)
