@@ -8,7 +8,8 @@ UV := .uv/bin/uv
 setup: .venv/.synced
 
 demo: setup
-	$(BIN)/jdebench run experiment=quick
+	$(BIN)/jdebench run experiment=demo
+	@echo 'To use the jdebench command: source $(BIN)/activate'
 
 test: lint
 	$(BIN)/pytest -q -n auto --maxprocesses 4 --dist worksteal

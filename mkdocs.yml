@@ -46,6 +46,7 @@ plugins:
 nav:
   - Start here:
       - index.md
+      - start.md
       - glossary.md
   - Compare methods:
       - studies.md

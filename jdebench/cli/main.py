@@ -12,6 +12,7 @@ from jdebench.core.errors import JdebenchError, unknown_name
 COMMANDS = {
     "run": "run a simulation study (Hydra overrides; -m sweeps)",
     "scan": "scan your own expression matrix",
+    "example": "write simulated files to try a scan on",
     "check": "test a method's soundness, or hold it to a baseline",
     "list": "list the methods, simulators and experiments",
     "report": "rebuild the report and MLflow from result folders",
@@ -21,12 +22,12 @@ COMMANDS = {
 
 
 def _usage() -> str:
-    commands = "\n".join(f"  {name:<8}{about}" for name, about in COMMANDS.items())
+    commands = "\n".join(f"  {name:<9}{about}" for name, about in COMMANDS.items())
     return (
         "usage: jdebench COMMAND [arguments]\n\n"
         "Benchmark and run methods that find genes which separate two phenotypes only jointly.\n\n"
         f"{commands}\n\n"
-        "Start with `jdebench run experiment=quick`. `jdebench COMMAND --help` says more.\n"
+        "Start with `jdebench run experiment=demo`. `jdebench COMMAND --help` says more.\n"
         'For tab completion: eval "$(jdebench -sc install=bash)"'
     )
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 _FIXED_FOLDER = r"\+*(out|hydra\.(run|sweep)\.dir)=(?!.*\$\{now:)"
 _EXAMPLES = """examples:
-  jdebench run experiment=quick
+  jdebench run experiment=demo
   jdebench run -m simulator=gap,xor simulator.effect=0.2,0.5 'methods=[corscor_gap,my.py:score]'
   jdebench run -m 'methods=[corscor_gap]' params.corscor_gap.alpha=1,1.5,2
   jdebench run -m hydra/sweeper=optuna 'methods=[corscor_gap]' 'params.corscor_gap.alpha=interval(0,4)'
