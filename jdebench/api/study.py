@@ -18,13 +18,13 @@ from jdebench.report.study import provenance
 from jdebench.report.study.selection import selected
 from jdebench.report.study.tuning import tuning_sections
 from jdebench.report.study.view import StudyView
-from jdebench.study.analyses import Analysis
 from jdebench.study.config.load import load_config
-from jdebench.study.gather import planned_record
-from jdebench.study.plan import Plan, make_plan
+from jdebench.study.execution.gather import planned_record
+from jdebench.study.execution.run import compute_study
+from jdebench.study.planning.analyses import Analysis
+from jdebench.study.planning.plan import Plan, make_plan
 from jdebench.study.pooling import pooled
 from jdebench.study.record import StudyRecord, plain
-from jdebench.study.run import compute_study
 from jdebench.study.summary import summarise
 from jdebench.study.tuning.search import describe_tuning, tune_study
 

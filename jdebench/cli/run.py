@@ -82,12 +82,12 @@ def main(arguments: list[str]) -> int:
         print(config_text(request, options.cfg, options.package, resolve=options.resolve), end="")
         return 0
 
-    from jdebench.study.plan import make_plan
+    from jdebench.study.planning.plan import make_plan
 
     plan = make_plan(request)
     if options.dry_run:
         from jdebench.api.study import checked_report
-        from jdebench.study.gather import describe_plan
+        from jdebench.study.execution.gather import describe_plan
         from jdebench.study.tuning.search import describe_tuning
 
         checked_report(plan)

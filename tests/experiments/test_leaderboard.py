@@ -8,7 +8,7 @@ from jdebench.contracts import catalog
 from jdebench.experiments.leaderboard.analysis import leaderboard
 from jdebench.experiments.leaderboard.estimates import condition_name
 from jdebench.study.config.load import load_config
-from jdebench.study.plan import make_plan
+from jdebench.study.planning.plan import make_plan
 from jdebench.study.record import StudyRecord, table
 from tests.study.running import study, write
 

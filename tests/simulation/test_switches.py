@@ -4,7 +4,7 @@ import pytest
 import jdebench
 from jdebench.simulation.conditions import CONDITION_NAMES, SWITCHES
 from jdebench.study.config.load import load_config
-from jdebench.study.plan import make_plan
+from jdebench.study.planning.plan import make_plan
 
 
 def scenarios(*overrides, **keys):

@@ -11,7 +11,7 @@ from jdebench import JdebenchError
 from jdebench.cli.main import main
 from jdebench.contracts import catalog
 from jdebench.study.config.load import load_config
-from jdebench.study.plan import make_plan
+from jdebench.study.planning.plan import make_plan
 from tests.study.running import write
 
 QUICKLY = ["methods=[wilcoxon]", "replicates=1", "workers=0", "report=false"]

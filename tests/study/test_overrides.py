@@ -7,7 +7,7 @@ import pytest
 from jdebench import JdebenchError
 from jdebench.study.config.load import load_config
 from jdebench.study.config.overrides import parse_override
-from jdebench.study.plan import make_plan
+from jdebench.study.planning.plan import make_plan
 from tests.study.running import write
 
 

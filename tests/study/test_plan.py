@@ -7,7 +7,7 @@ import pytest
 from jdebench import JdebenchError
 from jdebench.contracts import catalog
 from jdebench.study.config.load import load_config
-from jdebench.study.plan import make_plan
+from jdebench.study.planning.plan import make_plan
 from tests.study.running import study, write
 
 PRESET = """

@@ -108,7 +108,7 @@ def test_a_failed_analysis_spares_the_study_and_the_other_analyses():
         "my.py",
         """
         from jdebench.report.section import Section
-        from jdebench.study.variants import configured_methods
+        from jdebench.study.planning.variants import configured_methods
 
         def broken(record):
             return record.absent

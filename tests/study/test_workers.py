@@ -17,7 +17,7 @@ from jdebench.study.execution.replicate import Task
 from jdebench.study.execution.store import Outcome, Store
 from jdebench.study.execution.supervisor import _staggered
 from jdebench.study.execution.tasks import never_stored_tasks
-from jdebench.study.plan import make_plan
+from jdebench.study.planning.plan import make_plan
 from tests.study.running import numbers, study, write
 
 COMMAND = [sys.executable, "-m", "jdebench", "run", "report=false", "workers=1"]

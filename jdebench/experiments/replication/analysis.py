@@ -17,8 +17,8 @@ from jdebench.preprocess.load import load_expression
 from jdebench.preprocess.prepare import Prepared, prepare
 from jdebench.report.section import Section
 from jdebench.study.config.settings import PointSettings, typed
+from jdebench.study.planning.variants import configured_methods
 from jdebench.study.record import StudyRecord
-from jdebench.study.variants import configured_methods
 
 from .comparison import compare
 from .schemes import Halves, TwoCohorts

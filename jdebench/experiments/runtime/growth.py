@@ -23,8 +23,8 @@ from jdebench.evaluation.stopwatch import Stopwatch
 from jdebench.kernels.cohort import Cohort
 from jdebench.report.section import Section
 from jdebench.study.machine import timing_label
+from jdebench.study.planning.variants import configured_methods
 from jdebench.study.record import StudyRecord
-from jdebench.study.variants import configured_methods
 
 from .sections import growth_sections
 

@@ -28,8 +28,8 @@ from jdebench.report.settings import report_settings
 from jdebench.simulation.conditions import Conditions
 from jdebench.simulation.real_matrix import tied_shares
 from jdebench.study.config.settings import PointSettings, report_keys, typed
+from jdebench.study.planning.variants import configured_methods
 from jdebench.study.record import StudyRecord
-from jdebench.study.variants import configured_methods
 
 from .pilot import Pilot
 from .question import Question, simulator_and_conditions

@@ -13,7 +13,7 @@ from jdebench.engine.pair_run import PairRun
 from jdebench.report import style
 from jdebench.report.section import Plot
 from jdebench.simulation.simulate import simulate
-from jdebench.study.variants import configured_methods
+from jdebench.study.planning.variants import configured_methods
 
 
 def pair_in_noise(pattern: str, size: int, genes: int, *coordinates: object) -> tuple[np.ndarray, np.ndarray]:

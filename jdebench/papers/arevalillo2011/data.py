@@ -29,8 +29,8 @@ from jdebench.preprocess.load import load_expression
 from jdebench.preprocess.prepare import Prepared, prepare
 from jdebench.report import style
 from jdebench.report.section import Plot, Section, Table
+from jdebench.study.planning.variants import configured_methods
 from jdebench.study.record import StudyRecord
-from jdebench.study.variants import configured_methods
 
 from .common import block_search, heat_matrices, pair_errors, union_of
 

@@ -21,8 +21,8 @@ from jdebench.kernels.cohort import Cohort
 from jdebench.papers.verdict import claim, verdict_section
 from jdebench.report import style
 from jdebench.report.section import Plot, Section, Table
+from jdebench.study.planning.variants import configured_methods
 from jdebench.study.record import StudyRecord
-from jdebench.study.variants import configured_methods
 
 from .common import block_search, pair_in_noise
 from .peaking import ClassSize, Features, Patterns, Replicates

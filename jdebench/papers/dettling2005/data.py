@@ -14,8 +14,8 @@ from jdebench.papers.verdict import HOW_TO_READ, verdict_table
 from jdebench.preprocess.prepare import Prepared
 from jdebench.report.scan import figures as scan_figures
 from jdebench.report.section import Plot, Section, Table
+from jdebench.study.planning.variants import configured_methods
 from jdebench.study.record import StudyRecord
-from jdebench.study.variants import configured_methods
 
 from .figures import permutation_tails, score_densities
 from .findings import SHARES, Agreement, Finding, agreements_with_rivals, find, pair_method, verdicts_on

@@ -21,8 +21,8 @@ from jdebench.preprocess.prepare import Prepared, prepare
 from jdebench.report import style
 from jdebench.report.section import Plot, Section, Table
 from jdebench.study.config.settings import PointSettings, typed
+from jdebench.study.planning.variants import configured_methods
 from jdebench.study.record import StudyRecord
-from jdebench.study.variants import configured_methods
 
 from .partners import partner_section
 

@@ -9,7 +9,7 @@ from .request import Request, defaults
 from .sweep import Config
 
 if TYPE_CHECKING:
-    from jdebench.study.plan import Plan
+    from jdebench.study.planning.plan import Plan
 
 
 def refuse_unused(request: Request, plan: "Plan", points: list[Config]) -> None:

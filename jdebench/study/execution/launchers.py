@@ -19,7 +19,7 @@ from typing import Any
 
 from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.study.config.hydra_internals import launch_jobs
-from jdebench.study.plan import Plan
+from jdebench.study.planning.plan import Plan
 
 from .replicate import Task
 from .store import Store

@@ -15,7 +15,7 @@ from jdebench.contracts.plugins import pickled
 from jdebench.core.cores import available_threads
 from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.core.progress import progress_bar
-from jdebench.study.plan import Plan
+from jdebench.study.planning.plan import Plan
 
 from .replicate import Cell, Replicator, Task, plugin_of
 from .store import Outcome, Store

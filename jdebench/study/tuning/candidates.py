@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.study.config.overrides import Axis
 from jdebench.study.config.sweep import Config, points
-from jdebench.study.plan import Plan, replanned
+from jdebench.study.planning.plan import Plan, replanned
+from jdebench.study.planning.variants import ALIAS, choices
 from jdebench.study.record import differing_keys
-from jdebench.study.variants import ALIAS, choices
 
 #: A fresh seed is by default the tuning seed plus a multiple of this.
 _SEED_STEP = 1000

@@ -9,7 +9,7 @@ from jdebench.core.estimates import Estimate, estimates_by_group
 from jdebench.evaluation.metrics import LABELS, is_built_in
 from jdebench.study.comparison import is_share
 from jdebench.study.headline import headlines
-from jdebench.study.plan import Plan
+from jdebench.study.planning.plan import Plan
 from jdebench.study.record import StudyRecord
 
 

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.study.config.request import explaining_examples
+from jdebench.study.execution.run import ComputedStudy
 from jdebench.study.execution.supervisor import WorkerPool
 from jdebench.study.labels import variant_label
-from jdebench.study.plan import Plan, replanned
-from jdebench.study.run import ComputedStudy
+from jdebench.study.planning.plan import Plan, replanned
 
 from . import sweeper
 from .candidates import (

@@ -9,7 +9,7 @@ import yaml
 
 from jdebench.core.errors import JdebenchError
 from jdebench.study.config.sweep import Config, assigned, plugin_settings
-from jdebench.study.plan import Plan
+from jdebench.study.planning.plan import Plan
 from jdebench.study.record import plain
 
 #: How sweepers are told to maximise and to minimise, by the last part of the key.

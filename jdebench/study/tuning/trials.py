@@ -9,13 +9,13 @@ from jdebench.contracts.catalog import load_method
 from jdebench.core.errors import JdebenchError
 from jdebench.core.estimates import Estimate
 from jdebench.study.config.overrides import parse_override
+from jdebench.study.execution.run import ComputedStudy, compute_study
 from jdebench.study.execution.supervisor import WorkerPool
 from jdebench.study.labels import variant_label
-from jdebench.study.plan import Plan, replanned
+from jdebench.study.planning.plan import Plan, replanned
+from jdebench.study.planning.variants import ALIAS
 from jdebench.study.pooling import pooled
 from jdebench.study.record import StudyRecord
-from jdebench.study.run import ComputedStudy, compute_study
-from jdebench.study.variants import ALIAS
 
 from .candidates import Candidate, points_by_method
 from .objective import headline_metric, mean_over_scenarios, values_of

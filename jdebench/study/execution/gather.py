@@ -5,14 +5,14 @@ from collections import Counter, defaultdict
 from typing import Any
 
 from jdebench.core.names import counted
+from jdebench.study.labels import scenario_labels, with_variants
+from jdebench.study.machine import timing_label
+from jdebench.study.planning.plan import Plan
+from jdebench.study.record import TEST_KEYS, TIMINGS, StudyRecord, table
 
-from .execution.replicate import Cell, PlannedScenario
-from .execution.store import Outcome, Store, unpack
-from .execution.tasks import Stored
-from .labels import scenario_labels, with_variants
-from .machine import timing_label
-from .plan import Plan
-from .record import TEST_KEYS, TIMINGS, StudyRecord, table
+from .replicate import Cell, PlannedScenario
+from .store import Outcome, Store, unpack
+from .tasks import Stored
 
 
 def _source(source: Any) -> str:

@@ -5,10 +5,15 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from .execution.replicate import Task
-from .execution.store import Store, new_run_id
-from .execution.supervisor import WorkerPool
-from .execution.tasks import (
+from jdebench.study.machine import environment
+from jdebench.study.planning.plan import Plan
+from jdebench.study.record import StudyRecord
+
+from .gather import gather
+from .replicate import Task
+from .store import Store, new_run_id
+from .supervisor import WorkerPool
+from .tasks import (
     count_evaluations,
     distrust_changed_methods,
     execute,
@@ -17,10 +22,6 @@ from .execution.tasks import (
     read_cells,
     recheck_tasks,
 )
-from .gather import gather
-from .machine import environment
-from .plan import Plan
-from .record import StudyRecord
 
 
 class ComputedStudy(NamedTuple):

@@ -14,10 +14,8 @@ from jdebench.evaluation.metrics import is_built_in
 from jdebench.simulation.conditions import CONDITION_NAMES
 from jdebench.simulation.simulate import resolve_scenario
 from jdebench.simulation.switches import idle_error, idle_settings
-
-from .analyses import Analysis, checked_analyses
-from .config.request import Request, explaining_examples
-from .config.settings import (
+from jdebench.study.config.request import Request, explaining_examples
+from jdebench.study.config.settings import (
     PointSettings,
     RunSettings,
     TuneSettings,
@@ -27,11 +25,13 @@ from .config.settings import (
     tune_settings,
     typed,
 )
-from .config.sweep import Config, plugin_settings, points, whole_config
-from .config.unused import idle_run_settings, refuse_unused
-from .execution.digests import digest, value_digest
-from .execution.fingerprint import Fingerprint, fingerprint
-from .execution.replicate import Cell, PlannedMethod, PlannedScenario
+from jdebench.study.config.sweep import Config, plugin_settings, points, whole_config
+from jdebench.study.config.unused import idle_run_settings, refuse_unused
+from jdebench.study.execution.digests import digest, value_digest
+from jdebench.study.execution.fingerprint import Fingerprint, fingerprint
+from jdebench.study.execution.replicate import Cell, PlannedMethod, PlannedScenario
+
+from .analyses import Analysis, checked_analyses
 from .variants import ALIAS, Choice, choices, listed_methods, short_name
 
 #: Methods times replicates, over all scenarios.

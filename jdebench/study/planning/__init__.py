@@ -1,0 +1,1 @@
+"""From a configuration to a checked plan: its cells, methods and analyses."""
