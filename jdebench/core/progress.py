@@ -72,6 +72,8 @@ class _Bar(tqdm):
             if self.pace.seconds is not None:
                 steps = self.steps_left() if self.steps_left else self.total - self.n - (n or 0)
                 self._tell(self.pace.seconds * steps)
+            else:
+                self.postfix = "starting up" if self.pace.done < self.pace.warm_up else ""
             return super().update(n)
 
     def _tell(self, seconds: float) -> None:
@@ -79,7 +81,7 @@ class _Bar(tqdm):
         if self.work and seconds >= 2 * QUIET_SECONDS:
             if self.last_print_t > self.start_t:
                 self.clear()
-            print(f"{self.work}: about {duration_text(seconds)}.", file=sys.stderr, flush=True)
+            print(f"{self.work}: about {duration_text(seconds)} left.", file=sys.stderr, flush=True)
         self.work = ""
 
     def close(self) -> None:

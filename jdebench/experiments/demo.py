@@ -46,7 +46,7 @@ def _table(power: pd.DataFrame, times: pd.DataFrame, sources: Mapping[str, str])
     return Table(
         "power_and_time",
         pd.concat([power, times])[columns],
-        f"A star or bold type marks the best, and any not significantly worse. {_NOT_RUN} means not run.",
+        "A star or bold type marks the best, and any not significantly worse. A dash means not run.",
         shown=shown,
         bold=frozenset(bold),
     )
@@ -60,7 +60,7 @@ def _legend(scenarios: pd.DataFrame, patterns: Mapping[str, str]) -> str:
     }
     for mode, part in scenarios.groupby("mode", sort=False):
         work = "a list of planted and null pairs" if mode == "listed" else "a whole matrix"
-        lines[_TIMES[mode]] = f"median time to score {work}, in {', '.join(part['simulator'])}"
+        lines[_TIMES[mode]] = f"milliseconds to score {work}, in {', '.join(part['simulator'])}"
     width = max(map(len, lines))
     return "\n".join(f"    {name:<{width}}  {meaning}" for name, meaning in lines.items())
 

@@ -53,7 +53,7 @@ def test_a_study_is_estimated_within_a_factor_of_two(scenarios, replicates):
 
 @pytest.mark.parametrize(
     ("total", "done", "said"),
-    [(100, 0, "Much work: about 3 min.\n"), (100, 80, "Much work: about 34 s.\n"), (4, 0, "")],
+    [(100, 0, "Much work: about 3 min left.\n"), (100, 80, "Much work: about 34 s left.\n"), (4, 0, "")],
 )
 def test_long_work_gets_one_time_estimate(total, done, said, monkeypatch, capsys):
     clock = iter([600, 602, 604, 606])

@@ -10,7 +10,7 @@ def test_the_demo_fits_one_screen_and_explains_each_column(tmp_path, monkeypatch
     monkeypatch.setenv("COLUMNS", "100")
     result = run_study("demo", QUICKLY, quiet=True)
     lines = result.text.replace(str(result.folder), "DIR").splitlines()
-    assert result.ok and len(lines) <= 31 and max(map(len, lines)) <= 100
+    assert result.ok and len(lines) <= 32 and max(map(len, lines)) <= 100
     shown = result.sections[0].tables[0].shown.set_index("method")
     for column in shown.columns.drop("from"):
         assert any(line.startswith(f"    {column}  ") for line in lines)

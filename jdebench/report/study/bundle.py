@@ -143,7 +143,7 @@ def publish(
     settings, figures = view.settings, view.settings.figures
     write_csv(summary, folder / "summary.csv")
     beside = "summary.csv, figures/ and tables/" if figures else "summary.csv and tables/"
-    places = [f"Results: {folder}", f"  Open {folder / 'report.html'}; beside it are {beside}."]
+    places = [f"Results: {folder}", f"  Open {folder / 'report.html'}", f"  Beside it are {beside}."]
     if (record.failures["status"] == "failed").any():
         places.append(f"  To rerun the first failure: jdebench replay {command_line(folder)}")
     problems = [

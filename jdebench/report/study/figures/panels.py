@@ -81,7 +81,8 @@ class PanelFigure:
             return []
         scale = Type.of(view.settings).scale
         room = most_width(view.settings) / scale - _BESIDE
-        least = _LEAST * (1.3 if len(self.pens) > CROWD else 1)
+        most_curves = max(len(panel.curves) for panel in self.panels)
+        least = _LEAST * (1.3 if most_curves > CROWD else 1)
         grid = arrange([panel.facets for panel in self.panels], room, least, self.most_panels)
         plots, done = [], 0
         # Panels give up some height, if that keeps them on one page.
