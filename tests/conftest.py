@@ -18,3 +18,9 @@ def local_tracking(monkeypatch):
     """No test logs to a developer's own MLflow server."""
     for name in ("MLFLOW_TRACKING_URI", "MLFLOW_EXPERIMENT_NAME", "MLFLOW_EXPERIMENT_ID"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def wide_terminal(monkeypatch):
+    """Printed text wraps alike in every terminal, and under xdist."""
+    monkeypatch.setenv("COLUMNS", "120")

@@ -112,7 +112,9 @@ def test_a_plugins_changes_to_the_process_hold_only_while_it_runs(when):
         before = settings()
         assert study(methods=["sub/my.py:mine", next_method]).ok
         assert settings() == before
-    assert seen and all(found == before[:3] for found in seen)
+    # A study adds a filter of its own, to count a method's warnings.
+    assert seen and all(found[:2] == before[:2] for found in seen)
+    assert not any(("error", None, Warning, None, 0) in filters for *_, filters in seen)
 
 
 def test_a_plugin_can_hand_its_functions_to_a_spawned_process():

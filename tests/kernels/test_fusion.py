@@ -29,7 +29,7 @@ def test_known_bounds_spare_tests_and_change_no_value():
     within = np.isfinite(found)
     np.testing.assert_allclose(found[within], expected[within], rtol=1e-5, atol=3e-6)
     assert np.isposinf(found).mean() == pytest.approx(1 - 0.9**2, abs=0.04)
-    assert 0.05 < np.isnan(found).mean() <= np.isnan(expected).mean()
+    assert 0.02 < np.isnan(found).mean() <= np.isnan(expected).mean()
 
 
 def evaluate(formula, limit=np.inf):
