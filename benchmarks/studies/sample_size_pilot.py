@@ -35,7 +35,7 @@ def main() -> None:
         truth = None
         for source, question in questions.items():
             # The whole matrix's answer is in every error, so it gets more replicates.
-            effort = {"most": whole.largest_class, "replicates": 16 if question is whole else 8}
+            effort = {"most": whole.largest_class, "replicates": 32 if question is whole else 8}
             answer = find_size(question, load_method(name), target=0.8, **effort)
             truth = truth or answer.n
             size = f"{answer.n:.0f} ({answer.low:.0f} to {answer.high:.0f})"

@@ -14,7 +14,7 @@ from jdebench.experiments.sample_size.analysis import read_pilot
 from jdebench.experiments.sample_size.null_tail import NullTail
 from jdebench.experiments.sample_size.pilot import Pilot
 from jdebench.experiments.sample_size.question import Question, simulator_and_conditions
-from jdebench.experiments.sample_size.search import crossing, find_size, sizes_between
+from jdebench.experiments.sample_size.search import _size_with_interval, crossing, find_size, sizes_between
 
 
 def question(source="onoff", **keys):
@@ -73,6 +73,12 @@ def test_the_interval_covers_the_true_size_95_times_in_100():
     found = np.array([crossing(sizes, list(map(Estimate.mean_of, two)), 0.8) for two in draws])
     assert 0.93 <= np.mean((found[:, 1] <= 140) & (found[:, 2] >= 140)) < 1
     assert np.isnan(crossing(sizes, [Estimate(0.79, 0.1, 8), Estimate(0.81, 0.1, 8)], 0.8)[1:]).all()
+
+
+def test_a_flat_stretch_gets_its_interval_from_sizes_further_out():
+    powers = {80: 0.4, 101: 0.79, 127: 0.81, 160: 0.95}
+    n, low, high = _size_with_interval(lambda n: Estimate(powers[n], 0.03, 8), list(powers), 2, 0.8)
+    assert 80 < low <= n == 114 < high < 160
 
 
 def test_sizes_keep_both_limits():

@@ -66,6 +66,10 @@ def read_pilot(path: str, **reading: Any) -> tuple[Pilot, str]:
         notes.append(f"It leaves out {counted(left_out, 'gene')} with one value in most samples.")
     if (count := len(np.unique(classes))) > 1:
         notes.append(f"The differences between the medians of its {count} classes were removed.")
+    notes.append(
+        "A pilot misses rare extreme values, so the true size can be larger, above all for a method that is "
+        "not robust."
+    )
     return pilot, as_keys(" ".join([*notes, *loaded.notes, *count_affected(affected)]), _READING_KEYS)
 
 

@@ -2,10 +2,11 @@
 
     latent = scale * (sqrt(1 - noise) * components @ loadings + sqrt(noise) * independent normal)
 
-The loadings are all the principal components of the pilot's normal scores. `noise` takes out the correlation
-that a small sample shows by chance, and `scale` lets a whole sample be more extreme than another. Each gene
-then gets the quantiles of a gene of the pilot. Past the pilot's number of genes, each further set has its
-own random sign for every component, and its own noise, so it is no copy of the first.
+The loadings are all the principal components of the pilot's normal scores. In the leading ones, a new sample
+lies near a random sample of the pilot, which keeps subtypes; in the others it is normal. `noise` takes out
+the correlation that a small sample shows by chance, and `scale` lets a whole sample be more extreme than
+another. Each gene then gets the quantiles of a gene of the pilot. Past the pilot's number of genes, each
+further set has its own random sign for every component, and its own noise, so it is no copy of the first.
 """
 
 from dataclasses import dataclass, replace
@@ -23,6 +24,8 @@ from jdebench.simulation.real_matrix import MAX_TIED_IN_BACKGROUND
 
 LEAST_SAMPLES, LEAST_GENES = 20, 10
 _LEAST_NOISE = 0.02
+#: A third of the components lead, up to this many. In those, this share of the variance is drawn afresh.
+_MOST_LEADING, _FRESH_SHARE = 20, 0.09
 #: Beyond the pilot's range, a gene goes on with the slope that it has over this share of its values.
 _TAIL_SHARE = 0.1
 
@@ -40,6 +43,8 @@ class Pilot:
     ordered: np.ndarray
     #: Components x genes; each column has length 1.
     loadings: np.ndarray
+    #: Samples x leading components; each column has variance 1.
+    leading: np.ndarray
     noise: float
     log_scale_sd: float
     #: The genes with few enough equal values to take a planted pair.
@@ -62,7 +67,7 @@ class Pilot:
                 f"{LEAST_GENES} such genes. Check class_column, or leave out data= to use normal genes."
             )
         scores = _normal_scores(X)
-        _, lengths, directions = np.linalg.svd(scores / np.sqrt(samples), full_matrices=False)
+        places, lengths, directions = np.linalg.svd(scores / np.sqrt(samples), full_matrices=False)
         # Mean squared correlations between different genes: as seen, and less what chance adds.
         seen = max((np.sum(lengths**4) - genes) / (genes * (genes - 1)), 1e-12)
         true = max((seen - 1 / freedom) / (1 - 1 / freedom), 0)
@@ -73,6 +78,7 @@ class Pilot:
             name,
             np.sort(X, axis=0),
             lengths[:, None] * directions,
+            np.sqrt(samples) * places[:, : min(_MOST_LEADING, len(lengths) // 3)],
             noise=max(1 - np.sqrt(true / seen), _LEAST_NOISE),
             log_scale_sd=np.sqrt(np.log(max(excess, 1))) / 2,
             hosts=hosts,
@@ -105,11 +111,14 @@ class Pilot:
 
     def draw(self, rng: np.random.Generator, samples: int, genes: int) -> np.ndarray:
         components = rng.standard_normal((samples, len(self.loadings)))
+        leading = components[:, : self.leading.shape[1]]
+        leading *= np.sqrt(_FRESH_SHARE)
+        leading += np.sqrt(1 - _FRESH_SHARE) * rng.choice(self.leading, samples)
         scale = np.exp(self.log_scale_sd * rng.standard_normal((samples, 1)))
         X = np.empty((samples, genes))
         for first in range(0, genes, self.n_genes):
             chosen = rng.permutation(self.n_genes)[: genes - first]
-            signs = rng.choice([-1, 1], len(self.loadings))
+            signs = rng.choice([-1, 1], len(self.loadings)) if first else 1
             shared = np.sqrt(1 - self.noise) * (components * signs) @ self.loadings[:, chosen]
             latent = scale * (shared + np.sqrt(self.noise) * rng.standard_normal(shared.shape))
             X[:, first : first + len(chosen)] = self._values(latent, chosen)

@@ -22,7 +22,7 @@ ROUGH_REPLICATES = 3
 _SMALLEST, _ALWAYS_ENOUGH, _SIZES_A_DOUBLING = 5, 50, 3
 #: The curve goes on by up to four sizes each way, until it has passed these powers.
 _CURVE_FROM, _CURVE_TO, _CURVE_SIZES = 0.15, 0.95, 4
-_EXTREME_POWER = 0.002
+_EXTREME_POWER, _MOST_REACH = 0.002, 2
 
 
 class Answer(NamedTuple):
@@ -76,9 +76,27 @@ def crossing(sizes: tuple[int, int], powers: tuple[Estimate, Estimate], target: 
     # The weights w of the larger size at which (w rise - short)^2 = (1 - w)^2 v0 + w^2 v1.
     a, b, c = rise**2 - variances.sum(), rise * short - variances[0], short**2 - variances[0]
     spread = math.sqrt(max(b * b - a * c, 0))
+    if rise <= 0:
+        return (math.nan,) * 3
     weights = [short / rise, *([(b - spread) / a, (b + spread) / a] if a > 0 else [math.nan] * 2)]
     first, second = np.sqrt(sizes)
     return tuple(np.ceil((np.maximum(first + np.array(weights) * (second - first), 1) ** 2).round(6)))
+
+
+def _size_with_interval(
+    power: Callable[[int], Estimate], sizes: list[int], place: int, target: float
+) -> tuple[float, ...]:
+    """Where the rise between two neighbours is lost in the noise, sizes further out give the interval."""
+
+    def between(reach: int) -> tuple[float, ...]:
+        below, above = sizes[max(place - 1 - reach, 0)], sizes[min(place + reach, len(sizes) - 1)]
+        return crossing((below, above), (power(below), power(above)), target)
+
+    n = between(0)[0]
+    for _, low, high in map(between, range(_MOST_REACH + 1)):
+        if not math.isnan(low):
+            return n, min(low, n), max(high, n)
+    return n, math.nan, math.nan
 
 
 def _fill_curve(estimator: Estimator, sizes: list[int], place: int) -> None:
@@ -134,7 +152,6 @@ def find_size(
     if place == 0:
         found = sizes[0], math.nan, sizes[0]
     elif place < len(sizes):
-        below, above = sizes[place - 1 : place + 1]
-        found = crossing((below, above), (estimator.curve[below].power, estimator.curve[above].power), target)
+        found = _size_with_interval(lambda n: estimator.at(n, replicates), sizes, place, target)
     _fill_curve(estimator, sizes, place)
     return Answer(found[0], found[1], found[2], estimator.curve, estimator.name, reason)
