@@ -44,7 +44,8 @@ def _identity(run: engine.Run, source: str, data: Prepared, options: ScanOptions
     """A hash of all that decides a scan's results. Threads and clusters do not."""
     cohort, method = data.cohort, run.method
     values = cohort.X, cohort.measured and cohort.measured.X, cohort.design, data.pairs, _probe(run, data)
-    names = data.genes.tolist(), data.samples.tolist(), data.class_names, data.all_notes, data.warnings
+    units = None if data.unit_names is None else data.unit_names.tolist()
+    names = data.genes.tolist(), data.samples.tolist(), units, data.class_names, data.all_notes, data.warnings
     earlier = None if origin.earlier is None else origin.earlier.to_csv()
     code = __version__, fingerprint(method, source).digest, method.settings
     settings = options.top, options.permutations, options.seed, options.fdr

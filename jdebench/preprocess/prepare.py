@@ -44,6 +44,8 @@ class Prepared:
     notes: list[str]
     #: What the verdict must say of the design, whatever the level.
     warnings: list[str] = field(default_factory=list)
+    #: The name of each sample's unit; None unless some samples share one.
+    unit_names: np.ndarray | None = None
 
     def warnings_at(self, level: float) -> list[str]:
         """`warnings`, and whether the design can reach this FDR or p-value."""
@@ -113,6 +115,7 @@ def prepare(
         affected,
         notes,
         warnings,
+        chosen.unit_names,
     )
 
 

@@ -31,12 +31,12 @@ _WHOLE_MATRIX_WORK = 2_000_000_000
 
 
 def _groups(data: Prepared) -> tuple[np.ndarray, np.ndarray, str]:
-    """What is left out at a time: each sample's code, the name of each code's first sample, and a noun."""
+    """What is left out at a time: each sample's code, the name of each code, and a noun."""
     order, units = data.cohort.design.name_order, data.cohort.units
-    if units is None:
+    if units is None or data.unit_names is None:
         return np.argsort(order), data.samples.to_numpy()[order], "sample"
     codes = pd.factorize(units[order])[0]
-    names = data.samples.to_numpy()[order[np.unique(codes, return_index=True)[1]]]
+    names = data.unit_names[order[np.unique(codes, return_index=True)[1]]]
     return codes[np.argsort(order)], names, "unit"
 
 
@@ -135,5 +135,5 @@ def _note_fragile(
         name, count = Counter(fragile).most_common(1)[0]
         notes.append(
             f"Of the best {counted(len(score), 'pair')}, {len(fragile)} lost over half their score without "
-            f"one {noun} ({count} without {'that of ' if noun == 'unit' else ''}{name})."
+            f"one {noun} ({count} without {name})."
         )

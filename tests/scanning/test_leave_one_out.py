@@ -46,7 +46,7 @@ def test_with_units_a_whole_unit_is_left_out():
     hit = scan(values, y, "fisher_z", unit=units).hits.iloc[0]
     scores = [scan(values[units != u], y[units != u], "fisher_z").table["score"][0] for u in range(12)]
     assert hit["loo_score"] == pytest.approx(min(scores))
-    assert units[hit["loo_sample"]] == np.argmin(scores) == 7
+    assert hit["loo_sample"] == np.argmin(scores) == 7
     assert hit["loo_share"] < 0.5
 
 

@@ -22,6 +22,8 @@ class ChosenDesign(NamedTuple):
     #: Positions of the samples that take part.
     kept: np.ndarray
     design: Design
+    #: The name of each sample's unit; None unless some samples share one.
+    unit_names: np.ndarray | None
     #: The covariates, with an intercept; None if there are none.
     regressors: np.ndarray | None
     #: The names of the columns that were used.
@@ -53,6 +55,12 @@ def _combined_codes(table: pd.DataFrame) -> np.ndarray | None:
 
 def _joined_names(table: pd.DataFrame) -> str:
     return " and ".join(dict.fromkeys(map(str, table.columns)))
+
+
+def _unit_names(units: pd.DataFrame) -> np.ndarray:
+    if units.shape[1] == 1:
+        return units.iloc[:, 0].to_numpy(object)
+    return np.array([", ".join(map(str, row)) for row in units.itertuples(index=False)], object)
 
 
 def _describe_strata(design: Design, names: str) -> list[str]:
@@ -100,7 +108,7 @@ def choose_design(
     if units.shape[1]:
         notes.extend(describe_units(design, _joined_names(units)))
         balanced = balanced_sizes(design, _joined_names(units), notes)
-        kept, design = kept[balanced], design.subset(balanced)
+        kept, design, units = kept[balanced], design.subset(balanced), units.iloc[balanced]
 
     strata = _complete_table("strata", strata, matrix, kept)
     covariates = _complete_table("covariates", covariates, matrix, kept)
@@ -112,4 +120,5 @@ def choose_design(
         design = design.within(codes)
         notes.extend(_describe_strata(design, _joined_names(strata)))
         warnings = mostly_fixed(design, _joined_names(strata))
-    return ChosenDesign(kept, design, regressors, columns, warnings)
+    unit_names = None if design.units is None else _unit_names(units)
+    return ChosenDesign(kept, design, unit_names, regressors, columns, warnings)
