@@ -4,7 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -75,6 +75,14 @@ def _titles_names(title: object) -> bool:
     return re.sub(r"[\W_]", "", str(title).casefold()) in _NAME_HEADERS
 
 
+def _may_name(layout: Layout, sheet: pd.DataFrame, column: int, first: int) -> bool:
+    """Ages or days of survival would match genes that are named by numbers, so a later column may not."""
+    if column == first or len(layout.samples) <= _FAR_LONGER * len(sheet):
+        return True
+    numbers = pd.to_numeric(sheet.iloc[:, column], errors="coerce")
+    return _titles_names(sheet.columns[column]) or 2 * numbers.count() <= len(sheet)
+
+
 def _words(name: str) -> str:
     return re.sub(r"[\W_]+", ".", folded(name)).strip(".")
 
@@ -90,45 +98,52 @@ def _held(long: str, short: Mapping[str, list[int]]) -> dict[int, str]:
     return {i: f"{text[:a]}*{text[b:]}" for a, b in longest for i in short[text[a:b]]}
 
 
-def _inside(long: list[str], short: list[str], numbers: bool) -> list[tuple[int, int]]:
+class _Runs(NamedTuple):
+    """Names, the runs of letters and of digits in each, and how many names have each run."""
+
+    names: list[str]
+    of_each: list[set[str]]
+    counts: Counter[str]
+
+    @classmethod
+    def of(cls, names: list[str]) -> "_Runs":
+        runs = [set(re.findall(r"[^\W\d_]+|\d+", folded(name))) for name in names]
+        return cls(names, runs, Counter(chain.from_iterable(runs)))
+
+
+def _inside(long: _Runs, short: _Runs, numbers: bool) -> list[tuple[int, int]]:
     """Positions of each long name and each short one within it. `numbers` lets a small one be a name."""
+    # A name stands only within one that has all its runs. That spares trying every gene.
+    fitting = [j for j, runs in enumerate(short.of_each) if runs and runs <= long.counts.keys()]
+    fewer = min(len(long.names), len(short.names))
+    if 2 * len(fitting) <= fewer:
+        return []
+    rarest = {min(short.of_each[j], key=long.counts.__getitem__) for j in fitting}
     places: dict[str, list[int]] = {}
-    for i, name in enumerate(short):
-        places.setdefault(_words(name), []).append(i)
-    held = [_held(name, places) for name in long]
+    for j in fitting:
+        places.setdefault(_words(short.names[j]), []).append(j)
+    held = {i: _held(long.names[i], places) for i, runs in enumerate(long.of_each) if runs & rarest}
     small = sum(word.isdecimal() and len(word) < 4 for word in places)
     if 2 * small > len(places):
         # Such a number is as likely a lane or a replicate, unless all else in the names is the same.
-        around = Counter(text for found in held for text in found.values())
-        usual = {text for text, count in around.items() if numbers and 2 * count > min(len(long), len(short))}
-        held = [{i: text for i, text in found.items() if text in usual} for found in held]
-    return [(i, j) for i, found in enumerate(held) for j in found]
-
-
-def _runs(names: list[str]) -> tuple[list[set[str]], set[str]]:
-    """The runs of letters and of digits in each name, and in all."""
-    runs = [set(re.findall(r"[^\W\d_]+|\d+", folded(name))) for name in names]
-    return runs, set().union(*runs)
-
-
-def _share_runs(ours: tuple[list[set[str]], set[str]], theirs: tuple[list[set[str]], set[str]]) -> bool:
-    """A quick test that most names could stand within the other side's. It spares trying every gene."""
-    fitting = max(sum(map(long[1].issuperset, short[0])) for long, short in ((ours, theirs), (theirs, ours)))
-    return 2 * fitting > min(len(ours[0]), len(theirs[0])) > 0
+        around = Counter(text for found in held.values() for text in found.values())
+        usual = {text for text, count in around.items() if numbers and 2 * count > fewer}
+        held = {i: {j: text for j, text in found.items() if text in usual} for i, found in held.items()}
+    return [(i, j) for i, found in held.items() for j in found]
 
 
 def _matches_inside(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int]) -> list[Match]:
     """Matches where one side's names stand within the other's, as in paths and barcodes."""
     found, doubts = [], []
-    ours_split = [_runs(layout.samples) for layout in layouts]
-    for column, (layout, split) in product(columns, zip(layouts, ours_split, strict=True)):
-        listed, titled = sheet.iloc[:, column].tolist(), _titles_names(sheet.columns[column])
-        samples = layout.samples
-        if not _share_runs(split, _runs(listed)):
+    splits = [_Runs.of(layout.samples) for layout in layouts]
+    for column, (layout, split) in product(columns, zip(layouts, splits, strict=True)):
+        if not _may_name(layout, sheet, column, columns[0]):
             continue
+        listed, titled = sheet.iloc[:, column].tolist(), _titles_names(sheet.columns[column])
+        samples, in_sheet = layout.samples, _Runs.of(listed)
         for links in (
-            _inside(samples, listed, titled),
-            [link[::-1] for link in _inside(listed, samples, True)],
+            _inside(split, in_sheet, titled),
+            [link[::-1] for link in _inside(in_sheet, split, True)],
         ):
             ours, theirs = Counter(i for i, _ in links), Counter(j for _, j in links)
             if 2 * min(len(ours), len(theirs)) <= min(len(samples), len(listed)):
@@ -169,6 +184,8 @@ def _matches(layouts: Sequence[Layout], sheet: pd.DataFrame, columns: list[int],
         listed, titled = sheet.iloc[:, column].tolist(), _titles_names(sheet.columns[column])
         theirs = [] if exact else _spellings(listed)
         for layout, ours in zip(layouts, spellings, strict=True):
+            if not _may_name(layout, sheet, column, columns[0]):
+                continue
             rows = _rows_of(layout.samples, listed) if exact else _loosely(ours, theirs)
             if rows is not None and (count := _distinct(rows)):
                 found.append(Match(layout, column, rows, (count, exact, titled, count / len(rows)), exact))

@@ -98,6 +98,10 @@ def _columns(
 def listed_genes(wanted: Any, matrix: Matrix, affected: list[Affected], notes: list[str]) -> np.ndarray:
     """Columns in the matrix's own order."""
     genes = matrix.genes
+    if isinstance(wanted, pd.DataFrame) and {"gene_a", "gene_b"} <= set(wanted):
+        wanted = _pair_names(wanted).ravel()
+    elif isinstance(wanted, pd.DataFrame) and "gene" in wanted:
+        wanted = wanted["gene"]
     if isinstance(wanted, pd.Series) and wanted.dtype.kind == "b":
         named = not wanted.index.equals(genes) and not wanted.index.equals(pd.RangeIndex(len(genes)))
         wanted = wanted.index[wanted] if named else wanted

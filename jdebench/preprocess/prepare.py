@@ -47,9 +47,9 @@ class Prepared:
     #: The name of each sample's unit; None unless some samples share one.
     unit_names: np.ndarray | None = None
 
-    def warnings_at(self, level: float) -> list[str]:
-        """`warnings`, and whether the design can reach this FDR or p-value."""
-        return few_permutations(self.cohort.design, level) + self.warnings
+    def warnings_at(self, level: float, passed: bool = False) -> list[str]:
+        """`warnings`, and whether the design can reach this FDR or p-value. `passed` if something did."""
+        return few_permutations(self.cohort.design, level, passed) + self.warnings
 
     @property
     def all_notes(self) -> list[str]:

@@ -78,11 +78,11 @@ def _same_description(rows: pd.DataFrame, cohort: Cohort) -> bool:
     genes, places = np.unique(rows.filter(["a", "b"]).to_numpy().ravel(), return_inverse=True)
     given = Cohort.of(cohort.X[:, genes], cohort.y)
     if "b" not in rows:
-        effect = margins(given, places).effect
-        return "effect" in rows and _agree(rows["effect"].abs().to_numpy(), np.abs(effect), n // 4)
-    if not {"r", "r0", "r1"} <= set(rows):
-        return False
-    before, pairs = _fisher_z(rows[["r", "r0", "r1"]].to_numpy(float).T), places.reshape(-1, 2)
+        effects = (np.abs(margins(values, places).effect) for values in (given, normal_scores(given)))
+        return "effect" in rows and any(_agree(rows["effect"].abs().to_numpy(), e, n // 4) for e in effects)
+    # The report's tables have only r0 and r1.
+    before = _fisher_z(rows.reindex(columns=["r", "r0", "r1"]).to_numpy(float).T)
+    pairs = places.reshape(-1, 2)
     for now in map(
         _fisher_z,
         (
@@ -138,7 +138,7 @@ def _overlap(
             "some of these samples chose the candidates, since those that the table names as influential "
             "are so here too"
         )
-    if not found and (known or "score" in rows):
+    if not found and (known or {"score", "best_rank"} & set(rows)):
         cause = "too few of whose genes are here" if known else "which it lacks"
         notes.append(
             "Make sure that none of these samples chose the candidates. That is checked by the earlier "

@@ -99,7 +99,14 @@ class Scan:
         """The significant pairs as distinct findings, beyond `table` too; if untested, those of `table`."""
         self.require_pairs("Findings")
         findings = self._findings[0]
-        return findings.assign(loo_share=self._left_out["loo_share"].reindex(findings["rank"] - 1).to_numpy())
+        shares = self._left_out["loo_share"].reindex(findings["rank"] - 1).to_numpy()
+        return self._with_fingerprint(findings.assign(loo_share=shares))
+
+    def _with_fingerprint(self, table: pd.DataFrame) -> pd.DataFrame:
+        """So that a later scan of the table's pairs recognises these samples."""
+        table = table.assign(**{COLUMN: as_cells(self.origin.fingerprints, len(table))})
+        table.attrs = self.table.attrs
+        return table
 
     def pairs_at(self, ranks: Sequence[int]) -> np.ndarray:
         """The columns of the pairs with these ranks in `findings` or `table`."""
@@ -109,22 +116,32 @@ class Scan:
     def hits(self) -> pd.DataFrame:
         """hits.csv: `table` with each pair's lowest score without one sample, and a fingerprint."""
         hits = self.table.join(self._left_out) if isinstance(self.run, PairRun) else self.table
-        return hits.assign(**{COLUMN: as_cells(self.origin.fingerprints, len(hits))})
+        return self._with_fingerprint(hits)
 
     @cached_property
     def recurring_genes(self) -> pd.DataFrame:
         """The genes of the pairs in `table`, those in the most (significant) pairs first."""
         self.require_pairs("Recurring genes")
-        return count_by_gene(self.table, self.run.fdr)
+        genes = count_by_gene(self.table, self.run.fdr)
+        genes.attrs = self.table.attrs
+        return genes
+
+    @property
+    def level(self) -> float:
+        """The FDR that a pair must reach, or the p-value that a gene must."""
+        if self.method.level == "pair":
+            return self.run.fdr
+        return self.method.settings["pfer"] / self.run.n_candidates
+
+    @property
+    def _warnings(self) -> list[str]:
+        if not self.inference:
+            return self.data.warnings
+        return self.data.warnings_at(self.level, passed=bool(self.passing))
 
     @property
     def facts(self) -> dict[str, Any]:
         """The settings and counts that scan.json holds."""
-        level = (
-            self.run.fdr
-            if self.method.level == "pair"
-            else self.method.settings["pfer"] / self.run.n_candidates
-        )
         counts = {name: int(self.table[name].sum()) for name in REPLICATION if name in self.table}
         return {
             "method": self.method.name,
@@ -143,7 +160,7 @@ class Scan:
             "passing": self.passing,
             "overlap": self.origin.overlap,
             "replication": counts and {"compared": int(self.table["same_direction"].count()), **counts},
-            "warnings": self.data.warnings_at(level) if self.inference else self.data.warnings,
+            "warnings": self._warnings,
             "notes": self.notes,
         }
 

@@ -53,7 +53,9 @@ def _of_pairs(facts: Facts, total: str) -> list[str]:
 def _of_replication(counts: Facts) -> str:
     found = f"{counts['same_direction']:,} of {counted(counts['compared'], 'pair')} go the same way"
     if "replicates" in counts:
-        found += f", and {counts['replicates']:,} of those are significant here and so replicate"
+        one = counts["replicates"] == 1
+        verbs = "is significant here and so replicates" if one else "are significant here and so replicate"
+        found += f", and {counts['replicates']:,} of those {verbs}"
     return f"Against the earlier table, {found}."
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from jdebench import JdebenchError, load_expression
+from jdebench.io import matching
 from jdebench.io.sheets import read_genes, read_pairs
 from jdebench.preprocess.classes import choose_classes
 from tests.io.study_files import CLASSES, SAMPLES, assert_is_the_study, matrix, sheet, write, write_sheet
@@ -78,6 +79,33 @@ def test_samples_on_one_side_only_are_shown(tmp_path):
 def test_a_sheet_that_does_not_fit_is_refused(tmp_path, listed, cause):
     with pytest.raises(JdebenchError, match=cause):
         load(tmp_path, write_sheet(tmp_path, listed))
+
+
+def test_a_sheet_that_matches_nothing_is_not_tried_on_every_gene(tmp_path, monkeypatch):
+    tried, held = [], matching._held
+    monkeypatch.setattr(matching, "_held", lambda name, short: tried.append(name) or held(name, short))
+    frame = pd.DataFrame(np.ones((3000, 8)), [f"G{i}" for i in range(3000)], list("abcdefgh"))
+    frame.to_csv(tmp_path / "m.csv")
+    listed = pd.DataFrame(
+        {"sample": list("stuvwxyz"), "class": [0, 1] * 4, "well": [f"G_{i}" for i in range(8)]}
+    )
+    listed.to_csv(tmp_path / "s.csv", index=False)
+    with pytest.raises(JdebenchError, match="No sample of"):
+        load_expression(tmp_path / "m.csv", tmp_path / "s.csv")
+    assert 0 < len(tried) < 100
+
+
+@pytest.mark.parametrize("gene", ["{}", "gene_{}"])
+def test_days_of_survival_do_not_match_numbered_genes(tmp_path, gene):
+    values = np.random.default_rng(0).normal(size=(1000, 8))
+    genes, names = [gene.format(i) for i in range(1000, 2000)], [f"p{i}" for i in range(8)]
+    pd.DataFrame(values, genes, [f"run_{name}_r1" for name in names]).to_csv(tmp_path / "m.csv")
+    listed = pd.DataFrame({"patient": names, "class": [0, 1] * 4, "days": range(1200, 1208)})
+    listed.to_csv(tmp_path / "s.csv", index=False)
+    assert list(load_expression(tmp_path / "m.csv", tmp_path / "s.csv").X.index) == names
+    listed.assign(patient=list("stuvwxyz")).to_csv(tmp_path / "s.csv", index=False)
+    with pytest.raises(JdebenchError, match="No sample of"):
+        load_expression(tmp_path / "m.csv", tmp_path / "s.csv")
 
 
 def test_a_sheet_without_header_loses_no_sample(tmp_path):

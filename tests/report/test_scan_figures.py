@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 
 from jdebench.report.scan import figures as scan_figures
+from tests.report.legibility import faults
 
 
 def test_a_scatter_shows_each_class_with_its_principal_axis():
@@ -26,6 +28,16 @@ def test_a_heat_map_keeps_cells_with_their_genes_and_groups_genes_by_partners():
     np.testing.assert_array_equal(
         axes.collections[0].get_array().filled(np.nan), scores[np.ix_(order, order)]
     )
+
+
+@pytest.mark.parametrize("count", [2, 30, 60])
+def test_every_name_in_a_heat_map_is_legible(count):
+    scores = np.random.default_rng(0).random((count, count))
+    figure = scan_figures.heat_map(scores + scores.T, [f"ENSG{i:011}.10" for i in range(count)])
+    rows = figure.axes[1].get_yticklabels()
+    assert len(rows) == count
+    # Neither the tree's hidden axis nor the ticks beyond the colour bar are drawn.
+    assert not [fault for fault in faults(figure) if fault.startswith("small") or "ENSG" in fault]
 
 
 def test_counts_step_down_just_above_each_threshold():

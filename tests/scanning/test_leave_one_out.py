@@ -47,6 +47,10 @@ def test_with_units_a_whole_unit_is_left_out():
     scores = [scan(values[units != u], y[units != u], "fisher_z").table["score"][0] for u in range(12)]
     assert hit["loo_score"] == pytest.approx(min(scores))
     assert hit["loo_sample"] == np.argmin(scores) == 7
+    columns = {"donor": [f"d{unit // 2}" for unit in units], "visit": units % 2}
+    named = scan(values, y, "fisher_z", unit=columns)
+    assert named.hits["loo_sample"][0] == "d3, 1"
+    assert "without one unit (1 without d3, 1)" in named.notes[-1]
     assert hit["loo_share"] < 0.5
 
 

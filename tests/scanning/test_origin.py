@@ -57,6 +57,18 @@ def test_the_samples_that_chose_a_table_give_it_no_error_rates(first, frame):
     assert not has_error_rates(frame(), genes=first.table["gene_a"].head(9))
 
 
+def test_every_table_of_a_scan_is_recognised(first):
+    for findings in (first.findings[["gene_a", "gene_b"]], saved(first.findings)[:9]):
+        assert not has_error_rates(overlapping(), pairs=findings)
+        assert has_error_rates(cohort(1), pairs=findings)
+    assert not has_error_rates(overlapping(), genes=first.recurring_genes["gene"])
+    # As the report's own tables hold them.
+    pairs, genes = saved(first.table[["gene_a", "gene_b", "r0", "r1"]]), saved(first.recurring_genes)
+    for listed in ({"pairs": pairs}, {"genes": genes}, {"genes": pairs}):
+        assert not has_error_rates(cohort(0), **listed)
+        assert has_error_rates(cohort(1), **listed)
+
+
 def test_the_overlap_is_counted_and_can_be_removed(first):
     assert "at least 10 of the 60 samples" in scan(overlapping(), Y.to_numpy(), pairs=first.table).verdict
     assert has_error_rates(overlapping()[:50], pairs=saved(first.hits))

@@ -121,6 +121,8 @@ def test_too_few_units_are_said():
     donor = np.arange(60) // 10
     [warning] = prepare(X[:60], donor < 3, unit=donor).warnings_at(0.05)
     assert "20 distinct permutations, so no p-value is below 0.1, and nothing can be significant" in warning
+    [warning] = prepare(X[:60], donor < 3, unit=donor).warnings_at(0.05, passed=True)
+    assert "cannot show a p-value below 0.1, so what passed owes that to random draws" in warning
     assert not prepare(X, Y, unit=DONOR).warnings_at(0.05)
     assert prepare(X, Y, unit=DONOR).warnings_at(1 / 2000)
 

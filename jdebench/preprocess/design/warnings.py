@@ -17,17 +17,20 @@ _SHARE = 0.03
 _GENES, _SAMPLES = 500, 2000
 
 
-def few_permutations(design: Design, level: float) -> list[str]:
-    """`level` is the FDR, or the p-value, that a finding must reach."""
+def few_permutations(design: Design, level: float, passed: bool) -> list[str]:
+    """`level` is the FDR, or the p-value, that a finding must reach, and `passed` says whether one did."""
     if design.is_simple or design.smallest_p_value <= level / 2:
         return []
-    outcome = "nothing can" if design.smallest_p_value > level else "hardly anything can"
     remedy = "Use coarser strata" if design.units is None else "That takes more units"
-    return [
-        f"The design allows only {counted(design.n_permutations, 'distinct permutation')}, "
-        f"so no p-value is below {design.smallest_p_value:.2g}, and {outcome} be significant at {level:.2g}. "
-        f"{remedy}."
-    ]
+    least = design.smallest_p_value
+    if passed and least > level:
+        # Permutations are sampled, and a score may be random too.
+        outcome = f"which cannot show a p-value below {least:.2g}, so what passed owes that to random draws"
+    else:
+        what = "nothing" if least > level else "hardly anything"
+        outcome = f"so no p-value is below {least:.2g}, and {what} can be significant at {level:.2g}"
+    allowed = counted(design.n_permutations, "distinct permutation")
+    return [f"The design allows only {allowed}, {outcome}. {remedy}."]
 
 
 def mostly_fixed(design: Design, strata: str) -> list[str]:

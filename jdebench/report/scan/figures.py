@@ -105,7 +105,8 @@ def heat_map(scores: np.ndarray, gene_names: Sequence[object], label: str = "sco
     tree = dendrogram(linkage(pdist(profiles), "average", optimal_ordering=True), no_plot=True)
     order, count = tree["leaves"], len(scores)
     names = [_label(gene_names[gene], 20) for gene in order]
-    side = min(style.PAGE_WIDTH, 2.8 + 0.1 * count)
+    # It outgrows the page rather than shrink its names.
+    side = max(min(style.PAGE_WIDTH, 2.8 + 0.1 * count), 1.9 + 0.125 * count)
     with style.new_figure(2, 1, size=(side, side), height_ratios=(1, 9), sharex=True) as (figure, panels):
         branches, axes = panels[:, 0]
         # scipy puts leaves at 5, 15, 25, ...
@@ -116,8 +117,8 @@ def heat_map(scores: np.ndarray, gene_names: Sequence[object], label: str = "sco
         edges, colors = np.arange(count + 1) - 0.5, colormaps["viridis"].with_extremes(bad="#e6e6e6")
         cells = axes.pcolormesh(edges, edges, scores[np.ix_(order, order)], cmap=colors)
         axes.set(xlim=edges[[0, -1]], ylim=edges[[-1, 0]], xticks=[], yticks=[])
-        axes.set_xticks(range(count), names, rotation=90, fontsize=min(7, 300 / count))
-        axes.set_yticks(range(count), names, fontsize=min(7, 300 / count))
+        axes.set_xticks(range(count), names, rotation=90)
+        axes.set_yticks(range(count), names)
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
         figure.colorbar(cells, ax=axes, label=_label(label, 50), shrink=0.6, aspect=25, pad=0.02)

@@ -14,7 +14,7 @@ from jdebench.scanning.saving.plot_data import PlotData, heat_map_data, null_dat
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_PANELS = 60
+MAX_PANELS, MAX_HEAT_MAP_GENES = 60, 200
 
 
 def _title(hit: PlotData) -> str:
@@ -76,7 +76,7 @@ def plot_heat_map(scan: Scan, genes: int = 30) -> "Figure":
 
     Args:
         scan: The result of `scan`.
-        genes: How many genes to draw, in the order in which they first appear in `table`.
+        genes: How many genes to draw, up to 200, in the order in which they first appear in `table`.
 
     Returns:
         A Matplotlib figure.
@@ -85,7 +85,10 @@ def plot_heat_map(scan: Scan, genes: int = 30) -> "Figure":
         >>> figure = result.plot_heat_map(genes=10)
     """
     scan.require_pairs("Heat maps")
-    return draw_heat_map(heat_map_data(scan, checked("genes", genes, PositiveInt)))
+    genes = min(checked("genes", genes, PositiveInt), len(np.unique(scan.columns)))
+    if genes > MAX_HEAT_MAP_GENES:
+        raise JdebenchError(f"A heat map holds at most {MAX_HEAT_MAP_GENES} genes, not {genes:,}.")
+    return draw_heat_map(heat_map_data(scan, genes))
 
 
 def plot_null(scan: Scan) -> "Figure":

@@ -49,4 +49,4 @@ def null_data(scan: Scan) -> PlotData:
         }
     if null is None:
         raise JdebenchError("This scan has no null to plot. Run it with permutations.")
-    return {"p_values": null.p_value.tolist(), "level": scan.method.settings["pfer"] / len(scan.data.genes)}
+    return {"p_values": null.p_value.tolist(), "level": scan.level}
