@@ -35,7 +35,7 @@ def main() -> None:
         question, method = Question(simulator=simulator, conditions=conditions), load_method(name)
         answer = find_size(question, method, target=0.8, most=min(1000, question.largest_class), replicates=8)
         n = int(answer.n) if answer.n > 0 else max(answer.curve)
-        real = FullScans(question, method, lambda: None).at(n, scans // SCANS)
+        real = FullScans(question, method).at(n, scans // SCANS)
         size = f"{answer.n:.0f} ({answer.low:.0f} to {answer.high:.0f})"
         size = size if answer.n > 0 else f"not reached: {answer.nearest.power.value:.3f} at {n}"
         print(case, size, scans, f"{real.value:.3f} ({real.error:.3f})", sep=" | ", flush=True)

@@ -87,7 +87,7 @@ def test_sizes_keep_both_limits():
 
 def test_the_shortcut_agrees_with_real_scans():
     asked, method = question(effect=0.6, genes=30, planted=5), load_method("fisher_z")
-    quick, real = (kind(asked, method, lambda: None) for kind in (power.Shortcut, power.FullScans))
+    quick, real = (kind(asked, method) for kind in (power.Shortcut, power.FullScans))
     quick, real = quick.at(20, 4), real.at(20, 2)
     assert 0.4 < real.value < 0.9
     assert abs(quick.value - real.value) < 3 * math.hypot(quick.error, real.error)

@@ -15,10 +15,9 @@ from jdebench.contracts.component import checked
 from jdebench.contracts.description import describe
 from jdebench.contracts.pair import PairMethod
 from jdebench.core.cores import available_threads
-from jdebench.core.errors import JdebenchError, describe_failure
+from jdebench.core.errors import JdebenchError
 from jdebench.core.names import counted
 from jdebench.io.flags import as_keys, errors_as_keys
-from jdebench.kernels import progress_bar
 from jdebench.preprocess import Transform
 from jdebench.preprocess.affected import count_affected
 from jdebench.preprocess.load import load_expression
@@ -142,14 +141,12 @@ def analyse(
 
     answers, failures = {}, []
     for name, method in methods.items():
-        with progress_bar(0, f"Sample size of {name}", unit=" replicates") as bar:
-            try:
-                effort: dict[str, Any] = {"replicates": replicates, "full_scans": full_scans}
-                answers[name] = find_size(
-                    question, method, target=power, most=most, advance=bar.update, **effort
-                )
-            except JdebenchError as error:
-                failures.append(f"{name}: {describe_failure(error)}")
+        try:
+            answers[name] = find_size(
+                question, method, target=power, most=most, replicates=replicates, full_scans=full_scans
+            )
+        except JdebenchError as error:
+            failures.append(f"{name}: {error}")
     sections = [Section("Data", "\n\n".join(notes))] if notes else []
     if failures:
         sections.append(Section("Methods that failed", "\n\n".join(failures), warning=True, failed=True))

@@ -6,7 +6,6 @@ the best other pairs, both from a few data sets of full size, and the scores of 
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
@@ -19,6 +18,7 @@ from jdebench.core.seeds import derive_seed, generator
 from jdebench.engine.reducers import TopPairs
 from jdebench.engine.stopping import full_permutations
 from jdebench.evaluation.replicate import global_generators_seeded
+from jdebench.kernels import progress_bar
 
 from .null_tail import NullTail
 from .question import Question
@@ -46,8 +46,8 @@ class Estimator(ABC, Generic[T]):
 
     name: str
 
-    def __init__(self, question: Question, method: PairMethod, advance: Callable[[], object]) -> None:
-        self.question, self.method, self._advance = question, method, advance
+    def __init__(self, question: Question, method: PairMethod) -> None:
+        self.question, self.method = question, method
         self._replicates: dict[int, list[T]] = {}
         #: By size, the best estimate so far.
         self.curve: dict[int, Power] = {}
@@ -61,10 +61,12 @@ class Estimator(ABC, Generic[T]):
     def at(self, n: int, replicates: int) -> Estimate:
         done = self._replicates.setdefault(n, [])
         if len(done) < replicates:
-            for number in range(len(done), replicates):
-                with global_generators_seeded(derive_seed(self.question.seed, n, number)):
-                    done.append(self._replicate(n, number))
-                self._advance()
+            title = f"{self.method.name}, {n:,} per class"
+            with progress_bar(replicates, title, unit="replicate", done=len(done)) as bar:
+                for number in range(len(done), replicates):
+                    with global_generators_seeded(derive_seed(self.question.seed, n, number)):
+                        done.append(self._replicate(n, number))
+                    bar.update()
             self.curve[n] = self._summary(n, done)
         return self.curve[n].power
 

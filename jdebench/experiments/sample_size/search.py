@@ -125,7 +125,6 @@ def find_size(
     most: int,
     replicates: int,
     full_scans: bool = False,
-    advance: Callable[[], object] = lambda: None,
 ) -> Answer:
     least = max(_SMALLEST, method.min_class_size, question.conditions.outliers + 1)
     if least >= most:
@@ -140,12 +139,12 @@ def find_size(
     reason = why_no_shortcut(easier, method, min(max(sizes[0], 20), most))
     kind = FullScans if full_scans or reason else Shortcut
     if question.is_pair_pattern:
-        guide = (FullScans if reason else Shortcut)(easier, method, advance)
+        guide = (FullScans if reason else Shortcut)(easier, method)
         start = _first_reaching(lambda n: guide.at(n, 2), sizes, 0, target)
         is_fewer = easier.setting("genes") < question.setting("genes")
         if start == len(sizes) and is_fewer and guide.at(most, replicates).value < target / 2:
             return Answer(math.nan, math.nan, math.nan, guide.curve, guide.name, reason, genes)
-    estimator = kind(question, method, advance)
+    estimator = kind(question, method)
     place = _first_reaching(lambda n: estimator.at(n, ROUGH_REPLICATES), sizes, start, target)
     place = _first_reaching(lambda n: estimator.at(n, replicates), sizes, place, target)
     found: tuple[float, ...] = (math.nan,) * 3
