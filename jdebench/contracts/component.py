@@ -107,7 +107,7 @@ class Component:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         own = {k: v for k, v in arguments_of(self.function).items() if k not in self.inputs}
-        options = {k: v for k, v in self.OPTIONS.items() if k not in own or own[k].default is REQUIRED}
+        options = {k: v for k, v in self.OPTIONS.items() if not self.has_own(k)}
         return {k: v._replace(default=self.defaults.get(k, v.default)) for k, v in (own | options).items()}
 
     @cached_property
@@ -139,6 +139,10 @@ class Component:
 
     def asks_for(self, name: str) -> bool:
         return name in arguments_of(self.function)
+
+    def has_own(self, name: str) -> bool:
+        """Whether the function gives this name a default, and so keeps it as a parameter of its own."""
+        return self.asks_for(name) and arguments_of(self.function)[name].default is not REQUIRED
 
     def call(self, inputs: Mapping[str, Any], function: Callable[..., Any] | None = None) -> Any:
         """Call the function (or a companion of it) with the inputs and settings that it names."""

@@ -40,11 +40,9 @@ def _among_all_genes(scorer: PairScorer, usable: np.ndarray, genes: int) -> Pair
     place[usable] = np.arange(len(usable))
     tied = np.ones(genes, bool)
     tied[np.delete(usable, scorer.tied_genes)] = False
-    annotate = scorer.annotate
     return replace(
         scorer,
         listed=lambda a, b: scorer.listed(place[a], place[b]),
-        annotate=annotate and (lambda a, b: annotate(place[a], place[b])),
         tied_genes=np.flatnonzero(tied),
         tiled_genes=usable,
     )
@@ -69,7 +67,8 @@ class CorrelationMethod(PairMethod):
 
     @cached_property
     def inputs(self) -> frozenset[str]:
-        return self.INPUTS | GENES if self.per_gene else self.INPUTS
+        inputs = self.INPUTS | GENES if self.per_gene else self.INPUTS
+        return inputs - {NULL_SPREAD} if self.has_own(NULL_SPREAD) else inputs
 
     @property
     def correlation(self) -> Correlation:
@@ -91,9 +90,15 @@ class CorrelationMethod(PairMethod):
         if not _FEW_GENES < len(usable) < _MOST_USABLE * cohort.n_genes:
             return self._scorer(cohort, request, batch)
         fewer = cohort.shared(("usable", max_tied), lambda: cohort.with_genes(usable))
-        return _among_all_genes(
-            self._scorer(fewer.labelled(cohort.design), request, batch), usable, cohort.n_genes
-        )
+        scorer = self._scorer(fewer.labelled(cohort.design), request, batch)
+        annotate = self.annotate and partial(self._annotations, self.annotate, cohort)
+        return replace(_among_all_genes(scorer, usable, cohort.n_genes), annotate=annotate)
+
+    def _annotations(
+        self, function: Callable[..., Any], cohort: Cohort, a: np.ndarray, b: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        """On the whole cohort, since a study also asks about pairs with a tied gene."""
+        return Formula(self, ClassCorrelations(cohort, self.correlation)).annotate(function, a, b)
 
     def _scorer(self, cohort: Cohort, request: Request, batch: threading.local | None) -> PairScorer:
         tied, dtype = cohort.tied_genes(self.settings["max_tied"]), np.dtype(self.settings["precision"]).type
@@ -115,7 +120,7 @@ class CorrelationMethod(PairMethod):
             measure = partial(formula_error, formula.probe, terms, dtype)
             sees_genes = any(map(self.asks_for, GENES.union(MOMENTS)))
             error = measure() if sees_genes else cohort.shared((self, cohort.class_sizes, terms), measure)
-            tile = formula.tiles(dtype, error.steep_near_one)
+            tile = formula.tiles(dtype, error)
             tolerance = Tolerance(error.absolute, error.relative)
         return PairScorer(
             formula.listed,

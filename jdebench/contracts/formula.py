@@ -13,7 +13,7 @@ from jdebench.kernels.correlations import CORRELATIONS, NULL_SPREAD, ClassCorrel
 from jdebench.kernels.fusion import FusedFormula, Trace
 
 from .component import arguments_of
-from .formula_error import SAFE_CORRELATION, probe_points
+from .formula_error import SAFE_CORRELATION, FormulaError, probe_points
 
 if TYPE_CHECKING:
     from .correlation import CorrelationMethod
@@ -52,8 +52,9 @@ class Formula:
     def __init__(self, method: "CorrelationMethod", correlations: ClassCorrelations) -> None:
         self.method, self.correlations, self.cohort = method, correlations, correlations.cohort
         self.sizes = dict(zip(("n0", "n1"), self.cohort.class_sizes, strict=True))
-        #: The inputs that have a value for each pair.
-        self.available = frozenset([*CORRELATIONS, NULL_SPREAD] if method.is_robust else CORRELATIONS)
+        #: The inputs that have a value for each pair, and those that are the same for all.
+        self.available = method.inputs & {*CORRELATIONS, *([NULL_SPREAD] if method.is_robust else [])}
+        self.constants = dict.fromkeys(method.inputs & {NULL_SPREAD}, 1.0) | self.sizes
         self.wanted = frozenset(filter(method.asks_for, self.available))
         if method.per_gene:
             inputs = {"X": self.cohort.X, "y": self.cohort.y, "cohort": self.cohort}
@@ -63,7 +64,7 @@ class Formula:
     def _call(
         self, function: Callable[..., Any], inputs: Mapping[str, Any], dtype: Any, layout: Layout
     ) -> Any:
-        inputs = {NULL_SPREAD: 1.0, **inputs, **self.sizes}
+        inputs = {**self.constants, **inputs}
         with np.errstate(all="ignore"):
             # Shorter than a tile's row, so NumPy broadcasts without copying. errstate restores it.
             np.setbufsize(256)
@@ -115,10 +116,23 @@ class Formula:
         inputs = self.correlations.listed(self.available, a, b) | {"score": self.listed(a, b)}
         return self._call(function, inputs, np.float64, _indexed(a=a, b=b))
 
-    def tiles(self, dtype: type, steep_near_one: bool) -> Callable[[slice, slice], np.ndarray]:
+    def tiles(self, dtype: type, error: FormulaError) -> Callable[[slice, slice], np.ndarray]:
         """The function that scores a tile."""
-        fused = self._fused(steep_near_one) if dtype is np.float32 else None
-        return partial(self._tile, fused, dtype, steep_near_one)
+        fused = self._fused(error.steep_near_one) if dtype is np.float32 else None
+        if fused and not self.cohort.shared((self.method, "fused"), partial(self._is_within, fused, error)):
+            fused = None
+        return partial(self._tile, fused, dtype, error.steep_near_one)
+
+    def _is_within(self, fused: FusedFormula, error: FormulaError) -> bool:
+        """Whether the kernel keeps to an error measured on NumPy, which may carry more digits."""
+        points = probe_points().astype(np.float32).reshape(3, 7, -1)
+        tiles = dict(zip(CORRELATIONS, points, strict=True)) | {NULL_SPREAD: np.ones_like(points[0])}
+        rough = np.empty_like(points[0])
+        rows, columns = slice(0, len(rough)), slice(len(rough), sum(rough.shape))
+        fused(tuple(tiles[name] for name in sorted(self.wanted)), rows, columns, rough)
+        inputs = {name: tiles[name].astype(np.float64) for name in self.wanted}
+        exact = self._scores(inputs, np.float64, rough.shape, a=(rows, None), b=(None, columns))
+        return bool(np.isclose(rough, exact, error.relative, error.absolute)[rough < np.inf].all())
 
     def _fused(self, steep_near_one: bool) -> FusedFormula | None:
         needs_float64 = any(map(self.method.asks_for, MOMENTS))

@@ -11,7 +11,7 @@ from jdebench.kernels.cohort import Cohort, MaxTied
 from jdebench.kernels.correlations import Correlation
 from jdebench.kernels.robust import normal_scores
 
-from .component import REQUIRED, Component, Parameter, arguments_of, checked
+from .component import Component, Parameter, checked
 
 INVARIANCES = {
     "shift": "adding a constant to a gene",
@@ -57,8 +57,7 @@ class Method(Component):
     @property
     def is_robust(self) -> bool:
         """Whether it gets normal scores. A function with a `robust` of its own keeps that name."""
-        own = arguments_of(self.function).get("robust")
-        return (own is None or own.default is REQUIRED) and self.settings["robust"]
+        return not self.has_own("robust") and self.settings["robust"]
 
     def as_scored(self, cohort: Cohort) -> Cohort:
         return normal_scores(cohort) if self.is_robust else cohort

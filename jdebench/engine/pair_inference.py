@@ -25,6 +25,16 @@ if TYPE_CHECKING:
 
 #: Up to this many candidates, each pair's own p-value is the point, so the permutations never stop early.
 _NEVER_STOPPED_PAIRS = 1000
+#: A round holds about this many counts: one for each threshold, permutation and thread that works on it.
+_COUNTS_A_ROUND = 10_000_000
+
+
+def _within(fdr: np.ndarray, level: float) -> np.ndarray:
+    return fdr <= level * (1 + 1e-12)
+
+
+def _cutoff(thresholds: np.ndarray, observed: np.ndarray, fdr: np.ndarray, level: float) -> float:
+    return float(lowered(thresholds[_within(fdr, level) & (observed > 0)]).min(initial=np.inf))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,8 +56,7 @@ class PairInference(Inference):
 
     def cutoff_at(self, level: float) -> float:
         """The score from which pairs pass another FDR level. Far above `self.level` it is conservative."""
-        passed = (self.threshold_fdr <= level * (1 + 1e-12)) & (self.observed > 0)
-        return float(lowered(self.thresholds[passed]).min(initial=np.inf))
+        return _cutoff(self.thresholds, self.observed, self.threshold_fdr, level)
 
 
 class _Null(NamedTuple):
@@ -83,13 +92,15 @@ def _count_null(
     thresholds: np.ndarray, pairs: np.ndarray, own: np.ndarray, run: "PairRun", numbers: range
 ) -> _Null:
     null, start = _no_null(len(thresholds), len(pairs)), partial(WatchedCounts, thresholds, pairs)
+    maxima = []  # Appending each to an array would take quadratic time.
     for permuted, found in run.reduce_permutations(numbers, start):
         unseen = np.isnan(found.watched)
         found.watched[unseen] = permuted.score(pairs[unseen])
-        counts, maxima = found.counts, np.array([found.maximum])
-        one = counts, counts.astype(float) ** 2, found.watched >= own, permuted.n_usable_pairs, maxima
-        null = null.plus(_Null(*one, found.fell_back))
-    return null
+        counts = found.counts
+        one = counts, counts.astype(float) ** 2, found.watched >= own, permuted.n_usable_pairs
+        null = null.plus(_Null(*one, np.empty(0), found.fell_back))
+        maxima.append(found.maximum)
+    return null._replace(maxima=np.array(maxima))
 
 
 class _PooledNull(NullTally[_Null]):
@@ -99,8 +110,7 @@ class _PooledNull(NullTally[_Null]):
         self, run: "PairRun", ladder: Ladder, pairs: np.ndarray, scores: np.ndarray, may_stop: bool
     ) -> None:
         self.level, self.may_stop, self.pairs, self.scores = run.fdr, may_stop, pairs, scores
-        # One borderline pair is not worth five times the work of a large scan.
-        self.spare = int(run.is_large)
+        self.is_large = run.is_large
         defined = scores[scores > -np.inf]
         self.ladder = ladder.down_to(defined)
         self.ascending = np.unique(np.concatenate([self.ladder.thresholds, defined]))
@@ -116,7 +126,8 @@ class _PooledNull(NullTally[_Null]):
             self.null = self.null.plus(part)
 
     def state(self) -> dict[str, np.ndarray]:
-        return self.null._asdict() | {"thresholds": self.ascending, "scores": self.scores}
+        rule = np.array([self.may_stop, self.level, self.ladder.depth])
+        return self.null._asdict() | {"thresholds": self.ascending, "scores": self.scores, "rule": rule}
 
     def restore(self, state: dict[str, np.ndarray]) -> None:
         self.null = _Null._make(state[name][()] for name in _Null._fields)
@@ -129,16 +140,26 @@ class _PooledNull(NullTally[_Null]):
         )
 
     def passing(self, fdr: np.ndarray) -> int:
-        return int(self.observed[self.on_ladder][fdr <= self.level * (1 + 1e-12)].max(initial=0))
+        """Only down to the ladder's depth: the thresholds below it depend on which pairs are reported."""
+        depth = self.ladder.depth
+        return int(self.observed[self.on_ladder[:depth]][_within(fdr[:depth], self.level)].max(initial=0))
 
-    def next_round(self, done: int, most: int, resources: Resources) -> int:
+    def _still_needed(self, done: int, most: int) -> int:
         if not self.may_stop:
             return most - done
         sums = self.null.counts[self.on_ladder], self.null.squares[self.on_ladder]
+        # One borderline pair is not worth five times the work of a large scan.
         settled = stopping.is_settled(
-            lambda mean: self.passing(self.fdr(mean, most)), *sums, done, self.level, self.spare
+            lambda mean: self.passing(self.fdr(mean, most)), *sums, done, self.level, spare=int(self.is_large)
         )
         return 0 if settled else stopping.next_look(done, self.level) - done
+
+    def next_round(self, done: int, most: int, resources: Resources) -> int:
+        needed, threads = self._still_needed(done, most), resources.threads
+        if resources.scheduler:
+            return needed
+        each_thread = max(1, _COUNTS_A_ROUND // (len(self.ascending) * threads))
+        return min(needed, each_thread if self.is_large else each_thread * threads)
 
 
 def infer_pairs(run: "PairRun", candidates: np.ndarray, permutations: int | None) -> PairInference:
@@ -156,7 +177,8 @@ def infer_pairs(run: "PairRun", candidates: np.ndarray, permutations: int | None
         # A run that stopped early claims no FDR below what its own permutations can show.
         fdr = np.maximum(tally.fdr(tally.null.counts[tally.on_ladder] / done, most), 1 / (done + 1))
         depth = ladder.depth
-        if depth in (0, len(ladder.thresholds)) or fdr[depth - 1] > run.fdr or run.n_candidates <= FEW_PAIRS:
+        is_whole = depth in (0, len(ladder.thresholds)) or run.n_candidates <= FEW_PAIRS
+        if is_whole or not _within(fdr[depth - 1], run.fdr):
             break
         # The pilot stopped short of the last pair that passes.
         ladder = ladder._replace(depth=len(ladder.thresholds))
@@ -172,7 +194,7 @@ def infer_pairs(run: "PairRun", candidates: np.ndarray, permutations: int | None
     beaten = done - np.searchsorted(np.sort(null.maxima), lowered(scores[defined]))
     pooled = (null.counts + tally.observed)[np.searchsorted(tally.ascending, scores[defined])]
     passing, shown = tally.passing(fdr), np.isfinite(thresholds)
-    cutoff = float(lowered(thresholds[(fdr <= run.fdr * (1 + 1e-12)) & (observed > 0)]).min(initial=np.inf))
+    cutoff = _cutoff(thresholds, observed, fdr, run.fdr)
     return PairInference(
         score=scores[places],
         ranking=scores[places],

@@ -66,7 +66,9 @@ class PairRun(Run):
             if confined.units is None or confined.n_permutations > 1:
                 cohort = cohort.labelled(confined)
         super().__init__(method, cohort, options)
-        self.pairs, self._fell_back = pairs, False
+        self.pairs = pairs
+        #: Whether tiles broke their tolerance. Copies of this run, its permutations too, then use none.
+        self._fell_back = False
         self._best: tuple[int, Ranked] | None = None
         self._prepared: BlockScorer | None = self._prepare()
 
@@ -90,7 +92,8 @@ class PairRun(Run):
         request = Request(rng, self.resources.threads, self.pairs, self.resources.progress)
         with single_threaded_blas():
             scorer = self._on_accepted_labels(lambda: self.method.prepare(self.cohort, request, batch))
-        return BlockScorer(self.method.name, scorer, self.cohort.n_genes, use_tiles=self.pairs is None)
+        use_tiles = self.pairs is None and not self._fell_back
+        return BlockScorer(self.method.name, scorer, self.cohort.n_genes, use_tiles=use_tiles)
 
     @property
     def scorer(self) -> PairScorer:
@@ -160,10 +163,12 @@ class PairRun(Run):
         checkpoint = Checkpoint(self.resources.checkpoints, "best pairs", k, self.seed, self.permutation)
         kept = checkpoint.load()
         if kept and np.array_equal(self.score(kept["candidates"]), kept["score"]):
+            if kept.pop("fell_back"):
+                self._fell_back, self._prepared = True, None
             return Ranked(**kept)
         best = self.reduce(partial(TopPairs, k))
         found = Ranked(np.column_stack([best.a, best.b]), best.score)
-        checkpoint.save(found._asdict())
+        checkpoint.save(found._asdict() | {"fell_back": self._fell_back})
         return found
 
     def gene_best(self) -> np.ndarray:
@@ -238,7 +243,10 @@ class PairRun(Run):
                     bar.update(len(share))
 
                 distribute(partial(worker._reduce_here, start), shares, collect, self.resources)
-        self._fell_back |= total.fell_back
+        if total.fell_back and not self._fell_back:
+            self._fell_back = True
+            # On a cluster, only the tasks that saw the fault have started over.
+            return self.reduce(start) if self.resources.scheduler else total
         return total
 
     def _reduce_here(self, start: Callable[[], R], places: list[Place]) -> R:

@@ -10,7 +10,7 @@ permutations needs it once, and then one product each, over the smaller class.
 
 import threading
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
@@ -39,6 +39,11 @@ def scratch_tile(name: str, shape: tuple[int, int]) -> np.ndarray:
     if name not in held or held[name].size < size:
         held[name] = np.empty(size, np.float32)
     return held[name][:size].reshape(shape)
+
+
+def _room(name: str, rows: slice, columns: slice, dtype: type) -> np.ndarray:
+    shape = rows.stop - rows.start, columns.stop - columns.start
+    return scratch_tile(name, shape) if dtype is np.float32 else np.empty(shape)
 
 
 @register_jitable
@@ -189,11 +194,7 @@ class ClassCorrelations:
 
     def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
         """float32 tiles are valid until this thread asks for the next, and must not be changed."""
-        shape = rows.stop - rows.start, columns.stop - columns.start
-
-        def room(name: str) -> np.ndarray:
-            return scratch_tile(name, shape) if dtype is np.float32 else np.empty(shape)
-
+        room = partial(_room, rows=rows, columns=columns, dtype=dtype)
         found = {
             name: self._product(name, rows, columns, dtype, room(name)) for name in self._products(wanted)
         }
@@ -230,27 +231,31 @@ class BatchedCorrelations(ClassCorrelations):
             return super()._units(name, genes, dtype)
         return standardise(self._values[genes], self._members[int(name[1])], dtype).unit
 
+    def _label_free(self, spread: bool, rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
+        """r, and the null spread if asked for. No gene is zeroed, since the labels decide which are tied."""
+        held = vars(self.batch).setdefault("tiles", {})
+        place, found = held.get(dtype, (None, {}))
+        if place != (rows, columns):
+            r = self._product("r", rows, columns, dtype, _room("batch r", rows, columns, dtype))
+            found = {"r": r}
+            if spread:
+                out = _room("batch spread", rows, columns, dtype)
+                found[NULL_SPREAD] = self._null_spread(r, rows, columns, out)
+            held[dtype] = (rows, columns), found
+        return found
+
     def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
-        if dtype is not np.float32 or not self._solvable:
-            if NULL_SPREAD not in wanted:
-                return super().tile(wanted, rows, columns, dtype)
-            found = super().tile(wanted - {NULL_SPREAD} | {"r"}, rows, columns, dtype)
-            if getattr(self.batch, "spread_at", None) != (rows, columns, dtype):
-                self.batch.spread = self._null_spread(found["r"], rows, columns, np.empty_like(found["r"]))
-                self.batch.spread_at = rows, columns, dtype
-            return {name: self.batch.spread if name == NULL_SPREAD else found[name] for name in wanted}
-        shape = rows.stop - rows.start, columns.stop - columns.start
-        if getattr(self.batch, "place", None) != (rows, columns):
-            r = self._product("r", rows, columns, dtype, scratch_tile("batch r", shape))
-            self.batch.tiles, self.batch.place = {"r": r}, (rows, columns)
+        if dtype is np.float32 and self._solvable:
+            small, large = f"r{self.small}", f"r{1 - self.small}"
+            found = self._label_free(NULL_SPREAD in wanted, rows, columns, dtype) | {
+                small: self._product(small, rows, columns, dtype, _room(small, rows, columns, dtype)),
+                large: _room(large, rows, columns, dtype),
+            }
+            _combine_tiles(found["r"], found[small], *self._solving, rows.start, columns.start, found[large])
+        else:
+            found = super().tile(wanted - {NULL_SPREAD}, rows, columns, dtype)
             if NULL_SPREAD in wanted:
-                self.batch.tiles[NULL_SPREAD] = self._null_spread(
-                    r, rows, columns, scratch_tile("batch spread", shape)
-                )
-        small, large = f"r{self.small}", f"r{1 - self.small}"
-        found = self.batch.tiles | {large: scratch_tile(large, shape)}
-        found[small] = self._product(small, rows, columns, dtype, scratch_tile(small, shape))
-        _combine_tiles(found["r"], found[small], *self._solving, rows.start, columns.start, found[large])
+                found[NULL_SPREAD] = self._label_free(True, rows, columns, dtype)[NULL_SPREAD]
         return {name: found[name] for name in wanted}
 
 

@@ -35,6 +35,7 @@ _CONDITIONS = {name: f"ONE if {{0}} {sign} {{1}} else ZERO" for name, sign in _C
     **dict.fromkeys(["logical_or", "bitwise_or"], "ONE if ({0} != ZERO) | ({1} != ZERO) else ZERO"),
     **dict.fromkeys(["logical_not", "invert"], "ONE if {0} == ZERO else ZERO"),
 }
+_BITWISE = ("bitwise_and", "bitwise_or", "invert")
 #: NaN passes through each of these as it does in NumPy.
 _ARITHMETIC = {
     "add": "{0} + {1}",
@@ -193,6 +194,10 @@ class Trace:
         ):
             return copy(first)
         names = [self._name(operand) for operand in operands]
+        if name == "where" or name in _CONDITIONS:
+            # A NaN may stand for a value that the kernel cannot compute, so no test may swallow it.
+            tested = names[:1] if name == "where" else names
+            self._within += [f"({value} == {value})" for value in tested]
         if name == "where":
             both = all(
                 getattr(operand, "is_condition", isinstance(operand, bool)) for operand in operands[1:]
@@ -201,7 +206,7 @@ class Trace:
         if name == "clip" and not any(isinstance(limit, Symbol) for limit in operands[1:]):
             raised = self._line("{1} if {0} < {1} else {0}".format(*names))
             return self._line("{1} if {0} > {1} else {0}".format(raised.value, names[2]))
-        if name in _CONDITIONS:
+        if name in _CONDITIONS and (on_conditions or name not in _BITWISE):
             return self._line(_CONDITIONS[name].format(*names), is_condition=True)
         # NumPy takes arithmetic on truth values alone as logic.
         if name not in _ARITHMETIC or (on_conditions and all(isinstance(x, Symbol | bool) for x in operands)):
@@ -255,7 +260,7 @@ def _log(x: np.float32) -> np.float32:
 
 @vector_math.inlined
 def _exp(x: np.float32) -> np.float32:
-    return vector_math.exp(x) if x < np.float32(87) else np.float32(np.nan)
+    return vector_math.exp(x) if abs(x) < np.float32(87) else np.float32(np.nan)
 
 
 @cache
@@ -272,10 +277,8 @@ def _kernel(source: str) -> Callable[..., int]:
 class FusedFormula:
     def __init__(self, loop: Callable[..., int], rows: list, columns: list, constants: list) -> None:
         self._loop = loop
-        self._values = (
-            *(np.array(v or [[]], np.float32) for v in (rows, columns)),
-            np.array(constants, np.float32),
-        )
+        with np.errstate(over="ignore"):
+            self._values = [np.array(v, np.float32) for v in (rows or [[]], columns or [[]], constants)]
 
     def __call__(self, tiles: tuple[np.ndarray, ...], rows: slice, columns: slice, out: np.ndarray) -> int:
         """Fill `out`, and count its values that are NaN or +inf."""

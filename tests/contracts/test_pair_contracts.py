@@ -159,3 +159,14 @@ def test_an_exit_in_a_users_code_is_a_failure(tmp_path):
     (tmp_path / "script.py").write_text("raise SystemExit")
     with pytest.raises(JdebenchError, match=r"(?s)Could not import.*line 1"):
         load_method(f"{tmp_path}/script.py:score")
+
+
+def test_a_formula_keeps_its_own_parameters_named_robust_and_null_spread():
+    @jdebench.correlation_score
+    def own(r0, robust=True, null_spread=2.0):
+        return r0 * null_spread + robust
+
+    X, y = noise(3)
+    r0, pair = np.corrcoef(X[y == 0].T)[0, 1], np.array([[0, 1]])
+    assert scan_of(own, X, y).score(pair) == pytest.approx(2 * r0 + 1)
+    assert scan_of(own, X, y, null_spread=3).score(pair) == pytest.approx(3 * r0 + 1)

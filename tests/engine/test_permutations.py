@@ -1,7 +1,9 @@
 """Batches, compiled formulas, early stopping and checkpoints change the cost, and not the answer."""
 
+import threading
 from functools import partial
 
+import numba
 import numpy as np
 import pytest
 
@@ -9,10 +11,10 @@ import jdebench
 from jdebench import engine
 from jdebench.contracts import correlation, formula
 from jdebench.contracts.catalog import load_method
-from jdebench.engine import permutations
+from jdebench.engine import pair_inference, permutations, thresholds
 from jdebench.engine.reducers import ThresholdCounts
 from jdebench.kernels import Cohort
-from tests.engine.helpers import AWKWARD, awkward, every_pair, noise, scan_of
+from tests.engine.helpers import AWKWARD, awkward, every_pair, noise, pair_run, scan_of
 
 
 @jdebench.correlation_score
@@ -38,10 +40,10 @@ def test_a_batch_counts_what_the_listed_scores_of_each_permutation_give(method, 
     X, y = awkward(kind)
     run = scan_of(method, X, y if len(kind) % 2 else 1 - y, tile=40, threads=2, **settings)
     scores = [run.permuted(number).score(every_pair(90)) for number in (1, 2, 3)]
-    thresholds = np.unique(np.nanquantile(scores, [0.5, 0.9, 0.99, 0.999])) * (1 + 1e-7)
-    batch = run.reduce_permutations(range(1, 4), partial(ThresholdCounts, thresholds))
+    levels = np.unique(np.nanquantile(scores, [0.5, 0.9, 0.99, 0.999])) * (1 + 1e-7)
+    batch = run.reduce_permutations(range(1, 4), partial(ThresholdCounts, levels))
     for exact, (_, found) in zip(scores, batch, strict=True):
-        assert found.counts.tolist() == (exact >= thresholds[:, None]).sum(axis=1).tolist()
+        assert found.counts.tolist() == (exact >= levels[:, None]).sum(axis=1).tolist()
         assert found.maximum == pytest.approx(np.nanmax(exact), rel=1e-9)
         assert not found.fell_back
 
@@ -62,6 +64,41 @@ def test_leaving_always_tied_genes_out_of_the_tiles_changes_nothing(name, monkey
         monkeypatch.setattr(correlation, "_MOST_USABLE", 0)
     assert run.scorer.tiled_genes is None
     np.testing.assert_equal(*results)
+
+
+def test_pairs_with_a_gene_left_out_of_the_tiles_keep_their_own_p_values():
+    X, y = noise(420)
+    X[:, 300:] = np.maximum(X[:, 300:], 0.8)
+    pairs = np.array([[5, 310], [320, 330], [7, 9]])
+    found, listed = (scan_of("fisher_z", X, y, pairs=some).own_p_values(pairs) for some in (None, pairs))
+    np.testing.assert_allclose(found, listed)
+
+
+def test_a_gene_that_is_tied_in_one_permutation_of_a_batch_keeps_its_null_spread_in_the_others():
+    X, y = awkward("swapped samples", genes=402)
+    X += 12 * np.random.default_rng(5).normal(size=(len(y), 1))  # so that tiles are in float64
+    X[:2, 1::3] = X[1::-1, 1::3].copy()
+    run = scan_of("synergy", np.maximum(X, np.sort(X, axis=0)[np.r_[:402] % 4 + 8, np.r_[:402]]), y)
+    batch = threading.local()
+    scorers = [run.permuted(number)._prepare(batch) for number in range(1, 9)]
+    scorers.sort(key=lambda scorer: -scorer.tied.sum())
+    assert scorers[0].tied.sum() > scorers[-1].tied.sum()
+    for scorer in scorers:
+        block = scorer.block((slice(0, 60), slice(0, 402)))
+        scorer.confirm(block.select(block.values > -np.inf))
+
+
+@jdebench.correlation_score
+def tiny_steps(r0):
+    return np.log1p(1e-9 * r0) * 1e9
+
+
+@pytest.mark.parametrize("name", [tiny_steps, "synergy", "omnibus", "fisher_z", "entropy", "corscor_gap"])
+def test_a_formula_is_compiled_only_if_its_kernel_is_as_precise_as_numpy(name, monkeypatch):
+    monkeypatch.setattr(formula, "FUSED_GENES", 0)
+    for kind in [*AWKWARD, "floor"]:
+        compiled = scan_of(name, *awkward(kind)).scorer.tile.args[0] is not None
+        assert compiled == (name is not tiny_steps and not numba.config.DISABLE_JIT)
 
 
 def planted(pairs, genes=120, seed=0):
@@ -123,6 +160,48 @@ def test_an_interrupted_run_resumes_to_the_same_result(name, count, tmp_path, mo
         result(tmp_path)
     np.testing.assert_equal(vars(result(tmp_path)), vars(clean))
     assert asked[15] == 15 and len(asked) == clean.permutations + 1
+
+
+def test_a_run_that_may_stop_early_takes_no_checkpoint_of_one_that_may_not(tmp_path):
+    resources = engine.Resources(threads=1, checkpoints=tmp_path)
+    assert inference_of(planted(0), 199, resources=resources).permutations == 199
+    assert inference_of(planted(0), None, resources=resources).permutations < 199
+
+
+def test_the_stopping_rule_sees_no_threshold_that_only_a_longer_table_brings():
+    run = scan_of("fisher_z", *planted(5))
+    pairs, scores = run.top(40)
+    ladder = thresholds.Ladder(np.append(scores, -np.inf), depth=10)
+    tallies = (pair_inference._PooledNull(run, ladder, pairs[:top], scores[:top], True) for top in (5, 40))
+    assert [tally.passing(tally.fdr(0 * tally.on_ladder, 199)) for tally in tallies] == [10, 10]
+
+
+def test_a_long_table_shortens_the_rounds_and_changes_no_value(monkeypatch):
+    def recording(run, task, numbers, progress):
+        sizes.append(len(numbers))
+        return one_round(run, task, numbers, progress)
+
+    alone = engine.Resources(threads=1)
+    whole, sizes, one_round = inference_of(planted(5), None, resources=alone), [], permutations._round
+    monkeypatch.setattr(permutations, "_round", recording)
+    monkeypatch.setattr(pair_inference, "_COUNTS_A_ROUND", 30_000)
+    np.testing.assert_equal(vars(inference_of(planted(5), None, resources=alone)), vars(whole))
+    assert max(sizes) == 4
+
+
+def test_tiles_that_failed_on_the_observed_labels_screen_no_permutation(tmp_path):
+    def product(X, y, blind=False):
+        weights = X[y == 1].mean(axis=0)
+        tile = (lambda a, b: 0 * np.outer(weights[a], weights[b])) if blind else None
+        return jdebench.PairScorer(lambda a, b: weights[a] * weights[b], tile)
+
+    method, results = jdebench.block_score(product), []
+    for blind in (False, True, True):  # The last finds its best pairs in a checkpoint.
+        resources = engine.Resources(checkpoints=tmp_path / str(blind))
+        run = pair_run(method.configure(blind=blind), Cohort.of(*noise(210)), resources=resources)
+        results.append(run.test(run.top(2000).candidates, 3 + len(results) // 2).maxima[:3])
+        np.testing.assert_array_equal(results[-1], results[0])
+        assert bool(run.notes) == blind
 
 
 def test_giving_up_tiles_is_said():

@@ -29,7 +29,8 @@ def test_known_bounds_spare_tests_and_change_no_value():
     within = np.isfinite(found)
     np.testing.assert_allclose(found[within], expected[within], rtol=1e-5, atol=3e-6)
     assert np.isposinf(found).mean() == pytest.approx(1 - 0.9**2, abs=0.04)
-    assert 0.02 < np.isnan(found).mean() <= np.isnan(expected).mean()
+    assert np.isnan(found).any()
+    np.testing.assert_array_equal(np.isnan(found), np.isnan(expected) & ~np.isposinf(found))
 
 
 def evaluate(formula, limit=np.inf):
@@ -39,7 +40,7 @@ def evaluate(formula, limit=np.inf):
         trace.tile(limit), trace.tile(limit), trace.genes("rows", genes), trace.genes("columns", genes)
     )
     undecided = trace.compiled(result)((x, y), slice(60, 80), slice(30, 80), out)
-    with np.errstate(invalid="ignore"):
+    with np.errstate(all="ignore"):
         return out, formula(x, y, genes[60:80, None], genes[30:80]), undecided
 
 
@@ -53,9 +54,24 @@ def test_a_compiled_formula_equals_numpy_with_its_nans(formula):
 @pytest.mark.parametrize(
     "formula",
     [
+        lambda x, y, a, b: np.where(x**-2 > 4, y, 0),
+        lambda x, y, a, b: np.exp(-100 * abs(x)) / np.exp(-100 * abs(y)) * (abs(x) > abs(y)),
+    ],
+)
+def test_what_the_kernel_cannot_compute_is_left_undecided(formula):
+    found, expected, undecided = evaluate(formula)
+    decided = found < np.inf
+    np.testing.assert_allclose(found[decided], expected[decided], atol=1e-4)
+    assert 0 < undecided == (~decided).sum() < 0.6 * found.size
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
         lambda x, y, a, b: np.sin(x),
         lambda x, y, a, b: x if x > y else y,
         lambda x, y, a, b: (x > 0) + (y > 0),
+        lambda x, y, a, b: ~np.where(x > 0, 1, 0),
         lambda x, y, a, b: x - np.mean(x),
         lambda x, y, a, b: x * np.ones(50),
         lambda x, y, a, b: np.add(x, y, where=x > 0),
