@@ -22,7 +22,7 @@ import cloudpickle
 from jdebench.contracts.catalog import load_method
 from jdebench.contracts.component import Component
 from jdebench.contracts.method import Method
-from jdebench.contracts.plugins import pickled
+from jdebench.contracts.user_code.plugins import pickled
 from jdebench.core.messages import messages_from_child, send_to_child, worker_command
 from jdebench.core.processes import child_process, describe_exit
 

@@ -11,8 +11,8 @@ from types import ModuleType
 from typing import IO, Any, NamedTuple
 
 from jdebench.contracts.catalog import load_method
-from jdebench.contracts.imports import PREFIX, in_library
-from jdebench.contracts.plugins import forget_plugins
+from jdebench.contracts.user_code.imports import PREFIX, in_library
+from jdebench.contracts.user_code.plugins import forget_plugins
 from jdebench.core.errors import JdebenchError
 from jdebench.core.messages import Send, answer_parent
 

@@ -12,7 +12,7 @@ import yaml
 
 from jdebench.core.errors import JdebenchError, unknown_name
 
-from .plugins import import_object
+from .user_code.plugins import import_object
 
 if TYPE_CHECKING:
     from .method import Method

@@ -17,9 +17,9 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 
 from jdebench.core.errors import JdebenchError, UserCodeError, describe_failure, unknown_name, user_frames
 
-from .imports import imports_behind
-from .isolation import private_copy
-from .process_state import restored_settings
+from .user_code.imports import imports_behind
+from .user_code.isolation import private_copy
+from .user_code.process_state import restored_settings
 
 REQUIRED: Any = inspect.Parameter.empty
 

@@ -13,8 +13,8 @@ from jdebench.core.errors import JdebenchError
 from jdebench.kernels.cohort import Cohort
 
 from .component import arguments_of, decorator
-from .isolation import pair_copies, private_copy
 from .method import Method
+from .user_code.isolation import pair_copies, private_copy
 
 #: Takes two equally long arrays of column indices, with a < b, and returns one value for each pair.
 Listed = Callable[[np.ndarray, np.ndarray], np.ndarray]

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from jdebench import __version__
-from jdebench.contracts.plugins import pickled
+from jdebench.contracts.user_code.plugins import pickled
 from jdebench.core.errors import JdebenchError
 from jdebench.kernels.threads import fold_in_threads, single_threaded_blas
 

@@ -110,7 +110,7 @@ class PairRun(Run):
     @property
     def fallback_note(self) -> str:
         return (
-            f"{self.method.name}'s tiles were less precise than stated, so all pairs were scored exactly. "
+            f"{self.method.name}'s tiles were less precise than stated, so it scored pairs one by one. "
             "The results are right, but took much longer. `jdebench check` says what to change."
         )
 

@@ -15,7 +15,7 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import jdebench
-from jdebench.contracts.plugins import import_object, pickled
+from jdebench.contracts.user_code.plugins import import_object, pickled
 from tests.engine.helpers import noise
 from tests.study.running import numbers, study, write
 

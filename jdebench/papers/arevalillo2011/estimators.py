@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 
-from jdebench.contracts.plugins import import_object
+from jdebench.contracts.user_code.plugins import import_object
 from jdebench.core.errors import JdebenchError, UserCodeError, describe_failure
 
 

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from jdebench.contracts.imports import in_library
+from jdebench.contracts.user_code.imports import in_library
 from jdebench.core.seeds import derive_seed
 from jdebench.kernels.cache import nested_codes
 

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jdebench.contracts.component import Component
-from jdebench.contracts.plugins import imports_of
+from jdebench.contracts.user_code.plugins import imports_of
 from jdebench.study.machine import NUMERICAL_LIBRARIES
 
 from .digests import ValueDigest, digest, file_digest

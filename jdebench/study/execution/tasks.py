@@ -11,7 +11,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from jdebench.contracts.plugins import pickled
+from jdebench.contracts.user_code.plugins import pickled
 from jdebench.core.cores import available_threads
 from jdebench.core.errors import JdebenchError, describe_failure
 from jdebench.core.progress import progress_bar

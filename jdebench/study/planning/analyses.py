@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from jdebench.contracts.component import REQUIRED, arguments_of, checked
-from jdebench.contracts.plugins import import_object
+from jdebench.contracts.user_code.plugins import import_object
 from jdebench.core.errors import JdebenchError, unknown_name
 
 

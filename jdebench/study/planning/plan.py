@@ -8,7 +8,7 @@ from jdebench.contracts import catalog
 from jdebench.contracts.component import Component, checked
 from jdebench.contracts.description import describe
 from jdebench.contracts.metric import Metric
-from jdebench.contracts.plugins import forget_plugins
+from jdebench.contracts.user_code.plugins import forget_plugins
 from jdebench.core.errors import JdebenchError, unknown_name
 from jdebench.evaluation.metrics import is_built_in
 from jdebench.simulation.conditions import CONDITION_NAMES
