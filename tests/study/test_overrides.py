@@ -37,6 +37,12 @@ def test_a_range_that_never_ends_is_refused(sweep):
         parse_override(f"seed={sweep}")
 
 
+def test_data_in_brackets_is_a_list_unless_a_file_has_that_name():
+    assert parse_override("data=[a.tsv,b.tsv]") == ("data", [["a.tsv", "b.tsv"]])
+    Path("[a.tsv,b.tsv]").touch()
+    assert parse_override("data=[a.tsv,b.tsv]") == ("data", ["[a.tsv,b.tsv]"])
+
+
 @pytest.mark.parametrize("folder", ["méthodes", "alpha=2", "run[1]", "My Files (2)", "a,b", "it's 基因"])
 def test_a_plugins_path_may_hold_any_character(folder):
     Path(folder).mkdir()

@@ -41,6 +41,16 @@ def scenarios(plan, *keys):
     return [(one.name, *(one.settings.get(key) for key in keys)) for one in plan.scenarios]
 
 
+@pytest.mark.parametrize(
+    ("overrides", "effects"),
+    [([], []), (["effects=0.1"], [0.1]), (["effects=[0.1,0.2]"], [0.1, 0.2]), (["effects=[]"], [])],
+)
+def test_a_sweep_takes_its_list_from_a_key(overrides, effects):
+    yaml = 'effects: null\ngrids: [{simulator: xor}, {sweep: {simulator.effect: "${effects}"}}]'
+    found = scenarios(plan_of(*overrides, yaml=yaml), "effect")
+    assert found == [("xor", 1), *(("gap", effect) for effect in effects)]
+
+
 def test_a_method_sweep_adds_no_scenario_and_repeats_no_other_method():
     plan = plan_of(
         "simulator=gap,xor",

@@ -51,7 +51,8 @@ def parse_override(
     key = key.lstrip("+")
     if not equals:
         raise JdebenchError(f"{text!r} is not an override. Write KEY=VALUE, as in experiment=quick.")
-    if key in _PATH_KEYS and value not in ("", "null") and value[0] not in "'\"":
+    is_list = key == "data" and value[:1] + value[-1:] == "[]" and not _is_file(value)
+    if key in _PATH_KEYS and value not in ("", "null") and value[0] not in "'\"" and not is_list:
         return key, [value]
     is_text = key.startswith(_TEXT_KEYS) or (key == "name" and "," not in value and value != "null")
     if is_text and value and value[0] not in "'\"[":

@@ -1,5 +1,6 @@
 """A study's request: an experiment's content, the overrides, and what Hydra adds to them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -64,6 +65,12 @@ def defaults() -> dict[str, Any]:
     return yaml.safe_load((CONF / "config.yaml").read_text(encoding="utf-8"))
 
 
+def referred_key(values: Any) -> str | None:
+    """The key whose list a sweep takes, if it has `${key}` in place of a list."""
+    found = re.fullmatch(r"\$\{(\w+)\}", values) if isinstance(values, str) else None
+    return found[1] if found else None
+
+
 def sweep_axes(sweep: Any) -> list[Axis]:
     if not isinstance(sweep, Mapping):
         raise JdebenchError(
@@ -72,6 +79,7 @@ def sweep_axes(sweep: Any) -> list[Axis]:
     axes = []
     for key, values in sweep.items():
         values = values.tolist() if hasattr(values, "tolist") else values
+        values = [values] if referred_key(values) else values
         if not isinstance(values, list | tuple | range) or not len(values):
             raise JdebenchError(
                 f"sweep: {key} is {values!r:.60}, but must be a list of values under a dotted key, "

@@ -13,7 +13,7 @@ from typing import Any
 from jdebench.core.errors import JdebenchError, unknown_name
 
 from .overrides import MAX_POINTS, Axis
-from .request import Request, defaults, sweep_axes
+from .request import Request, defaults, referred_key, sweep_axes
 
 #: The keys that say what is studied. Only these may be swept, or set by a grid.
 POINT_KEYS = (
@@ -219,8 +219,22 @@ def _combinations(config: Config, axes: list[Axis]) -> Iterator[Config]:
 
 def _layered(axes: list[Axis], later: list[Axis]) -> list[Axis]:
     """Drop the sweeps that a later layer replaces; dicts stay, since they may set other keys too."""
-    replaced = {key for key, values in later if not isinstance(values[0], Mapping)}
-    return [(k, values) for k, values in axes if k not in replaced or isinstance(values[0], Mapping)]
+
+    def holds_dicts(values: list[Any]) -> bool:
+        return bool(values) and isinstance(values[0], Mapping)
+
+    replaced = {key for key, values in later if not holds_dicts(values)}
+    return [(key, values) for key, values in axes if key not in replaced or holds_dicts(values)]
+
+
+def _filled_axes(sweep: Any, config: Config) -> list[Axis]:
+    """A `${key}` in place of a list stands for that key's list, its one value, or nothing if it is null."""
+    axes = dict(sweep_axes(sweep or {}))
+    for swept, values in (sweep or {}).items():
+        if key := referred_key(values):
+            found = resolved(config | {key: config.get(key, "???")}, (key,))[key]
+            axes[swept] = [] if found is None else list(found) if isinstance(found, list | tuple) else [found]
+    return list(axes.items())
 
 
 def _without_replaced(axes: list[Axis]) -> list[Axis]:
@@ -241,10 +255,11 @@ def points(request: Request) -> list[Config]:
         shape = assigned(shape, key, values[0]) if key.partition(".")[0] in ("grids", "sweep") else shape
 
     preset: list[Config] = []
+    whole = whole_config(request, resolve=False)
     for grid in _grids(shape) or [{}]:
         own = [(key, [value]) for key, value in grid.items() if key not in ("name", "sweep")]
-        own += sweep_axes(grid.get("sweep") or {})
-        axes = _layered(_layered(sweep_axes(shape["sweep"] or {}), own) + own, overrides)
+        own += _filled_axes(grid.get("sweep"), whole)
+        axes = _layered(_layered(_filled_axes(shape["sweep"], whole), own) + own, overrides)
         preset += _combinations({**base, "grid": str(grid.get("name", ""))}, axes)
     if chosen:
         # A simulator that the experiment has keeps just its own scenarios; another takes all their places.
