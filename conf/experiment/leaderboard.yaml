@@ -1,75 +1,91 @@
-_about_: Every method on every simulator and condition; error rates first, then power, then time.
-methods: [synergy, omnibus, fisher_z, corscor_gap, corscor_onoff, logistic_gap, logistic_onoff, qda_pairs,
-          qda_block, tsp, entropy, ecf, hotelling, bicor, partial_correlation, binned_information,
-          nstat, rewiring, connectivity, wilcoxon]
-data: null  # an expression matrix of 80 samples or more adds a condition: planting into it
+_about_: Which method discovers planted pairs among all pairs, and how many of its discoveries are false.
+methods: [synergy, synergy_raw, omnibus, fisher_z, fisher_z_robust, corscor_gap, corscor_onoff, entropy, ecf,
+          hotelling, tsp, bicor, partial_correlation, binned_information]
+params:
+  synergy_raw: {_method_: synergy, robust: false}
+  fisher_z_robust: {_method_: fisher_z, robust: true}
+# A permutation of these costs 20 to 100 times as much. They get fewer data sets, and only the patterns that suit them.
+expensive: {gap: &shift [qda_pairs, logistic_gap], linear: *shift, onoff: &interaction [qda_pairs, logistic_onoff],
+            xor: *interaction, circular: [qda_pairs], vshape: [qda_pairs]}
 
-# Where the best method other than our own has power 0.8 on clean data (benchmarks/studies/omnibus_power.py
-# and leaderboard_effects.py). A needle must beat thousands of pairs, so it gets twice that, or at most 1.
-effects: {gap: 0.17, substitution: 0.17, onoff: 0.37, linear: 0.143, xor: 0.41, circular: 0.49, vshape: 0.525,
-          simu1: 0.25, simu2: 0.21, simu3: 0.28, hub_loss: 0.54}
-needle_effects: {gap: 0.34, substitution: 0.34, onoff: 0.74, linear: 0.286, xor: 0.82, circular: 0.98, vshape: 1.0}
+# Each of these four is one path or a list. Matrices need 80 samples, and 200 usable genes more than are scanned.
+data: null  # matrices to plant into
+small_data: null  # the same, with small_genes genes
+recorded: null  # folders, each with expression.tsv.gz, samples.tsv and true_pairs.tsv
+replication: null  # folders that experiment=replication wrote
+small_genes: 400
+
+# Where the best method that is not our own finds about 70% (benchmarks/studies/leaderboard_effects.py).
+effects: {gap: 0.27, linear: 0.28, onoff: 0.55, xor: 0.71, circular: 0.8, vshape: 0.96,
+          simu1: 0.25, simu2: 0.22, simu3: 0.19, hub_loss: 0.52}
 changed: {simu1: 30, simu2: 30, simu3: 60, hub_loss: 10}
+
+permutations: 39  # resolves both FDR 0.05 and one false gene in 40
 
 # The analysis knows each grid by its name.
 grids:
-  - name: no signal
-    simulator: &no_signal {name: onoff, effect: 0, mode: all, genes: 40}
+  - &no_signal
+    name: no signal
+    methods: [synergy, synergy_raw, omnibus, fisher_z, fisher_z_robust, corscor_gap, corscor_onoff, entropy, ecf,
+              hotelling, tsp, bicor, partial_correlation, binned_information, qda_pairs, qda_block, logistic_gap,
+              logistic_onoff, rewiring, nstat, connectivity, wilcoxon]
+    simulator: {name: onoff, effect: 0, mode: all, genes: 40}
     sweep:
-      simulator:
-        - &clean {}
-        - &tails {heavy_tails: 5}
-        - &outliers {outliers: 2}
-        - &background {background: 0.3}
-        - &counts {counts: 200}
-        - &batch {batch_shift: 1, batch_correlation: 0.3}
-        - &real {plant_into: "${data}"}
-    permutations: 39  # resolves both FDR 0.05 and one false gene in 40
-    replicates: 100
-  - name: no signal
-    simulator: {<<: [*no_signal, *batch]}
+      simulator: [{}, {heavy_tails: 5}, {outliers: 2}, {background: 0.3}, {counts: 200},
+                  &batch {batch_shift: 1, batch_correlation: 0.3}]
+    replicates: 30
+  - <<: *no_signal
+    sweep: {simulator: [*batch]}
     strata: true
     seed: 1  # keeps it from being ranked against the unadjusted one; seeds pool only if tested alike
-    permutations: 39
-    replicates: 100
+  - <<: *no_signal
+    sweep: {simulator.plant_into: "${data}"}
+  - <<: *no_signal
+    sweep: {simulator.plant_max_tied: [0.3], simulator.plant_into: "${small_data}"}
 
-  - name: patterns
-    simulator: {effect: "${effects.${simulator.name}}"}
-    sweep: &every_pattern_and_condition
-      simulator: [*clean, *tails, *outliers, *background, *counts, *batch, *real]
-      simulator.name: &patterns [gap, substitution, onoff, linear, xor, circular, vshape]
-    replicates: 30
-  - name: margins
-    simulator: {effect: "${effects.${simulator.name}}", "null": margins}
-    sweep: {simulator.name: *patterns}
-    replicates: 30
-  - name: decoys
-    simulator: {name: onoff, effect: "${effects.onoff}", decoys: 100}  # its null pairs are independent genes
-    replicates: 30
-  - name: needles
-    simulator: {effect: "${needle_effects.${simulator.name}}", mode: all, genes: 100, planted: 4}
-    sweep: *every_pattern_and_condition
-    replicates: 20
+  - &normal
+    name: planted
+    simulator: {effect: "${effects.${simulator.name}}", mode: all, genes: 1000, planted: 10, n0: 40, n1: 40}
+    sweep: {simulator.name: [gap, linear, onoff, xor, circular, vshape]}
+    replicates: 8
+  - &distorted
+    <<: *normal
+    sweep: {simulator: [{outliers: 2}, {decoys: 10}], simulator.name: &two [gap, onoff]}
+    replicates: 5
+  - &real
+    <<: *distorted
+    sweep: {simulator.plant_into: "${data}", simulator.name: *two}
+  - &small
+    <<: *distorted
+    sweep: {simulator: [{genes: "${small_genes}", plant_max_tied: 0.3}], simulator.plant_into: "${small_data}",
+            simulator.name: *two}
+  - {<<: *normal, methods: &expensive "${expensive.${simulator.name}}", replicates: 4}
+  - {<<: *distorted, methods: *expensive, replicates: 2}
+  - {<<: *real, methods: *expensive, replicates: 2}
+  - {<<: *small, methods: *expensive, replicates: 2}
 
   - &modules
-    name: modules
-    simulator: &module {effect: "${effects.${simulator.name}}", changed: "${changed.${simulator.name}}", genes: 200}
-    sweep:
-      simulator: [*clean, *tails, *outliers, *background, *counts, *batch]
-      simulator.name: &module_names [simu1, simu2, simu3, hub_loss]
-    permutations: {pair: 0, gene: 999}
-    replicates: 20
+    name: genes
+    methods: [rewiring, nstat, connectivity, wilcoxon, synergy, fisher_z]
+    simulator: {effect: "${effects.${simulator.name}}", changed: "${changed.${simulator.name}}", genes: 200}
+    sweep: {simulator.name: [simu1, simu2, simu3, hub_loss]}
+    permutations: {pair: 0, gene: 399}
+    replicates: 10
   - <<: *modules
-    sweep: {simulator: [{name: simu3, base: "${data}"}]}
-  - <<: *modules
-    sweep: {simulator: [*batch], simulator.name: *module_names}
-    methods: [nstat, rewiring, wilcoxon]
-    strata: true
-    seed: 1
+    simulator: {name: network, genes: 200}
+    sweep: {simulator: [{change: rewire, edges: 10}, {change: knockdown}]}
 
-  - name: time
-    simulator: {name: onoff, mode: all, genes: 1000, n0: 40, n1: 40}
-    replicates: 5
+  - name: recorded
+    methods: [synergy, synergy_raw, omnibus, fisher_z, fisher_z_robust, corscor_gap, corscor_onoff, entropy, ecf,
+              hotelling, tsp, bicor, partial_correlation, binned_information, qda_pairs, logistic_gap, logistic_onoff]
+    simulator: {name: recorded, data: "${folder}/expression.tsv.gz", samples: "${folder}/samples.tsv",
+                true_pairs: "${folder}/true_pairs.tsv"}
+    sweep: {folder: "${recorded}"}
+    permutations: auto
+    fdr: 0.1  # as in the published comparison on the dcanr sets
+    replicates: 1
 
 analyses:
-  leaderboard: {_target_: jdebench.experiments.leaderboard.analysis.leaderboard}
+  leaderboard:
+    _target_: jdebench.experiments.leaderboard.analysis.leaderboard
+    replication: ${replication}
