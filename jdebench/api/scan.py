@@ -149,8 +149,8 @@ def scan(
         >>> result.table.loc[0, "pattern"], result.passing
         ('correlation reverses', 1)
     """
-    for name in _params(params).keys() & method_params.keys():
-        raise JdebenchError(f"{name} is given twice, in params and as a keyword. Keep one.")
+    if twice := _params(params).keys() & method_params.keys():
+        raise JdebenchError(f"{min(twice)} is given twice, in params and as a keyword. Keep one.")
     method_params |= _params(params)
     chosen = load_method(method, **method_params)
     options = check_options(

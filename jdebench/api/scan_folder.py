@@ -99,7 +99,7 @@ def rebuild_report(folders: Sequence[Path], out: Path | None, keys: Mapping[str,
     record, settings = ScanRecord.load(source), report_settings(keys)
     # Format 1 kept its figures as they were drawn.
     usable = ["figures"] if record.facts["format_version"] == 1 else ["figures", "format", "dpi"]
-    for key in keys.keys() - {"mlflow", *usable}:
+    if key := min(keys.keys() - {"mlflow", *usable}, default=None):
         raise JdebenchError(f"report.{key} does not apply to this scan, which takes: {', '.join(usable)}.")
     if out is None or out.resolve() == source.resolve():
         write_report(record, source, settings)

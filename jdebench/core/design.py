@@ -19,7 +19,7 @@ def read_only(values: np.ndarray) -> np.ndarray:
     return view
 
 
-def _codes(*columns: PerSample) -> np.ndarray:
+def combined_codes(*columns: PerSample) -> np.ndarray:
     """One code from 0 for each combination of values."""
     codes = np.zeros(len(columns[0]), np.intp)
     for column in columns:
@@ -33,6 +33,11 @@ def holds_one_class(codes: np.ndarray, y: np.ndarray) -> np.ndarray:
     """For each sample, whether all samples with its code are in its class."""
     ones = np.bincount(codes, y)
     return ((ones == 0) | (ones == np.bincount(codes)))[codes]
+
+
+def within_classes(values: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """Samples x columns, less the means of each sample's class."""
+    return values - np.array([values[y == label].mean(axis=0) for label in (0, 1)])[y]
 
 
 def _sets_of_strata(units: np.ndarray, strata: np.ndarray) -> np.ndarray:
@@ -77,14 +82,16 @@ class Design:
         """Wrap labels that the caller has already validated."""
         labels = read_only(np.asarray(y, np.int64))
         order = np.arange(len(y)) if sample_names is None else np.argsort(sample_names, kind="stable")
-        strata = None if strata is None else _codes(strata)
-        units = None if units is None else _codes(units)
+        strata = None if strata is None else combined_codes(strata)
+        units = None if units is None else combined_codes(units)
         if units is None or units.max() + 1 == len(y):
             return cls(labels, order, strata, pools=strata)
         whole, within = holds_one_class(units, labels), np.zeros_like(units) if strata is None else strata
         first = order[np.unique(units[order], return_index=True)[1]]
         leaders = np.where(whole, first[units], np.arange(len(y)))
-        pools = _codes(np.where(whole, -1, units), np.where(whole, _sets_of_strata(units, within), within))
+        pools = combined_codes(
+            np.where(whole, -1, units), np.where(whole, _sets_of_strata(units, within), within)
+        )
         return cls(labels, order, strata, units, leaders, pools)
 
     @property
@@ -130,7 +137,7 @@ class Design:
 
     def within(self, groups: PerSample) -> Self:
         """This design, with permutations further confined to these groups."""
-        strata = groups if self.strata is None else _codes(self.strata, groups)
+        strata = groups if self.strata is None else combined_codes(self.strata, groups)
         return self.of(self.y, sample_names=np.argsort(self.name_order), strata=strata, units=self.units)
 
     def subset(self, kept: np.ndarray) -> Self:

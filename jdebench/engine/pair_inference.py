@@ -29,12 +29,13 @@ _NEVER_STOPPED_PAIRS = 1000
 _COUNTS_A_ROUND = 10_000_000
 
 
-def _within(fdr: np.ndarray, level: float) -> np.ndarray:
+def passes(fdr: np.ndarray, level: float) -> np.ndarray:
+    """An FDR is a ratio of counts, and one that equals the level must not miss it by rounding."""
     return fdr <= level * (1 + 1e-12)
 
 
 def _cutoff(thresholds: np.ndarray, observed: np.ndarray, fdr: np.ndarray, level: float) -> float:
-    return float(lowered(thresholds[_within(fdr, level) & (observed > 0)]).min(initial=np.inf))
+    return float(lowered(thresholds[passes(fdr, level) & (observed > 0)]).min(initial=np.inf))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -142,7 +143,7 @@ class _PooledNull(NullTally[_Null]):
     def passing(self, fdr: np.ndarray) -> int:
         """Only down to the ladder's depth: the thresholds below it depend on which pairs are reported."""
         depth = self.ladder.depth
-        return int(self.observed[self.on_ladder[:depth]][_within(fdr[:depth], self.level)].max(initial=0))
+        return int(self.observed[self.on_ladder[:depth]][passes(fdr[:depth], self.level)].max(initial=0))
 
     def _still_needed(self, done: int, most: int) -> int:
         if not self.may_stop:
@@ -178,7 +179,7 @@ def infer_pairs(run: "PairRun", candidates: np.ndarray, permutations: int | None
         fdr = np.maximum(tally.fdr(tally.null.counts[tally.on_ladder] / done, most), 1 / (done + 1))
         depth = ladder.depth
         is_whole = depth in (0, len(ladder.thresholds)) or run.n_candidates <= FEW_PAIRS
-        if is_whole or not _within(fdr[depth - 1], run.fdr):
+        if is_whole or not passes(fdr[depth - 1], run.fdr):
             break
         # The pilot stopped short of the last pair that passes.
         ladder = ladder._replace(depth=len(ladder.thresholds))

@@ -9,6 +9,7 @@ from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import Matrix
 from jdebench.core.names import first_few
 
+from .limits import LOG_RANGE
 from .numbers import MISSING
 
 _GENE_NAMES = re.compile(
@@ -32,8 +33,6 @@ _ABOUT_SAMPLES = re.compile(
     r"|grade|stage|dose|time(_?point)?|status|(os|pfs|dfs|rfs)_(months|days|time|status|event)"
     r"|(sample|patient|subject|donor)(_?id)?|(run|injection)_order"
 )
-#: No logged value is larger.
-_LARGEST_LOG = 25
 
 
 def _key(title: str) -> str:
@@ -73,11 +72,11 @@ def _at_the_edges(marked: np.ndarray) -> np.ndarray:
 def check_for_traits(matrix: Matrix, genes_in: str, notes: list[str], *, ask: bool) -> None:
     """Name the few rows or columns on a scale of their own, as a clinical trait among genes would be."""
     low, high = np.fmin.reduce(matrix.values, axis=0), np.fmax.reduce(matrix.values, axis=0)
-    large = high > _LARGEST_LOG
+    large = high > LOG_RANGE
     few = min(10, len(low) // 4)
     if 0 < large.sum() <= few:
-        odd, reason = large, f"lies mostly above {_LARGEST_LOG}, which no other gene reaches"
-        typical = matrix.values[:, odd] > _LARGEST_LOG
+        odd, reason = large, f"lies mostly above {LOG_RANGE}, which no other gene reaches"
+        typical = matrix.values[:, odd] > LOG_RANGE
         # The highest of many counts or abundances is no stranger to them.
         clear = 2 * typical.mean(axis=0).min() > 1 and 2 * np.nanmedian(high[~odd]) < high[odd].min()
         clear = clear and bool(np.nansum(matrix.values[:, ~odd] % 1))

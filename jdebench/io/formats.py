@@ -1,21 +1,18 @@
-"""Telling a file's format, and the formats that describe their own samples: GCT and GEO."""
+"""Telling a file's format, and passing it to that format's reader."""
 
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 from jdebench.core.errors import JdebenchError
 
-from .delimited import Text, read_text
-from .grid import WORKBOOKS, filled, is_parquet, parquet_grid, text_grid, workbook_grids
+from .delimited import read_text
+from .gct import gct_layout
+from .geo import GDS_BEGIN, GEO_BEGIN, dataset_layout, series_layout
+from .grid import WORKBOOKS, is_parquet, parquet_grid, text_grid, workbook_grids
 from .h5ad import h5ad_layout
-from .layouts import Layout, genes_in_rows, table_layouts
+from .layouts import Layout, table_layouts
 
-GEO_BEGIN, GEO_END = "!series_matrix_table_begin", "!series_matrix_table_end"
-GDS_BEGIN, GDS_END = "!dataset_table_begin", "!dataset_table_end"
 _FROM_R = 'write.csv(as.matrix({}), "matrix.csv")'
 _FROM_SCANPY = 'In Python, convert it with: scanpy.{}.write_h5ad("matrix.h5ad")'
 #: Formats that are not read: their endings, their name, and how to convert them.
@@ -70,92 +67,6 @@ def existing_file(path: str | Path) -> Path:
     return path
 
 
-def _gct(text: Text, version_line: int, asked: Collection[str], decimal: str | None) -> Layout:
-    rows = text.rows()
-    size_line = next((i for i in range(version_line + 1, len(rows)) if filled(rows[i])), version_line)
-    sizes = " ".join(rows[size_line]).split()
-    if len(sizes) not in (2, 4) or not all(map(str.isdecimal, sizes)):
-        raise JdebenchError(
-            f"{text.path} starts as GCT, but its second line does not give the matrix's size."
-        )
-    # Version 1.2 has one column of descriptions, and no rows of them.
-    n_genes, n_samples, described_columns, described_rows = [*map(int, sizes), 1, 0][:4]
-    notes: list[str] = []
-    grid = text_grid(text, notes, size_line + 1)
-    found = (grid.n_rows - described_rows, len(grid.header) - 1 - described_columns)
-    if found != (n_genes, n_samples):
-        raise JdebenchError(
-            f"{text.path} declares {n_genes} genes and {n_samples} samples, but holds {found[0]} and "
-            f"{found[1]}. Was it cut short? If you edited it, correct its second line."
-        )
-    columns = range(1 + described_columns, len(grid.header))
-    layout = genes_in_rows(grid, 0, columns, described_rows, decimal=decimal, notes=notes, asked=asked)
-    return replace(layout, annotations=layout.annotations.replace("-666", ""), takes_cls=True)
-
-
-def _geo(text: Text, begin: int, decimal: str | None) -> Layout:
-    rows = text.rows()
-    if GEO_END.encode() not in text.data[-10_000:].lower():
-        raise JdebenchError(f"{text.path} lacks its last line, {GEO_END}. Download it again.")
-    if sum(filled(row) > 1 for row in rows[begin:]) < 2:
-        raise JdebenchError(
-            f"{text.path} holds no values, as is usual for sequencing studies. Scan the series' "
-            "supplementary table of counts."
-        )
-    notes: list[str] = []
-    grid = text_grid(text, notes, begin + 1)
-    grid = grid.with_rows(np.array([name.lower() != GEO_END for name in grid.texts(0)]))
-    n_samples = len(grid.header) - 1
-    described: dict[str, list[str]] = {}
-    for key, *cells in rows[:begin]:
-        field = key.lower().removeprefix("!sample_")
-        if field not in ("title", "geo_accession") and not field.startswith(
-            ("characteristics", "source_name")
-        ):
-            continue
-        # A line can hold different characteristics for different samples, so each cell names its own.
-        for sample, cell in enumerate(cells[:n_samples]):
-            name, colon, value = cell.partition(":")
-            if not (colon and field.startswith("characteristics")):
-                name, value = field, cell
-            name = name.strip() + (" (ch2)" if field == "characteristics_ch2" and colon else "")
-            if value.strip():
-                column = described.setdefault(name, [""] * n_samples)
-                column[sample] = "; ".join(filter(None, [column[sample], value.strip()]))
-    annotations = pd.DataFrame(described)
-    accessions = described.pop("geo_accession", None)
-    if accessions and sorted(accessions) == sorted(grid.header[1:]):
-        annotations = annotations.set_index("geo_accession").loc[grid.header[1:]].reset_index(drop=True)
-    layout = genes_in_rows(grid, 0, range(1, n_samples + 1), decimal=decimal, notes=notes)
-    return replace(layout, annotations=annotations)
-
-
-def _gds(text: Text, begin: int, asked: Collection[str], decimal: str | None) -> Layout:
-    """A GEO DataSet in SOFT format. Each subset gives some samples one value of a variable."""
-    if GDS_END.encode() not in text.data[-10_000:].lower():
-        raise JdebenchError(f"{text.path} lacks its last line, {GDS_END}. Download it again.")
-    subsets: list[dict[str, str]] = [{}]
-    for line in text.head[:begin]:
-        key, _, value = map(str.strip, line.partition("="))
-        if key.startswith("^"):
-            subsets.append({})
-        subsets[-1][key.lower().removeprefix("!subset_")] = value
-    described: dict[str, dict[str, str]] = {}
-    for subset in subsets:
-        if {"type", "description", "sample_id"} <= subset.keys():
-            members = map(str.strip, subset["sample_id"].split(","))
-            described.setdefault(subset["type"], {}).update(dict.fromkeys(members, subset["description"]))
-    notes: list[str] = []
-    grid = text_grid(replace(text, separator="\t"), notes, begin + 1)
-    grid = grid.with_rows(np.array([name.lower() != GDS_END for name in grid.texts(0)]))
-    columns = [i for i, name in enumerate(grid.header) if name.upper().startswith("GSM")]
-    if not columns:
-        raise JdebenchError(f"{text.path} starts as a GEO DataSet, but has no column of a sample, GSM...")
-    layout = genes_in_rows(grid, 0, columns, decimal=decimal, notes=notes, asked=asked)
-    annotations = pd.DataFrame(described, dtype=object).reindex(layout.samples)
-    return replace(layout, annotations=annotations.reset_index(drop=True))
-
-
 def read_layouts(
     path: Path, asked: Collection[str], *, decimal: str | None, worksheet: str | None, layer: str | None
 ) -> list[Layout]:
@@ -178,11 +89,11 @@ def read_layouts(
     for line, content in enumerate(text.head):
         start = content[:40].lower().lstrip('\ufeff" ')
         if start.rstrip('"\t,; \r\n') in ("#1.2", "#1.3"):
-            return [_gct(text, line, asked, decimal)]
+            return [gct_layout(text, line, asked, decimal)]
         if start.startswith(GEO_BEGIN):
-            return [_geo(text, line, decimal)]
+            return [series_layout(text, line, decimal)]
         if start.startswith(GDS_BEGIN):
-            return [_gds(text, line, asked, decimal)]
+            return [dataset_layout(text, line, asked, decimal)]
         if start.startswith(("^series", "^platform", "^sample")):
             raise JdebenchError(
                 f"{path} is a GEO family file, with a table for each sample. Use the series matrix."

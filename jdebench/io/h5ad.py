@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.errors import JdebenchError, unknown_name
+from jdebench.core.matrix import as_dense
 from jdebench.core.names import first_few
 
 from .annotation import names_genes
@@ -94,7 +95,7 @@ def h5ad_layout(path: Path, layer: str | None) -> Layout:
         require_size((len(chosen), len(var)), path)
         whole, start = np.empty((len(chosen), len(var)), order="F"), 0
         for block in blocks(chosen):
-            whole[start : start + block.shape[0]] = block.toarray() if hasattr(block, "toarray") else block
+            whole[start : start + block.shape[0]] = as_dense(block)
             start += block.shape[0]
         return whole
 

@@ -11,6 +11,8 @@ MAX_CELLS = 1_000_000_000
 MAX_TEXT_BYTES = 4_000_000_000
 #: Above this, the products of squares in a covariance's determinant overflow.
 MAX_MAGNITUDE = 1e60
+#: Logged expression stays within this; 2 to this power is 33 million.
+LOG_RANGE = 25
 
 
 def require_size(shape: tuple[int, ...], source: object) -> None:

@@ -8,12 +8,11 @@ import numpy as np
 from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import Matrix
 from jdebench.core.names import counted
+from jdebench.io.limits import LOG_RANGE
 
 from . import Transform
 from .levels import level_correlation
 
-#: Logged expression stays within this; 2 to this power is 33 million.
-LOG_RANGE = 25
 #: Mass spectrometers report larger intensities, whose logs reach this.
 _LARGE_LOG_RANGE = 45
 #: Depth can be estimated from this many genes.

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench import engine
+from jdebench.engine.pair_inference import passes
 from jdebench.preprocess.prepare import Prepared
 
 from .describe import describe_pairs
@@ -27,5 +28,5 @@ def pair_table(
         earlier = origin.earlier.reindex(pd.MultiIndex.from_arrays(pairs.T))
         table["same_direction"] = pd.array(same_direction(earlier, described), "boolean")
         if "fdr" in table:
-            table["replicates"] = table["same_direction"] & (table["fdr"] <= run.fdr * (1 + 1e-12))
+            table["replicates"] = table["same_direction"] & passes(numbers["fdr"], run.fdr)
     return table

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from jdebench.core.names import first_few
+from jdebench.engine.pair_inference import passes
 
 
 def count_by_gene(hits: pd.DataFrame, level: float) -> pd.DataFrame:
@@ -18,7 +19,7 @@ def count_by_gene(hits: pd.DataFrame, level: float) -> pd.DataFrame:
 
     table = pd.DataFrame({"gene": names, "pairs": np.bincount(codes)})
     if "fdr" in hits:
-        table["significant"] = total(hits["fdr"].to_numpy().repeat(2) <= level * (1 + 1e-12))
+        table["significant"] = total(passes(hits["fdr"].to_numpy().repeat(2), level))
     table["drives"] = total(genes.ravel().astype(str) == hits["driver"].to_numpy(str).repeat(2))
     table["effect"] = hits[["effect_a", "effect_b"]].to_numpy().ravel()[by_gene[starts]]
     table["best_rank"] = by_gene[starts] // 2 + 1

@@ -4,12 +4,8 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from jdebench.core.design import Design
+from jdebench.core.design import Design, combined_codes
 from jdebench.kernels import Cohort
-
-
-def _codes(*columns: np.ndarray) -> np.ndarray:
-    return np.unique(np.column_stack(columns), axis=0, return_inverse=True)[1].ravel()
 
 
 def kept_together(design: Design) -> np.ndarray:
@@ -18,13 +14,13 @@ def kept_together(design: Design) -> np.ndarray:
     units = np.argsort(design.name_order) if design.units is None else design.units
     if design.strata is None:
         return units
-    cells = _codes(design.strata, design.y)
+    cells = combined_codes(design.strata, design.y)
     units_in_cell = np.bincount(np.unique(np.column_stack([cells, units]), axis=0)[:, 0])
     # Two matched samples are such a stratum.
     small = np.isin(design.strata, design.strata[units_in_cell[cells] < 2])
-    ends = units[small], samples + _codes(design.strata)[small]
+    ends = units[small], samples + combined_codes(design.strata)[small]
     links = coo_array((np.ones(small.sum()), ends), shape=(2 * samples, 2 * samples))
-    return _codes(connected_components(links, directed=False)[1][units])
+    return combined_codes(connected_components(links, directed=False)[1][units])
 
 
 def deal(design: Design, parts: int, rng: np.random.Generator) -> np.ndarray:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from jdebench.core.design import Design
+from jdebench.core.design import Design, combined_codes
 from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import Matrix
 from jdebench.core.names import counted, first_few
@@ -45,12 +45,11 @@ def _complete_table(what: str, values: Any, matrix: Matrix, kept: np.ndarray) ->
     return table
 
 
-def _combined_codes(table: pd.DataFrame) -> np.ndarray | None:
+def _row_codes(table: pd.DataFrame) -> np.ndarray | None:
     """One code for each combination of the columns; None if there is no column."""
     if not table.shape[1]:
         return None
-    by_column = np.column_stack([pd.factorize(column, sort=True)[0] for _, column in table.items()])
-    return np.unique(by_column, axis=0, return_inverse=True)[1].ravel()
+    return combined_codes(*(pd.factorize(column, sort=True)[0] for _, column in table.items()))
 
 
 def _joined_names(table: pd.DataFrame) -> str:
@@ -104,7 +103,7 @@ def choose_design(
         else unit
     )
     units = _complete_table("unit", None if says_independent(unit) else unit, matrix, kept)
-    design = Design.of(y, sample_names=names, units=_combined_codes(units))
+    design = Design.of(y, sample_names=names, units=_row_codes(units))
     if units.shape[1]:
         notes.extend(describe_units(design, _joined_names(units)))
         balanced = balanced_sizes(design, _joined_names(units), notes)
@@ -116,7 +115,7 @@ def choose_design(
     regressors, warnings = None, []
     if covariates.shape[1]:
         regressors, strata = split_covariates(covariates, strata, design, notes)
-    if (codes := _combined_codes(strata)) is not None:
+    if (codes := _row_codes(strata)) is not None:
         design = design.within(codes)
         notes.extend(_describe_strata(design, _joined_names(strata)))
         warnings = mostly_fixed(design, _joined_names(strata))

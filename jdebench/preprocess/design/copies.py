@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from jdebench.core.design import within_classes
 from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import Matrix, as_dense
 from jdebench.core.names import first_few
@@ -47,7 +48,7 @@ def _near_copies(values: np.ndarray, y: np.ndarray, probes: np.ndarray) -> np.nd
     if values.min() >= 0:
         # Unlogged, the samples with low values would all be near each other.
         values = np.log(values + 0.05 * values.mean(axis=0))
-    values = values - np.array([values[y == label].mean(axis=0) for label in (0, 1)])[y]
+    values = within_classes(values, y)
     values /= np.maximum(values.std(axis=0), 1e-100)
     # Along one strong factor, neighbours are close by chance, so the strongest are taken out.
     factors = min(3, 1 + len(y) // 30)

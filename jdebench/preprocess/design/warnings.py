@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from jdebench.core.design import Design
+from jdebench.core.design import Design, within_classes
 from jdebench.core.names import counted, first_few
 
 from .column_names import names_a_batch
@@ -79,12 +79,9 @@ def _confounding(column: pd.Series, X: np.ndarray, y: np.ndarray) -> _Confounder
             return _Confounder(column.name, 1.0, sentence)
         return None
 
-    def within_classes(values: np.ndarray) -> np.ndarray:
-        return values - np.array([values[y == label].mean(axis=0) for label in (0, 1)])[y]
-
-    basis = basis_of(within_classes(regressors))
+    basis = basis_of(within_classes(regressors, y))
     by_chance = basis.shape[1] / (n - 2)
-    share = (_explained(basis, within_classes(X[known])).mean() - by_chance) / (1 - by_chance)
+    share = (_explained(basis, within_classes(X[known], y)).mean() - by_chance) / (1 - by_chance)
     if share < _SHARE:
         return None
     remedy = (
