@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from jdebench.report.scan import figures as scan_figures
+from jdebench.scanning.saving import plot_data
 from tests.report.legibility import faults
+from tests.scanning.helpers import scan
 
 
 def test_a_scatter_shows_each_class_with_its_principal_axis():
@@ -15,6 +17,16 @@ def test_a_scatter_shows_each_class_with_its_principal_axis():
     steps = [np.diff(line.get_xydata(), axis=0)[0] for line in axes.lines if line.get_linestyle() == "-"]
     np.testing.assert_allclose([dy / dx for dx, dy in steps], [-1, 2])
     assert (axes.get_xlabel(), axes.get_ylabel()) == ("a", "b")
+
+
+def test_a_large_class_is_thinned_and_the_legend_says_so(monkeypatch):
+    monkeypatch.setattr(plot_data, "MOST_POINTS", 20)
+    X, y = np.random.default_rng(0).normal(size=(60, 2)), np.repeat([0, 1], [10, 50])
+    figure = scan(X, y).plot_pairs()
+    (points,) = (line.get_xydata() for line in figure.axes[0].lines if line.get_marker() == "^")
+    assert len(points) == 20
+    assert set(map(tuple, points)) < set(map(tuple, X[10:]))
+    assert [text.get_text() for text in figure.legends[0].texts] == ["0 (n = 10)", "1 (a random 20 of 50)"]
 
 
 def test_a_heat_map_keeps_cells_with_their_genes_and_groups_genes_by_partners():

@@ -51,11 +51,18 @@ def draw_pair(
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], min_n_ticks=3))
 
 
-def _class_legend(figure: Figure, class_names: Sequence[str], y: np.ndarray) -> None:
+def _class_legend(
+    figure: Figure, class_names: Sequence[str], y: np.ndarray, class_sizes: Sequence[int] | None
+) -> None:
+    counts = []
+    for label in (0, 1):
+        drawn = np.count_nonzero(y == label)
+        size = drawn if class_sizes is None else class_sizes[label]
+        counts.append(f"n = {size:,}" if drawn == size else f"a random {drawn:,} of {size:,}")
     style.method_legend(
         figure,
         {
-            f"{_label(name, 40)} (n = {np.count_nonzero(y == label)})": style.MethodStyle(
+            f"{_label(name, 40)} ({counts[label]})": style.MethodStyle(
                 style.CLASS_COLORS[label], _CLASS_MARKERS[label], "none"
             )
             for label, name in enumerate(class_names)
@@ -71,10 +78,11 @@ def pair_scatters(
     class_names: Sequence[str] = ("class 0", "class 1"),
     *,
     titles: Sequence[str] | None = None,
+    class_sizes: Sequence[int] | None = None,
     columns: int = 3,
     principal_axes: bool = True,
 ) -> Figure:
-    """A panel for each pair of columns of X (samples x genes)."""
+    """A panel for each pair of columns of X (samples x genes). Give `class_sizes` if X is a random part."""
     X, y, columns = np.asarray(X), np.asarray(y), min(columns, len(pairs))
     rows, side = -(-len(pairs) // columns), min(style.PAGE_WIDTH / columns, 3.0)
     with style.new_figure(rows, columns, size=(side * columns, side * rows + 0.1)) as (figure, panels):
@@ -89,7 +97,7 @@ def pair_scatters(
                 axes.set_title("\n".join(lines), fontsize=7)
         for axes in panels.flat[len(pairs) :]:
             axes.remove()
-        _class_legend(figure, class_names, y)
+        _class_legend(figure, class_names, y, class_sizes)
     return figure
 
 

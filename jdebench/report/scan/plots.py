@@ -27,7 +27,15 @@ def draw_scatters(data: PlotData) -> "Figure":
 
     X, pairs = np.transpose(data["values"]), np.arange(len(data["genes"])).reshape(-1, 2)
     titles = list(map(_title, data["pairs"]))
-    return pair_scatters(X, data["y"], pairs, data["genes"], data["classes"], titles=titles)
+    return pair_scatters(
+        X,
+        data["y"],
+        pairs,
+        data["genes"],
+        data["classes"],
+        titles=titles,
+        class_sizes=data.get("class_sizes"),
+    )
 
 
 def draw_heat_map(data: PlotData) -> "Figure":

@@ -6,19 +6,31 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from jdebench.core.design import Design
 from jdebench.core.errors import JdebenchError
+from jdebench.core.seeds import generator
 from jdebench.engine.pair_inference import PairInference
 from jdebench.scanning.result import Scan
 
 PlotData = Mapping[str, Any]
+#: More points of a class would hide each other, and make the files large and slow.
+MOST_POINTS = 2500
+
+
+def _plotted_samples(design: Design) -> np.ndarray:
+    shuffled = generator("scatter").permutation(design.name_order)
+    return np.sort(np.concatenate([shuffled[design.y[shuffled] == label][:MOST_POINTS] for label in (0, 1)]))
 
 
 def scatter_data(scan: Scan, pairs: np.ndarray, rows: pd.DataFrame) -> PlotData:
     """The user's values of these pairs, never normal scores. `rows` describes them, and has their `rank`."""
+    cohort = scan.data.cohort
+    samples = _plotted_samples(cohort.design)
     return {
         "genes": list(map(str, scan.data.genes[pairs.ravel()])),
-        "values": scan.data.cohort.X[:, pairs.ravel()].T.tolist(),
-        "y": scan.data.cohort.y.tolist(),
+        "values": cohort.X[np.ix_(samples, pairs.ravel())].T.tolist(),
+        "y": cohort.y[samples].tolist(),
+        "class_sizes": cohort.class_sizes,
         "classes": scan.data.class_names,
         "pairs": rows.filter(["rank", "score", "fdr", "pattern"]).to_dict("records"),
     }
