@@ -71,7 +71,7 @@ def _allowed(annotation: object) -> str:
     if origin is Literal:
         return ", ".join(f"`{value}`" for value in arguments)
     if origin in (Union, UnionType):
-        return ", or ".join(map(_allowed, arguments))
+        return ", or ".join(dict.fromkeys(map(_allowed, arguments)))
     if origin is Annotated:
         limits = [limit for field in arguments[1:] for limit in getattr(field, "metadata", ())]
         bounds = [
