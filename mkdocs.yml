@@ -64,6 +64,7 @@ nav:
       - scan-designs.md
       - error-rates.md
       - second-cohort.md
+      - sample-size.md
   - Add a method:
       - your-own-method.md
       - contracts.md

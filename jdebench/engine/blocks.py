@@ -65,7 +65,7 @@ def tiles(genes: int, side: int) -> Iterator[tuple[slice, slice]]:
             yield slice(top, min(top + height, genes)), slice(left, min(left + width, genes))
 
 
-def lowered(thresholds: np.ndarray) -> np.ndarray:
+def allow_rounding(thresholds: np.ndarray) -> np.ndarray:
     """Thresholds moved down by the allowance for rounding."""
     return thresholds * np.where(thresholds > 0, 1 - _ROUNDING, 1 + _ROUNDING)
 

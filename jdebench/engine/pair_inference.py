@@ -14,7 +14,7 @@ import numpy as np
 
 from . import stopping
 from .base import Inference
-from .blocks import lowered
+from .blocks import allow_rounding
 from .permutations import NullTally, permute
 from .reducers import WatchedCounts
 from .resources import Resources
@@ -35,7 +35,7 @@ def passes(fdr: np.ndarray, level: float) -> np.ndarray:
 
 
 def _cutoff(thresholds: np.ndarray, observed: np.ndarray, fdr: np.ndarray, level: float) -> float:
-    return float(lowered(thresholds[passes(fdr, level) & (observed > 0)]).min(initial=np.inf))
+    return float(allow_rounding(thresholds[passes(fdr, level) & (observed > 0)]).min(initial=np.inf))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -120,7 +120,7 @@ class _PooledNull(NullTally[_Null]):
         self.null = _no_null(len(self.ascending), len(pairs))
 
     def task(self) -> Callable[["PairRun", range], _Null]:
-        return partial(_count_null, lowered(self.ascending), self.pairs, lowered(self.scores))
+        return partial(_count_null, allow_rounding(self.ascending), self.pairs, allow_rounding(self.scores))
 
     def add(self, parts: list[_Null]) -> None:
         for part in parts:
@@ -192,7 +192,7 @@ def infer_pairs(run: "PairRun", candidates: np.ndarray, permutations: int | None
         spread[defined] = values
         return spread[places]
 
-    beaten = done - np.searchsorted(np.sort(null.maxima), lowered(scores[defined]))
+    beaten = done - np.searchsorted(np.sort(null.maxima), allow_rounding(scores[defined]))
     pooled = (null.counts + tally.observed)[np.searchsorted(tally.ascending, scores[defined])]
     passing, shown = tally.passing(fdr), np.isfinite(thresholds)
     cutoff = _cutoff(thresholds, observed, fdr, run.fdr)

@@ -16,7 +16,7 @@ from jdebench.kernels.cohort import Cohort
 from jdebench.kernels.threads import map_in_threads, single_threaded_blas
 
 from .base import Options, Ranked, Run
-from .blocks import BlockScorer, Place, chunks, lowered, tiles
+from .blocks import BlockScorer, Place, allow_rounding, chunks, tiles
 from .checkpoints import Checkpoint
 from .distribute import distribute
 from .pair_inference import PairInference, infer_pairs
@@ -194,7 +194,7 @@ class PairRun(Run):
 
     def count_reaching(self, thresholds: np.ndarray) -> np.ndarray:
         """How many candidates score at least each threshold, up to rounding."""
-        thresholds = lowered(np.asarray(thresholds, np.float64))
+        thresholds = allow_rounding(np.asarray(thresholds, np.float64))
         best = self._best[1].score if self._best else np.empty(0)
         if len(best) and (len(best) == self.n_usable_pairs or thresholds.min(initial=np.inf) > best[-1]):
             return np.searchsorted(-best, -thresholds, side="right")

@@ -12,7 +12,7 @@ import numpy as np
 from jdebench.core.seeds import generator
 from jdebench.kernels.threads import map_in_threads
 
-from .blocks import lowered
+from .blocks import allow_rounding
 
 if TYPE_CHECKING:
     from .pair_run import PairRun
@@ -34,7 +34,7 @@ class Ladder(NamedTuple):
 
     def rungs(self, scores: np.ndarray) -> np.ndarray:
         """The first threshold that each score reaches."""
-        return np.searchsorted(-lowered(self.thresholds), -scores)
+        return np.searchsorted(-allow_rounding(self.thresholds), -scores)
 
     def down_to(self, scores: np.ndarray) -> Self:
         """Without the thresholds that neither the step-up minimum nor these scores need."""
@@ -49,7 +49,7 @@ class Ladder(NamedTuple):
 
 def _share_reaching(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
     ordered = np.sort(np.fmax(scores, -np.inf))
-    return 1 - np.searchsorted(ordered, lowered(thresholds)) / len(ordered)
+    return 1 - np.searchsorted(ordered, allow_rounding(thresholds)) / len(ordered)
 
 
 def _random_pairs(run: "PairRun", count: int, draw: int) -> np.ndarray:

@@ -12,11 +12,11 @@ from .affected import FILLED, LEFT_OUT, Affected
 
 MAX_MISSING = 0.2
 _PERMUTATIONS = 199
-_FOLLOW = "missing values follow the class"
+_FOLLOW = "missingness depends on the class"
 
 
 def _follow_the_class(gaps: np.ndarray, design: Design) -> np.ndarray:
-    """The genes whose gaps go with the class: those that do so alone, or all if the others do so together."""
+    """The genes whose missingness depends on the class: each alone, or all if the others' does together."""
     rng = generator("missing values")
     labels = np.array([design.y, *(design.permuted(rng).y for _ in range(_PERMUTATIONS))], np.float32)
     labels -= labels.mean(axis=0)
@@ -69,7 +69,7 @@ def _fill(matrix: Matrix, design: Design | None, affected: list[Affected]) -> Ma
         if drop:
             affected.append(Affected(gene, LEFT_OUT, _FOLLOW, detail))
         elif follows:
-            reason = f"{_FOLLOW}, so both classes got the same gaps, set to the median"
+            reason = f"{_FOLLOW}, so both classes got the same missing values, set to the median"
             affected.append(
                 Affected(gene, FILLED, reason, f"{detail}, and {filled - own} more were replaced")
             )

@@ -45,7 +45,7 @@ def test_a_shifted_gene_whose_gaps_follow_the_class_is_left_out():
     values = X + 2 * Y[:, None]
     values[1:31:2, 0] = np.nan
     [row] = prepare(values, Y).affected
-    assert row[:3] == (0, "left out", "missing values follow the class")
+    assert row[:3] == (0, "left out", "missingness depends on the class")
 
 
 def test_gaps_in_one_class_are_no_change_of_correlation():

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from jdebench.engine.blocks import lowered
+from jdebench.engine.blocks import allow_rounding
 
 #: Of all permutations together: counts are taken as they are down to this many pairs, and the tail is fitted
 #: to this many.
@@ -32,7 +32,7 @@ class NullTail:
         self._floor = max((scores[-1] for scores in best if len(scores) >= depth), default=-np.inf)
 
     def _count(self, scores: np.ndarray) -> np.ndarray:
-        return len(self._ascending) - np.searchsorted(self._ascending, lowered(scores))
+        return len(self._ascending) - np.searchsorted(self._ascending, allow_rounding(scores))
 
     def expected(self, scores: np.ndarray) -> np.ndarray:
         """Infinite for a score that is undefined, or too low to tell."""

@@ -111,7 +111,7 @@ def balanced_sizes(design: Design, name: str, notes: list[str]) -> np.ndarray:
     kept[shuffled] = pd.Series(shuffled).groupby(units[shuffled]).cumcount() < allowed[units[shuffled]]
     means = " against ".join(f"{sizes[members].mean():.3g}" for members in by_class)
     notes.append(
-        f"The size of a unit of {name} goes with its class ({means} samples on average), which would give "
+        f"The size of a unit of {name} depends on its class ({means} samples on average), which would give "
         f"false hits. Left out {counted(int((~kept).sum()), 'sample')}, at random within the larger units, "
         "to match the sizes."
     )

@@ -12,7 +12,7 @@ from .column_names import names_a_batch
 from .covariates import as_regressors, basis_of, looks_categorical, read_numbers
 from .units import value_codes
 
-#: A column that goes with the class is named if it explains this share of the variance.
+#: A column that is associated with the class is named if it explains this share of the variance.
 _SHARE = 0.03
 _GENES, _SAMPLES = 500, 2000
 
@@ -92,8 +92,8 @@ def _confounding(column: pd.Series, X: np.ndarray, y: np.ndarray) -> _Confounder
     return _Confounder(
         column.name,
         share,
-        f"The unused column {column.name} goes with the class and explains {share:.0%} of the variance "
-        f"within the classes, so findings may be its effect. {remedy}.",
+        f"The unused column {column.name} is associated with the class and explains {share:.0%} of the "
+        f"variance within the classes, so findings may be its effect. {remedy}.",
     )
 
 
@@ -105,10 +105,10 @@ def _varies_within_pools(column: pd.Series, design: Design) -> bool:
 
 
 def unused_confounders(unused: pd.DataFrame, X: np.ndarray, design: Design) -> list[str]:
-    """Names the columns that go with the class, and explain much of what is left in `X`."""
+    """Names the columns that are associated with the class, and explain much of what is left in `X`."""
     if not unused.shape[1]:
         return []
-    # A unit counts once: its samples would make any of its traits seem to go with the class.
+    # A unit counts once: its samples would make any of its traits seem associated with the class.
     rows = design.exchanged[:: 1 + len(design.exchanged) // _SAMPLES]
     X = X[:, :: 1 + X.shape[1] // _GENES][rows]
     columns = (column for _, column in unused.items() if _varies_within_pools(column, design))
@@ -116,4 +116,4 @@ def unused_confounders(unused: pd.DataFrame, X: np.ndarray, design: Design) -> l
     if not (ranked := sorted(found, key=lambda confounder: -confounder.share)):
         return []
     others = first_few((confounder.name for confounder in ranked[1:]), 20)
-    return [ranked[0].sentence + (f" Also going with the class: {others}." if others else "")]
+    return [ranked[0].sentence + (f" Also associated with it: {others}." if others else "")]
