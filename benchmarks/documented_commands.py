@@ -29,8 +29,8 @@ CANNOT_RUN = {
     r"^pdflatex ": "tests/docs/test_paper_page.py typesets it",
 }
 LONG = re.compile(
-    r"^python -m benchmarks|experiment=(hu2009|leaderboard|rewiring|runtime$|arevalillo2011_(peaking|search))"
-    r"|^jdebench run .*data=\w+/"
+    r"^python -m benchmarks|experiment=(hu2009|leaderboard|rewiring|(runtime|sample_size)$)"
+    r"|experiment=arevalillo2011_(peaking|search)|^jdebench run .*data=\w+/"
 )
 PUBLIC_FILE = re.compile(r"\w+/(?:expression\.tsv\.gz|samples\.tsv)|data/\*")
 EXAMPLE_FILES = (
