@@ -34,6 +34,10 @@ LEAST_FDR = 1e-6
 KeepScores = Callable[[pd.DataFrame], None]
 
 
+_Permutations = Annotated[int, Field(ge=0, le=MAX_PERMUTATIONS)]
+_Level = Annotated[float, Field(ge=LEAST_FDR, lt=1)]
+
+
 class ScanOptions(NamedTuple):
     top: int | None
     permutations: int | None
@@ -53,9 +57,9 @@ def check_options(
     }
     return ScanOptions(
         checked("top", top, PositiveInt | None),
-        checked("permutations", permutations, Annotated[int, Field(ge=0, le=MAX_PERMUTATIONS)] | None),
+        checked("permutations", permutations, _Permutations | None),
         checked("seed", seed, int),
-        checked("fdr", fdr, Annotated[float, Field(ge=LEAST_FDR, lt=1)]),
+        checked("fdr", fdr, _Level),
         engine.Resources(progress=progress, **given),
     )
 

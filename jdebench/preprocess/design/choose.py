@@ -9,6 +9,7 @@ from jdebench.core.design import Design, combined_codes
 from jdebench.core.errors import JdebenchError
 from jdebench.core.matrix import Matrix
 from jdebench.core.names import counted, first_few
+from jdebench.kernels.threads import single_threaded_blas
 from jdebench.preprocess.classes import Classes
 from jdebench.preprocess.per_sample import sample_table, split_kind
 
@@ -33,7 +34,7 @@ class ChosenDesign(NamedTuple):
 
 def _complete_table(what: str, values: Any, matrix: Matrix, kept: np.ndarray) -> pd.DataFrame:
     if values is None:
-        return pd.DataFrame(index=kept)
+        return pd.DataFrame(np.empty((len(kept), 0)), kept)
     table = sample_table(what, values, matrix).iloc[kept]
     for name, column in table.items():
         missing = (column.isna() | column.isin([np.inf, -np.inf])).to_numpy()
@@ -94,7 +95,9 @@ def choose_design(
     kept, y = classes.kept, classes.y
     if unit is None:
         require_no_unit_column(sheet.iloc[kept], y, notes)
-        require_no_copies(matrix, kept, y, notes)
+        # Its matrices are small, and BLAS threads would go on spinning long after them.
+        with single_threaded_blas():
+            require_no_copies(matrix, kept, y, notes)
     samples = matrix.samples[kept]
     names = samples.to_numpy() if samples.dtype.kind == "i" else np.array(list(map(str, samples)))
     unit = (
