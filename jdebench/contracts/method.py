@@ -13,6 +13,8 @@ from jdebench.kernels.robust import normal_scores
 
 from .component import Component, Parameter, checked
 
+_SolverTolerance = Annotated[float, Field(ge=0, le=0.1)]
+
 INVARIANCES = {
     "shift": "adding a constant to a gene",
     "scale": "multiplying a gene by a positive constant",
@@ -43,7 +45,7 @@ class Method(Component):
         if isinstance(self.invariances, str):
             object.__setattr__(self, "invariances", (self.invariances,))
         checked(f"{self.name}: exempt (each check with its reason)", self.exempt, dict[str, str])
-        share = checked(f"{self.name}: tolerance", self.tolerance, Annotated[float, Field(ge=0, le=0.1)])
+        share = checked(f"{self.name}: tolerance", self.tolerance, _SolverTolerance)
         object.__setattr__(self, "tolerance", share)
         for invariance in self.invariances:
             if invariance not in INVARIANCES:

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pydantic import Field
+from pydantic import PositiveInt
 
 from jdebench.contracts.component import checked
 from jdebench.core.errors import JdebenchError
@@ -101,7 +101,7 @@ def load_expression(
     transform = checked("transform", transform, Transform)
     standardize = checked("standardize", standardize, Literal["arrays", "none"] | None)
     floor, min_count = checked("floor", floor, float | None), checked("min_count", min_count, float | None)
-    min_samples = checked("min_samples", min_samples, Annotated[int, Field(ge=1)] | None)
+    min_samples = checked("min_samples", min_samples, PositiveInt | None)
     genes_in = checked("genes_in", genes_in, Literal["rows", "columns"] | None)
     decimal = checked("decimal", decimal, Literal[".", ","] | None)
     if min_samples and min_count is None:
