@@ -9,6 +9,7 @@ expensive: {gap: &shift [qda_pairs, logistic_gap], linear: *shift, onoff: &inter
             xor: *interaction, circular: [qda_pairs], vshape: [qda_pairs]}
 
 # Each of these four is one path or a list. Matrices need 80 samples, and 200 usable genes more than are scanned.
+# Give matrices different file names: seeds follow the name, so namesakes get the same planted pairs.
 data: null  # matrices to plant into
 small_data: null  # the same, with small_genes genes
 recorded: null  # folders, each with expression.tsv.gz, samples.tsv and true_pairs.tsv
