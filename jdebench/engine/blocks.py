@@ -8,6 +8,7 @@ import numpy as np
 
 from jdebench.contracts.pair import PairScorer, Tolerance
 from jdebench.core.errors import JdebenchError
+from jdebench.kernels.jit import kernel
 
 #: Scores keep 40 bits (12 digits), so that ones which differ only by rounding are true ties.
 _DROPPED_BITS = 12
@@ -15,6 +16,7 @@ _DROPPED_BITS = 12
 _ROUNDING = 1e-9
 _LISTED_AT_ONCE = 1 << 14
 _LARGEST = 1e300
+_STRETCH = 512
 
 #: A tile as (rows, columns), or pairs as an (m, 2) array.
 Place = tuple[slice, slice] | np.ndarray
@@ -37,6 +39,23 @@ class Candidates(NamedTuple):
         return Candidates(self.a[keep], self.b[keep], self.rough[keep])
 
 
+@kernel
+def _places_not_below(values: np.ndarray, floor: float) -> np.ndarray:
+    """Most stretches hold nothing to keep, which a vectorised count shows."""
+    places, found = np.empty(_STRETCH, np.intp), 0
+    for start in range(0, len(values), _STRETCH):
+        stretch, count = values[start : start + _STRETCH], np.int32(0)
+        for k in range(len(stretch)):
+            count = np.int32(count + np.int32(not stretch[k] < floor))
+        if count:
+            if found + _STRETCH > len(places):
+                places = np.concatenate((places, places))
+            for k in range(len(stretch)):
+                places[found] = start + k
+                found += not stretch[k] < floor
+    return places[:found]
+
+
 class Block(NamedTuple):
     """Scores of a tile (2-D; a and b are its rows and columns) or of a list. -inf is no pair."""
 
@@ -45,16 +64,25 @@ class Block(NamedTuple):
     values: np.ndarray
 
     def select(self, mask: np.ndarray) -> Candidates:
-        found = np.flatnonzero(mask)
-        i, j = np.divmod(found, len(self.b)) if self.values.ndim == 2 else (found, found)
-        return Candidates(self.a[i], self.b[j], self.values.ravel()[found].astype(np.float64))
+        return self._at(np.flatnonzero(mask))
 
-    def below(self, floor: float | np.ndarray) -> np.ndarray:
+    def not_below(self, floor: float) -> Candidates:
+        """As `select(~below(floor))`, in one pass."""
+        return self._at(_places_not_below(self.values.ravel(), self._rounded(floor)))
+
+    def below(self, floor: np.ndarray) -> np.ndarray:
         """Which values surely lie below `floor`, compared in the block's own precision."""
+        return self.values < self._rounded(floor)
+
+    def _rounded(self, floor: float | np.ndarray) -> np.ndarray:
         limits = np.finfo(self.values.dtype)
         floor = np.minimum(np.maximum(floor, np.float64(limits.min)), np.float64(limits.max))
         # Rounding to nearest is safe: no value of this type lies between the floor and its rounding.
-        return self.values < floor.astype(self.values.dtype)
+        return floor.astype(self.values.dtype)
+
+    def _at(self, places: np.ndarray) -> Candidates:
+        i, j = np.divmod(places, len(self.b)) if self.values.ndim == 2 else (places, places)
+        return Candidates(self.a[i], self.b[j], self.values.ravel()[places].astype(np.float64))
 
 
 def tiles(genes: int, side: int) -> Iterator[tuple[slice, slice]]:

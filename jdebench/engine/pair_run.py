@@ -29,6 +29,8 @@ R = TypeVar("R", bound=Reducer)
 _MANY_PAIRS = 20_000_000
 #: A few more than the best k are kept, so that counts down to the k-th score need no second pass.
 _SPARE_PAIRS = 64
+#: A test counts at thresholds down to about the best 1 in 40,000 pairs, since its pilot resolves no fewer.
+_PAIRS_PER_KEPT, _MOST_KEPT = 10_000, 200_000
 #: Blocks in one task on a cluster: enough to repay preparing the method there.
 _BLOCKS_A_TASK = 256
 
@@ -158,6 +160,11 @@ class PairRun(Run):
         if self._best is None or self._best[0] < k:
             self._best = k, self._search(k + _SPARE_PAIRS)
         return Ranked(*(column[:k].copy() for column in self._best[1]))
+
+    def top_before_test(self, k: int) -> Ranked:
+        """As `top`, but deep enough to spare `test` a second pass, unless many pairs are significant."""
+        self.top(max(k, min(self.n_candidates // _PAIRS_PER_KEPT, _MOST_KEPT)))
+        return self.top(k)
 
     def _search(self, k: int) -> Ranked:
         checkpoint = Checkpoint(self.resources.checkpoints, "best pairs", k, self.seed, self.permutation)

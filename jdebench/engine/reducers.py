@@ -21,7 +21,7 @@ class Reducer(ABC):
         self._waiting = 0
 
     def add(self, block: Block, scorer: BlockScorer) -> None:
-        found = block.select(~self._dismissed(block, scorer))
+        found = self._survivors(block, scorer)
         if len(found.a):
             self._pending.append(found)
             self._waiting += len(found.a)
@@ -35,8 +35,8 @@ class Reducer(ABC):
             self._absorb(found, scorer)
 
     @abstractmethod
-    def _dismissed(self, block: Block, scorer: BlockScorer) -> np.ndarray:
-        """A mask of the entries that cannot matter."""
+    def _survivors(self, block: Block, scorer: BlockScorer) -> Candidates:
+        """The entries that may matter."""
 
     @abstractmethod
     def _absorb(self, found: Candidates, scorer: BlockScorer) -> None: ...
@@ -63,13 +63,13 @@ class TopPairs(Reducer):
         #: The k-th best score is at least this.
         self.floor = -np.inf
 
-    def _dismissed(self, block: Block, scorer: BlockScorer) -> np.ndarray:
+    def _survivors(self, block: Block, scorer: BlockScorer) -> Candidates:
         if self.floor == -np.inf and block.values.size > self.k:
             kth = _kth_largest(block.values[np.isfinite(block.values)], self.k)
             self.floor = float(kth - scorer.slack(kth))
         if self._ties_lose(block, scorer):
-            return block.values <= self.score[-1]
-        return block.below(self.floor - scorer.slack(self.floor))
+            return block.select(~(block.values <= self.score[-1]))
+        return block.not_below(self.floor - scorer.slack(self.floor))
 
     def _ties_lose(self, block: Block, scorer: BlockScorer) -> bool:
         """Whether position alone rules out a tie with the k-th pair: most pairs of a search are tied."""
@@ -111,9 +111,9 @@ class ThresholdCounts(Reducer):
     def counts(self) -> np.ndarray:
         return np.cumsum(self._between[::-1])[::-1][1:]
 
-    def _dismissed(self, block: Block, scorer: BlockScorer) -> np.ndarray:
+    def _survivors(self, block: Block, scorer: BlockScorer) -> Candidates:
         lowest = float(self.thresholds[0])
-        return block.below(lowest - scorer.slack(lowest))
+        return block.not_below(lowest - scorer.slack(lowest))
 
     def _absorb(self, found: Candidates, scorer: BlockScorer) -> None:
         found = found.where(np.argsort(found.rough))  # searching for sorted values is several times faster
@@ -164,15 +164,15 @@ class GeneBest(Reducer):
         self.best = np.full(genes, -np.inf)
         self._floor = np.full(genes, -np.inf)
 
-    def _dismissed(self, block: Block, scorer: BlockScorer) -> np.ndarray:
+    def _survivors(self, block: Block, scorer: BlockScorer) -> Candidates:
         if block.values.ndim == 1:
-            return block.values == -np.inf
+            return block.select(block.values != -np.inf)
         floors, finite = [], np.isfinite(block.values)
         for axis, genes in ((1, block.a), (0, block.b)):
             best = block.values.max(axis=axis, initial=-np.inf, where=finite).astype(np.float64)
             self._floor[genes] = floor = np.maximum(self._floor[genes], best - scorer.slack(best))
             floors.append(block.below(np.expand_dims(floor - scorer.slack(floor), axis)))
-        return floors[0] & floors[1]
+        return block.select(~(floors[0] & floors[1]))
 
     def _absorb(self, found: Candidates, scorer: BlockScorer) -> None:
         score = np.fmax(scorer.confirm(found), -np.inf)

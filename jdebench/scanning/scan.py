@@ -83,7 +83,7 @@ def finish_run(
     """Rank and test. `keep_scores` gets the observed scores before any permutation."""
     data, method = replace(data, affected=list(data.affected), notes=data.notes + origin.notes), run.method
     candidates, score = (
-        _best_pairs(run, data, options.top)
+        _best_pairs(run, data, options)
         if isinstance(run, PairRun)
         else (run.all_candidates(), run.gene_best())
     )
@@ -122,11 +122,12 @@ def _tied_genes(data: Prepared, genes: np.ndarray) -> Iterator[Affected]:
         yield Affected(name, UNRANKED, "too many ties in a class", detail)
 
 
-def _best_pairs(run: PairRun, data: Prepared, top: int | None) -> engine.Ranked:
-    wanted = min(top or (TOP if data.pairs is None else run.n_candidates), run.n_candidates)
+def _best_pairs(run: PairRun, data: Prepared, options: ScanOptions) -> engine.Ranked:
+    wanted = min(options.top or (TOP if data.pairs is None else run.n_candidates), run.n_candidates)
     if wanted > MAX_TOP:
         raise JdebenchError(f"A table holds at most {MAX_TOP:,} pairs, not {wanted:,}. Lower top.")
-    best = run.top(wanted) if run.n_usable_pairs else engine.Ranked(np.empty((0, 2), np.intp), np.empty(0))
+    search = run.top if options.permutations == 0 else run.top_before_test
+    best = search(wanted) if run.n_usable_pairs else engine.Ranked(np.empty((0, 2), np.intp), np.empty(0))
     if len(best.score) < wanted and not run.method.search:
         undefined = counted(run.n_candidates - len(best.score), "pair")
         data.notes.append(f"Unranked, as their score is undefined: {undefined}.")

@@ -7,7 +7,7 @@ from scipy.stats import rankdata
 import jdebench
 from jdebench.contracts.pair import Tolerance
 from jdebench.core.design import Design
-from jdebench.engine.blocks import tiles
+from jdebench.engine.blocks import Block, tiles
 from jdebench.kernels.cohort import Cohort
 from jdebench.kernels.correlations import pair_correlations
 from tests.engine.helpers import awkward, every_pair, noise, scan_of
@@ -135,3 +135,12 @@ def test_permutations_stay_within_strata_and_ignore_the_order_of_samples():
     np.testing.assert_array_equal(np.bincount(strata, permuted), np.bincount(strata, y))
     reversed_file = Cohort.of(X[::-1], Design.of(y[::-1], sample_names=names[::-1], strata=strata[::-1]))
     np.testing.assert_array_equal(reversed_file.permuted(np.random.default_rng(1)).y[::-1], permuted)
+
+
+@pytest.mark.parametrize("floor", [-np.inf, -1.0, 3.0, np.inf])
+@pytest.mark.parametrize("dtype", [np.float32, np.float64])
+def test_the_one_pass_screen_keeps_what_a_mask_keeps(dtype, floor):
+    values = np.random.default_rng(0).normal(size=(37, 90)).astype(dtype)
+    values[3, 4], values[20, 1], values[36, 89] = -np.inf, np.nan, np.inf
+    block = Block(np.arange(37), np.arange(90), values)
+    np.testing.assert_equal(block.not_below(floor), block.select(~block.below(floor)))
