@@ -1,6 +1,10 @@
+import gc
 from pathlib import Path
 
 import pytest
+
+# Numba and Matplotlib make millions of objects, which the collector would otherwise search again and again.
+gc.set_threshold(100_000, 20, 20)
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 

@@ -104,8 +104,11 @@ def too_steep_for_float32(r, r0, r1):
 
 @jdebench.correlation_score
 def wrong_when_compiled(r0, r1):
-    """From 400 genes on, a formula is traced with symbols, which are no arrays."""
-    return abs(r0 - r1) if isinstance(r0, np.ndarray) else r0 - r1
+    """From 400 genes on, a formula is traced with symbols, which are no arrays.
+
+    It is wrong only between the correlations at which the engine itself tries the compiled formula.
+    """
+    return abs(r0 - r1) if isinstance(r0, np.ndarray) else abs(r0 - r1) * ((r0 < 0.1) | (r0 > 0.45))
 
 
 @jdebench.matrix_score

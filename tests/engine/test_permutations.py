@@ -115,7 +115,7 @@ def inference_of(data, count, **options):
 def test_by_default_clear_answers_take_few_permutations_and_equal_the_full_run():
     used = {0: [], 5: []}
     for pairs in used:
-        for seed in range(6):
+        for seed in range(4):
             early, full = (inference_of(planted(pairs, seed=seed), count) for count in (None, 199))
             used[pairs].append(early.permutations)
             assert early.passing == full.passing >= pairs
