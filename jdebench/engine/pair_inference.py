@@ -18,7 +18,7 @@ from .blocks import allow_rounding
 from .permutations import NullTally, permute
 from .reducers import WatchedCounts
 from .resources import Resources
-from .thresholds import FEW_PAIRS, Ladder, choose_ladder
+from .thresholds import FEW_PAIRS, Ladder, choose_ladder, first_reached
 
 if TYPE_CHECKING:
     from .pair_run import PairRun
@@ -58,6 +58,10 @@ class PairInference(Inference):
     def cutoff_at(self, level: float) -> float:
         """The score from which pairs pass another FDR level. Far above `self.level` it is conservative."""
         return _cutoff(self.thresholds, self.observed, self.threshold_fdr, level)
+
+    def fdr_at(self, scores: np.ndarray) -> np.ndarray:
+        """The FDR of pairs with these scores, each of which must reach a threshold."""
+        return self.threshold_fdr[first_reached(self.thresholds, scores)]
 
 
 class _Null(NamedTuple):

@@ -26,6 +26,11 @@ _PILOT_PAIRS, _PILOT_PERMUTATIONS = 4000, 10
 _PILOT_MARGIN = 3
 
 
+def first_reached(thresholds: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """The place of the first of these descending thresholds that each score reaches."""
+    return np.searchsorted(-allow_rounding(thresholds), -scores)
+
+
 class Ladder(NamedTuple):
     #: Descending.
     thresholds: np.ndarray
@@ -33,8 +38,7 @@ class Ladder(NamedTuple):
     depth: int
 
     def rungs(self, scores: np.ndarray) -> np.ndarray:
-        """The first threshold that each score reaches."""
-        return np.searchsorted(-allow_rounding(self.thresholds), -scores)
+        return first_reached(self.thresholds, scores)
 
     def down_to(self, scores: np.ndarray) -> Self:
         """Without the thresholds that neither the step-up minimum nor these scores need."""

@@ -11,7 +11,6 @@ import pandas as pd
 from jdebench import engine
 from jdebench.contracts.method import Method
 from jdebench.core.errors import JdebenchError
-from jdebench.engine.blocks import allow_rounding
 from jdebench.engine.pair_inference import PairInference
 from jdebench.engine.pair_run import PairRun
 from jdebench.preprocess.affected import Affected
@@ -81,7 +80,7 @@ class Scan:
             wanted = min(tested.passing, max(MOST_PAIRS, len(table)))
             if wanted > len(table):
                 pairs, score = self.run.top(wanted)
-                fdr = tested.threshold_fdr[np.searchsorted(-allow_rounding(tested.thresholds), -score)]
+                fdr = tested.fdr_at(score)
                 table = pair_table(self.run, self.data, self.origin, pairs, {"score": score, "fdr": fdr})
             table = table.head(wanted)
         return distinct_findings(table), pairs
