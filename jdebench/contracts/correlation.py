@@ -1,7 +1,6 @@
 """`correlation_score`: a pair method written as one formula of the pair's correlations."""
 
-import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, Literal
@@ -13,15 +12,15 @@ from jdebench.kernels.cohort import Cohort, MaxTied
 from jdebench.kernels.correlations import (
     CORRELATIONS,
     NULL_SPREAD,
-    BatchedCorrelations,
     ClassCorrelations,
     Correlation,
 )
+from jdebench.kernels.threads import map_in_threads
 
 from .component import Parameter, decorator
 from .formula import GENES, MOMENTS, Formula
-from .formula_error import formula_error
-from .pair import PairMethod, PairScorer, Request, Tolerance
+from .formula_batch import batch_scorer
+from .pair import BatchScorer, PairMethod, PairScorer, Request, Tolerance
 
 #: Up to this many genes, listing every pair is quicker than setting up tiles.
 _FEW_GENES = 64
@@ -29,8 +28,10 @@ _FEW_GENES = 64
 _MANY_GENES = 400
 #: Tiles skip the genes that are always tied if that leaves less than this share.
 _MOST_USABLE = 0.95
-#: A batch of permutations holds at most this many of them, and this many float32 values.
-_LARGEST_BATCH, _BATCH_VALUES = 20, 50_000_000
+#: A batch holds at most this many permutations, and this many genes over all of them.
+_LARGEST_BATCH, _BATCH_GENES = 20, 1_000_000
+#: BLAS sums in runs of a few hundred terms.
+_MOST_TERMS = 512
 _KNOWN_ELEMENTWISE: WeakSet["CorrelationMethod"] = WeakSet()
 
 
@@ -46,6 +47,16 @@ def _among_all_genes(scorer: PairScorer, usable: np.ndarray, genes: int) -> Pair
         tied_genes=np.flatnonzero(tied),
         tiled_genes=usable,
     )
+
+
+def _batch_among_all_genes(batch: BatchScorer, usable: np.ndarray, genes: int, members: int) -> BatchScorer:
+    numbers = (genes * np.arange(members)[:, None] + usable).ravel()
+
+    def screen(rows: slice, columns: slice, floor: np.float32) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        a, b, rough = batch.screen(rows, columns, floor)
+        return numbers[a], numbers[b], rough
+
+    return BatchScorer(_among_all_genes(batch.scorer, numbers, genes * members), batch.places, screen)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -70,6 +81,11 @@ class CorrelationMethod(PairMethod):
         inputs = self.INPUTS | GENES if self.per_gene else self.INPUTS
         return inputs - {NULL_SPREAD} if self.has_own(NULL_SPREAD) else inputs
 
+    @cached_property
+    def sees_genes(self) -> bool:
+        """Otherwise its formula is the same under all labels with the same class sizes."""
+        return any(map(self.asks_for, GENES.union(MOMENTS)))
+
     @property
     def correlation(self) -> Correlation:
         return self.settings["correlation"]
@@ -78,21 +94,39 @@ class CorrelationMethod(PairMethod):
         # Ranks within a class change with the labels, so Spearman's correlations share no product.
         if (self.correlation, self.settings["precision"]) != ("pearson", "float32"):
             return 1
-        fitting = _BATCH_VALUES // (cohort.n_genes * min(cohort.class_sizes))
-        return 1 if cohort.n_genes < _MANY_GENES or fitting < 3 else min(fitting, _LARGEST_BATCH)
+        return (
+            1 if cohort.n_genes < _MANY_GENES else min(max(_BATCH_GENES // cohort.n_genes, 5), _LARGEST_BATCH)
+        )
 
-    def prepare(self, cohort: Cohort, request: Request, batch: threading.local | None = None) -> PairScorer:
-        max_tied = self.settings["max_tied"]
-        # Half the genes of a count matrix can be mostly zeros. `per_gene` is promised all genes, though.
-        if request.pairs is not None or self.per_gene or cohort.n_genes < _MANY_GENES:
-            return self._scorer(cohort, request, batch)
-        usable = np.flatnonzero(~cohort.always_tied(max_tied))
+    def _usable(self, cohort: Cohort) -> tuple[np.ndarray, Cohort] | None:
+        """The genes that are not always tied, if that leaves out many, as in a matrix of counts."""
+        # `per_gene` is promised all genes.
+        if self.per_gene or cohort.n_genes < _MANY_GENES:
+            return None
+        usable = np.flatnonzero(~cohort.always_tied(max_tied := self.settings["max_tied"]))
         if not _FEW_GENES < len(usable) < _MOST_USABLE * cohort.n_genes:
-            return self._scorer(cohort, request, batch)
-        fewer = cohort.shared(("usable", max_tied), lambda: cohort.with_genes(usable))
-        scorer = self._scorer(fewer.labelled(cohort.design), request, batch)
+            return None
+        return usable, cohort.shared(("usable", max_tied), lambda: cohort.with_genes(usable))
+
+    def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
+        if request.pairs is not None or not (found := self._usable(cohort)):
+            return self._scorer(cohort, request)
+        usable, fewer = found
+        scorer = self._scorer(fewer.labelled(cohort.design), request)
         annotate = self.annotate and partial(self._annotations, self.annotate, cohort)
         return replace(_among_all_genes(scorer, usable, cohort.n_genes), annotate=annotate)
+
+    def prepare_batch(self, cohorts: Sequence[Cohort], threads: int) -> BatchScorer | None:
+        usable, scored = self._usable(cohorts[0]) or (None, cohorts[0])
+
+        def member(permuted: Cohort) -> ClassCorrelations:
+            cohort = scored.labelled(permuted.design)
+            return ClassCorrelations(cohort, "pearson", cohort.tied_genes(self.settings["max_tied"]))
+
+        batch = batch_scorer(self, map_in_threads(member, cohorts, threads))
+        if batch is None or usable is None:
+            return batch
+        return _batch_among_all_genes(batch, usable, cohorts[0].n_genes, len(cohorts))
 
     def _annotations(
         self, function: Callable[..., Any], cohort: Cohort, a: np.ndarray, b: np.ndarray
@@ -100,26 +134,17 @@ class CorrelationMethod(PairMethod):
         """On the whole cohort, since a study also asks about pairs with a tied gene."""
         return Formula(self, ClassCorrelations(cohort, self.correlation)).annotate(function, a, b)
 
-    def _scorer(self, cohort: Cohort, request: Request, batch: threading.local | None) -> PairScorer:
+    def _scorer(self, cohort: Cohort, request: Request) -> PairScorer:
         tied, dtype = cohort.tied_genes(self.settings["max_tied"]), np.dtype(self.settings["precision"]).type
         uses_tiles = request.pairs is None and cohort.n_genes > _FEW_GENES
-        correlations: ClassCorrelations
-        if batch:
-            correlations = BatchedCorrelations(cohort, tied, batch)
-        else:
-            tiled = (0, 1) if uses_tiles and dtype is np.float32 else ()
-            correlations = ClassCorrelations(cohort, self.correlation, tied, tiled)
-        formula = Formula(self, correlations)
+        tiled = uses_tiles and dtype is np.float32
+        formula = Formula(self, ClassCorrelations(cohort, self.correlation, tied, tiled=tiled))
         if self not in _KNOWN_ELEMENTWISE:
             formula.require_elementwise()
             _KNOWN_ELEMENTWISE.add(self)
         tile, tolerance = None, Tolerance()
         if uses_tiles:
-            # A batch works out the larger class from sums over all samples, and divides by weights near 0.5.
-            terms = len(cohort.y) + 32 if batch else max(cohort.class_sizes)
-            measure = partial(formula_error, formula.probe, terms, dtype)
-            sees_genes = any(map(self.asks_for, GENES.union(MOMENTS)))
-            error = measure() if sees_genes else cohort.shared((self, cohort.class_sizes, terms), measure)
+            error = formula.error(min(max(cohort.class_sizes), _MOST_TERMS), dtype)
             tile = formula.tiles(dtype, error)
             tolerance = Tolerance(error.absolute, error.relative)
         return PairScorer(

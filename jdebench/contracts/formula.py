@@ -1,19 +1,20 @@
 """A correlation score's formula, bound to one set of labels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numba
 import numpy as np
 
 from jdebench.core.errors import JdebenchError, UserCodeError
-from jdebench.kernels.correlations import CORRELATIONS, NULL_SPREAD, ClassCorrelations, scratch_tile
-from jdebench.kernels.fusion import FusedFormula, Trace
+from jdebench.kernels.correlations import CORRELATIONS, NULL_SPREAD, ClassCorrelations, scratch
+from jdebench.kernels.fusion import TileFormula
+from jdebench.kernels.tracing import Trace, Traced
 
 from .component import arguments_of
-from .formula_error import SAFE_CORRELATION, FormulaError, probe_points
+from .formula_error import SAFE_CORRELATION, FormulaError, formula_error, probe_points
 
 if TYPE_CHECKING:
     from .correlation import CorrelationMethod
@@ -35,6 +36,7 @@ _ELEMENTWISE = (
     "and np.log in place of max, if and math.log, or write it with @jdebench.pair_score."
 )
 
+T = TypeVar("T")
 #: Lays out a vector with one value per gene as that of gene "a" or "b" of the pairs at hand.
 Layout = Callable[[np.ndarray, str], Any]
 
@@ -43,7 +45,7 @@ def _indexed(**genes: Any) -> Layout:
     return lambda values, gene: values[genes[gene]].copy()
 
 
-def _limit(dtype: type, steep_near_one: bool) -> float:
+def correlation_limit(dtype: type, steep_near_one: bool) -> float:
     """A pair whose correlation in a tile is beyond this, or NaN, is left to its exact score."""
     return SAFE_CORRELATION[dtype] if steep_near_one else 1.01
 
@@ -80,7 +82,7 @@ class Formula:
                     inputs[name] = SimpleNamespace(**values)
             return self.method.call(inputs, function)
 
-    def _scores(self, inputs: Mapping[str, np.ndarray], dtype: Any, shape: tuple, **genes: Any) -> np.ndarray:
+    def scores(self, inputs: Mapping[str, np.ndarray], dtype: Any, shape: tuple, **genes: Any) -> np.ndarray:
         """`genes` holds the indices `a` and `b`, in shapes that broadcast against the correlations."""
         scores = np.asarray(self._call(self.method.function, inputs, dtype, _indexed(**genes)))
         if scores.dtype.kind not in "fiub":
@@ -96,7 +98,7 @@ class Formula:
         """The formula at made-up correlations (r, r0, r1 along the first axis), for real genes."""
         inputs = {name: points[k].copy() for k, name in enumerate(CORRELATIONS) if name in self.wanted}
         a = np.arange(points.shape[-1]) * 7919 % self.cohort.n_genes
-        return self._scores(inputs, points.dtype, points.shape[1:], a=a, b=(a + 1) % self.cohort.n_genes)
+        return self.scores(inputs, points.dtype, points.shape[1:], a=a, b=(a + 1) % self.cohort.n_genes)
 
     def require_elementwise(self) -> None:
         points = 0.9 * probe_points()
@@ -110,67 +112,87 @@ class Formula:
             raise JdebenchError(f"A pair's {self.method.name} score depends on other pairs. {_ELEMENTWISE}")
 
     def listed(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return self._scores(self.correlations.listed(self.wanted, a, b), np.float64, a.shape, a=a, b=b)
+        return self.scores(self.correlations.listed(self.wanted, a, b), np.float64, a.shape, a=a, b=b)
 
     def annotate(self, function: Callable[..., Any], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
         inputs = self.correlations.listed(self.available, a, b) | {"score": self.listed(a, b)}
         return self._call(function, inputs, np.float64, _indexed(a=a, b=b))
 
+    def _for_these_sizes(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if self.method.sees_genes:
+            return compute()
+        return self.cohort.shared((self.method, self.cohort.class_sizes, key), compute)
+
+    def error(self, terms: float, dtype: type) -> FormulaError:
+        """How far a score can move if its correlations round as dot products of this many terms do."""
+        return self._for_these_sizes((terms, dtype), partial(formula_error, self.probe, terms, dtype))
+
     def tiles(self, dtype: type, error: FormulaError) -> Callable[[slice, slice], np.ndarray]:
         """The function that scores a tile."""
-        fused = self._fused(error.steep_near_one) if dtype is np.float32 else None
-        if fused and not self.cohort.shared((self.method, "fused"), partial(self._is_within, fused, error)):
-            fused = None
-        return partial(self._tile, fused, dtype, error.steep_near_one)
+        traced = self.traced(error) if dtype is np.float32 else None
+        return partial(self._tile, traced and TileFormula(traced), dtype, error.steep_near_one)
 
-    def _is_within(self, fused: FusedFormula, error: FormulaError) -> bool:
+    def traced(self, error: FormulaError) -> Traced | None:
+        """The formula as lines of a kernel, if it can be compiled and that pays."""
+        traced = self._for_these_sizes(error.steep_near_one, partial(self._trace, error.steep_near_one))
+        is_within = traced and self.cohort.shared(
+            (self.method, "fused"), partial(self._is_within, traced, error)
+        )
+        return traced if is_within else None
+
+    def _is_within(self, traced: Traced, error: FormulaError) -> bool:
         """Whether the kernel keeps to an error measured on NumPy, which may carry more digits."""
         points = probe_points().astype(np.float32).reshape(3, 7, -1)
         tiles = dict(zip(CORRELATIONS, points, strict=True)) | {NULL_SPREAD: np.ones_like(points[0])}
         rough = np.empty_like(points[0])
         rows, columns = slice(0, len(rough)), slice(len(rough), sum(rough.shape))
-        fused(tuple(tiles[name] for name in sorted(self.wanted)), rows, columns, rough)
+        TileFormula(traced)(tiles, rows, columns, rough)
         inputs = {name: tiles[name].astype(np.float64) for name in self.wanted}
-        exact = self._scores(inputs, np.float64, rough.shape, a=(rows, None), b=(None, columns))
+        exact = self.scores(inputs, np.float64, rough.shape, a=(rows, None), b=(None, columns))
         return bool(np.isclose(rough, exact, error.relative, error.absolute)[rough < np.inf].all())
 
-    def _fused(self, steep_near_one: bool) -> FusedFormula | None:
+    def _trace(self, steep_near_one: bool) -> Traced | None:
         needs_float64 = any(map(self.method.asks_for, MOMENTS))
         if self.cohort.n_genes < FUSED_GENES or needs_float64 or not self.wanted or numba.config.DISABLE_JIT:
             return None
-        trace = Trace()
-        limit = _limit(np.float32, steep_near_one)
-        tiles = {name: trace.tile(limit if name in CORRELATIONS else np.inf) for name in sorted(self.wanted)}
+        trace, limit = Trace(), correlation_limit(np.float32, steep_near_one)
+        tiles = {
+            name: trace.tile(name, limit if name in CORRELATIONS else np.inf) for name in sorted(self.wanted)
+        }
 
         def layout(values: np.ndarray, gene: str) -> Any:
             return trace.genes("rows" if gene == "a" else "columns", values)
 
         try:
-            return trace.compiled(self._call(self.method.function, tiles, np.float32, layout))
+            return trace.finished(self._call(self.method.function, tiles, np.float32, layout))
         except Exception:
             # It has worked on arrays, so the symbols are at fault. NumPy will evaluate it.
             return None
 
+    def in_numpy(
+        self, tiles: Mapping[str, np.ndarray], dtype: type, steep_near_one: bool, rows: slice, columns: slice
+    ) -> tuple[np.ndarray, int]:
+        """A tile's scores, and how many of them are +inf because only the exact score can tell."""
+        limit, inputs = correlation_limit(dtype, steep_near_one), {k: tiles[k].copy() for k in self.wanted}
+        correlations = (inputs[name] for name in CORRELATIONS if name in inputs)
+        beyond = [~(np.abs(r) <= limit) for r in correlations if not max(r.max(), -r.min()) <= limit]
+        shape = rows.stop - rows.start, columns.stop - columns.start
+        scores = self.scores(inputs, dtype, shape, a=(rows, None), b=(None, columns))
+        if not beyond:
+            return scores, 0
+        np.copyto(scores, np.inf, where=(unsure := np.logical_or.reduce(beyond)))
+        return scores, int(np.count_nonzero(unsure))
+
     def _tile(
-        self, fused: FusedFormula | None, dtype: type, steep_near_one: bool, rows: slice, columns: slice
+        self, fused: TileFormula | None, dtype: type, steep_near_one: bool, rows: slice, columns: slice
     ) -> np.ndarray:
         rows, columns = (slice(*genes.indices(self.cohort.n_genes)) for genes in (rows, columns))
-        shape = rows.stop - rows.start, columns.stop - columns.start
-        inputs = self.correlations.tile(self.wanted, rows, columns, dtype)
+        tiles = self.correlations.tile(self.wanted, rows, columns, dtype)
         if fused:
-            scores = scratch_tile("scores", shape)
-            undecided = fused(tuple(inputs[name] for name in sorted(inputs)), rows, columns, scores)
+            scores = scratch("scores", (rows.stop - rows.start, columns.stop - columns.start))
+            undecided = fused(tiles, rows, columns, scores)
         else:
-            limit, correlations = (
-                _limit(dtype, steep_near_one),
-                (inputs[k] for k in CORRELATIONS if k in inputs),
-            )
-            beyond = [~(np.abs(r) <= limit) for r in correlations if not max(r.max(), -r.min()) <= limit]
-            copies = {name: values.copy() for name, values in inputs.items()}
-            scores, undecided = self._scores(copies, dtype, shape, a=(rows, None), b=(None, columns)), 0
-            if beyond:
-                np.copyto(scores, np.inf, where=(unsure := np.logical_or.reduce(beyond)))
-                undecided = int(np.count_nonzero(unsure))
+            scores, undecided = self.in_numpy(tiles, dtype, steep_near_one, rows, columns)
         if dtype is np.float32 and undecided > _MANY_UNDECIDED * scores.size:
             return self._tile(None, np.float64, steep_near_one, rows, columns)
         return scores

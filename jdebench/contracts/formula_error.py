@@ -25,10 +25,10 @@ def probe_points(dtype: type = np.float32) -> np.ndarray:
     return np.array(np.meshgrid(axis, axis, axis)).reshape(3, -1)
 
 
-def formula_error(formula: Callable[[np.ndarray], np.ndarray], samples: int, dtype: type) -> FormulaError:
+def formula_error(formula: Callable[[np.ndarray], np.ndarray], terms: float, dtype: type) -> FormulaError:
     """Nudge each correlation by its worst rounding error, and watch what the formula does."""
-    # A dot product of unit vectors errs by half an epsilon a term; BLAS sums in runs of a few hundred.
-    nudge = (min(samples, 512) + 16) * float(np.finfo(dtype).eps) / 2
+    # A dot product of unit vectors errs by half an epsilon a term.
+    nudge = (terms + 16) * float(np.finfo(dtype).eps) / 2
     relative = max(64 * nudge, 1e-9)
     points = probe_points(dtype)
     steps = nudge * np.hstack([np.zeros((3, 1)), np.eye(3), -np.eye(3)])

@@ -1,8 +1,7 @@
 """Pair methods: `block_score`, the general form, and `pair_score`, one pair at a time."""
 
 import inspect
-import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -75,6 +74,17 @@ class PairScorer:
     details: Mapping[str, Any] = field(default_factory=dict)
 
 
+class BatchScorer(NamedTuple):
+    """A method prepared for several permutations at once. Gene g under the k-th is `k * genes + g`."""
+
+    #: It has no tiles. Its tolerance is that of `screen`.
+    scorer: PairScorer
+    #: The blocks, as rows and columns, that cover all pairs.
+    places: list[tuple[slice, slice]]
+    #: `screen(rows, columns, floor)` gives a, b and the rough score of each pair that is not below `floor`.
+    screen: Callable[[slice, slice, np.float32], tuple[np.ndarray, np.ndarray, np.ndarray]]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class PairMethod(Method):
     #: A search chooses its own pairs, so it cannot be asked about a list.
@@ -88,10 +98,14 @@ class PairMethod(Method):
     INPUTS: ClassVar[frozenset[str]] = frozenset({"X", "y", "cohort", *Request._fields})
 
     def batch_size(self, cohort: Cohort) -> int:
-        """How many permutations should walk the tiles together. They are prepared with one `batch`."""
+        """How many permutations are cheaper together than apart."""
         return 1
 
-    def prepare(self, cohort: Cohort, request: Request, batch: threading.local | None = None) -> PairScorer:
+    def prepare_batch(self, cohorts: Sequence[Cohort], threads: int) -> BatchScorer | None:
+        """For one matrix under several permutations. None if these are better scored one at a time."""
+        return None
+
+    def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
         scorer = self.call({"X": cohort.X, "y": cohort.y, "cohort": cohort, **request._asdict()})
         if not isinstance(scorer, PairScorer):
             if not callable(scorer):
@@ -127,7 +141,7 @@ class OnePairMethod(PairMethod):
         """The two genes and the labels go by position, under any names."""
         return frozenset(list(arguments_of(self.function))[:3])
 
-    def prepare(self, cohort: Cohort, request: Request, batch: threading.local | None = None) -> PairScorer:
+    def prepare(self, cohort: Cohort, request: Request) -> PairScorer:
         genes, y = cohort.by_gene, cohort.y
         settings = {key: value for key, value in self.settings.items() if self.asks_for(key)}
         score = partial(self.function, **private_copy(settings, self.function))

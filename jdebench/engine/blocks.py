@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from jdebench.contracts.pair import PairScorer, Tolerance
+from jdebench.contracts.pair import BatchScorer, PairScorer, Tolerance
 from jdebench.core.errors import JdebenchError
-from jdebench.kernels.jit import kernel
+from jdebench.kernels.screening import places_not_below
 
 #: Scores keep 40 bits (12 digits), so that ones which differ only by rounding are true ties.
 _DROPPED_BITS = 12
@@ -16,7 +16,6 @@ _DROPPED_BITS = 12
 _ROUNDING = 1e-9
 _LISTED_AT_ONCE = 1 << 14
 _LARGEST = 1e300
-_STRETCH = 512
 
 #: A tile as (rows, columns), or pairs as an (m, 2) array.
 Place = tuple[slice, slice] | np.ndarray
@@ -24,9 +23,6 @@ Place = tuple[slice, slice] | np.ndarray
 
 class ImpreciseTile(Exception):
     """A tile's value lay outside the tolerance that its scorer stated."""
-
-    def __init__(self, scorer: "BlockScorer") -> None:
-        self.scorer = scorer
 
 
 class Candidates(NamedTuple):
@@ -39,21 +35,11 @@ class Candidates(NamedTuple):
         return Candidates(self.a[keep], self.b[keep], self.rough[keep])
 
 
-@kernel
-def _places_not_below(values: np.ndarray, floor: float) -> np.ndarray:
-    """Most stretches hold nothing to keep, which a vectorised count shows."""
-    places, found = np.empty(_STRETCH, np.intp), 0
-    for start in range(0, len(values), _STRETCH):
-        stretch, count = values[start : start + _STRETCH], np.int32(0)
-        for k in range(len(stretch)):
-            count = np.int32(count + np.int32(not stretch[k] < floor))
-        if count:
-            if found + _STRETCH > len(places):
-                places = np.concatenate((places, places))
-            for k in range(len(stretch)):
-                places[found] = start + k
-                found += not stretch[k] < floor
-    return places[:found]
+def _rounded(floor: float | np.ndarray, dtype: np.dtype) -> Any:
+    limits = np.finfo(dtype)
+    floor = np.minimum(np.maximum(floor, np.float64(limits.min)), np.float64(limits.max))
+    # Rounding to nearest is safe: no value of this type lies between the floor and its rounding.
+    return floor.astype(dtype)
 
 
 class Block(NamedTuple):
@@ -68,17 +54,11 @@ class Block(NamedTuple):
 
     def not_below(self, floor: float) -> Candidates:
         """As `select(~below(floor))`, in one pass."""
-        return self._at(_places_not_below(self.values.ravel(), self._rounded(floor)))
+        return self._at(places_not_below(self.values.ravel(), _rounded(floor, self.values.dtype)))
 
     def below(self, floor: np.ndarray) -> np.ndarray:
         """Which values surely lie below `floor`, compared in the block's own precision."""
-        return self.values < self._rounded(floor)
-
-    def _rounded(self, floor: float | np.ndarray) -> np.ndarray:
-        limits = np.finfo(self.values.dtype)
-        floor = np.minimum(np.maximum(floor, np.float64(limits.min)), np.float64(limits.max))
-        # Rounding to nearest is safe: no value of this type lies between the floor and its rounding.
-        return floor.astype(self.values.dtype)
+        return self.values < _rounded(floor, self.values.dtype)
 
     def _at(self, places: np.ndarray) -> Candidates:
         i, j = np.divmod(places, len(self.b)) if self.values.ndim == 2 else (places, places)
@@ -117,12 +97,16 @@ class BlockScorer:
     """A prepared method as the reducers see it: rough blocks, and exact scores on demand."""
 
     def __init__(self, name: str, scorer: PairScorer, genes: int, *, use_tiles: bool) -> None:
-        self.name, self.scorer, self.fell_back = name, scorer, False
+        self.name, self.scorer, self.genes, self.fell_back = name, scorer, genes, False
         self.tile = scorer.tile if use_tiles else None
         self.tolerance = scorer.tolerance if self.tile else Tolerance()
         self.tied = np.zeros(genes, bool)
         self.tied[scorer.tied_genes] = True
         self.tiled_genes = np.arange(genes) if scorer.tiled_genes is None else scorer.tiled_genes
+
+    @property
+    def is_rough(self) -> bool:
+        return self.tile is not None
 
     def give_up_tiles(self) -> None:
         """The method's tiles are worse than it said, so only its listed scores can be trusted."""
@@ -150,13 +134,13 @@ class BlockScorer:
 
     def confirm(self, found: Candidates) -> np.ndarray:
         """The exact scores of candidates, which also tests the stated tolerance."""
-        if self.tile is None:
+        if not self.is_rough:
             return found.rough
         scores = self.exact(found.a, found.b)
         promised = np.isfinite(found.rough)
         rough = found.rough[promised]
         if not np.all(np.abs(scores[promised] - rough) <= self.slack(rough)):
-            raise ImpreciseTile(self)
+            raise ImpreciseTile
         return scores
 
     def block(self, place: Place) -> Block:
@@ -180,3 +164,24 @@ class BlockScorer:
 
     def _listed_block(self, a: np.ndarray, b: np.ndarray) -> Block:
         return Block(a, b, np.fmax(self.exact(a, b), -np.inf))
+
+
+class BatchBlocks(BlockScorer):
+    """A batch of permutations as the reducers see it. A block lists only the pairs that may reach `lowest`.
+
+    Gene g under the k-th permutation is `k * genes + g`.
+    """
+
+    def __init__(self, name: str, batch: BatchScorer, genes: int, members: int, lowest: float) -> None:
+        super().__init__(name, batch.scorer, genes * members, use_tiles=False)
+        self.genes, self.members, self.tolerance = genes, members, batch.scorer.tolerance
+        self.places: list[Place] = [*batch.places]
+        self._screen, self._floor = batch.screen, _rounded(lowest - self.slack(lowest), np.dtype(np.float32))
+
+    @property
+    def is_rough(self) -> bool:
+        return True
+
+    def block(self, place: Place) -> Block:
+        rows, columns = place
+        return Block(*self._screen(rows, columns, self._floor))

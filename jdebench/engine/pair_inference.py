@@ -8,15 +8,15 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from . import stopping
 from .base import Inference
 from .blocks import allow_rounding
+from .pair_null import NullCounts, count_null
 from .permutations import NullTally, permute
-from .reducers import WatchedCounts
 from .resources import Resources
 from .thresholds import FEW_PAIRS, Ladder, choose_ladder, first_reached
 
@@ -64,51 +64,7 @@ class PairInference(Inference):
         return self.threshold_fdr[first_reached(self.thresholds, scores)]
 
 
-class _Null(NamedTuple):
-    """Sums over some permutations."""
-
-    #: At each threshold: the pairs that reach it, and the squares of those counts.
-    counts: np.ndarray
-    squares: np.ndarray
-    #: For each reported pair, the permutations in which it reaches its own score.
-    exceedances: np.ndarray
-    usable_pairs: int
-    maxima: np.ndarray
-    fell_back: bool
-
-    def plus(self, other: "_Null") -> "_Null":
-        return _Null(
-            self.counts + other.counts,
-            self.squares + other.squares,
-            self.exceedances + other.exceedances,
-            self.usable_pairs + other.usable_pairs,
-            np.append(self.maxima, other.maxima),
-            self.fell_back or other.fell_back,
-        )
-
-
-def _no_null(thresholds: int, pairs: int) -> _Null:
-    return _Null(
-        np.zeros(thresholds, np.int64), np.zeros(thresholds), np.zeros(pairs, np.int64), 0, np.empty(0), False
-    )
-
-
-def _count_null(
-    thresholds: np.ndarray, pairs: np.ndarray, own: np.ndarray, run: "PairRun", numbers: range
-) -> _Null:
-    null, start = _no_null(len(thresholds), len(pairs)), partial(WatchedCounts, thresholds, pairs)
-    maxima = []  # Appending each to an array would take quadratic time.
-    for permuted, found in run.reduce_permutations(numbers, start):
-        unseen = np.isnan(found.watched)
-        found.watched[unseen] = permuted.score(pairs[unseen])
-        counts = found.counts
-        one = counts, counts.astype(float) ** 2, found.watched >= own, permuted.n_usable_pairs
-        null = null.plus(_Null(*one, np.empty(0), found.fell_back))
-        maxima.append(found.maximum)
-    return null._replace(maxima=np.array(maxima))
-
-
-class _PooledNull(NullTally[_Null]):
+class _PooledNull(NullTally[NullCounts]):
     """`pairs` are distinct and in order. With `may_stop`, it projects to the full number of permutations."""
 
     def __init__(
@@ -121,12 +77,12 @@ class _PooledNull(NullTally[_Null]):
         self.ascending = np.unique(np.concatenate([self.ladder.thresholds, defined]))
         self.on_ladder = np.searchsorted(self.ascending, self.ladder.thresholds)
         self.observed = run.count_reaching(self.ascending)
-        self.null = _no_null(len(self.ascending), len(pairs))
+        self.null = NullCounts.none(len(self.ascending), len(pairs))
 
-    def task(self) -> Callable[["PairRun", range], _Null]:
-        return partial(_count_null, allow_rounding(self.ascending), self.pairs, allow_rounding(self.scores))
+    def task(self) -> Callable[["PairRun", range], NullCounts]:
+        return partial(count_null, allow_rounding(self.ascending), self.pairs, allow_rounding(self.scores))
 
-    def add(self, parts: list[_Null]) -> None:
+    def add(self, parts: list[NullCounts]) -> None:
         for part in parts:
             self.null = self.null.plus(part)
 
@@ -135,7 +91,7 @@ class _PooledNull(NullTally[_Null]):
         return self.null._asdict() | {"thresholds": self.ascending, "scores": self.scores, "rule": rule}
 
     def restore(self, state: dict[str, np.ndarray]) -> None:
-        self.null = _Null._make(state[name][()] for name in _Null._fields)
+        self.null = NullCounts._make(state[name][()] for name in NullCounts._fields)
 
     def fdr(self, mean: np.ndarray, permutations: int) -> np.ndarray:
         """At each threshold, from its mean null count. The observed labels count as one permutation."""

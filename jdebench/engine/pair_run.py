@@ -1,7 +1,6 @@
 """One pair method under one set of labels: walk the candidate pairs, and reduce."""
 
-import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import partial
 from math import comb
@@ -16,7 +15,7 @@ from jdebench.kernels.cohort import Cohort
 from jdebench.kernels.threads import map_in_threads, single_threaded_blas
 
 from .base import Options, Ranked, Run
-from .blocks import BlockScorer, Place, allow_rounding, chunks, tiles
+from .blocks import BatchBlocks, BlockScorer, ImpreciseTile, Place, allow_rounding, chunks, tiles
 from .checkpoints import Checkpoint
 from .distribute import distribute
 from .pair_inference import PairInference, infer_pairs
@@ -42,7 +41,8 @@ def _ordered(pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 def _distinct(pairs: np.ndarray, genes: int) -> np.ndarray:
     a, b = _ordered(pairs)
-    return np.column_stack(np.divmod(np.unique((a * genes + b)[a < b]), genes))
+    codes = np.sort((a * genes + b)[a < b])  # np.unique hashes, which takes ten times as long
+    return np.column_stack(np.divmod(codes[np.diff(codes, prepend=-1) > 0], genes))
 
 
 class PairRun(Run):
@@ -89,11 +89,11 @@ class PairRun(Run):
         self._prepared = self._prepared or self._prepare()
         return self._prepared
 
-    def _prepare(self, batch: threading.local | None = None) -> BlockScorer:
+    def _prepare(self) -> BlockScorer:
         rng = generator(self.seed, "method", self.permutation)
         request = Request(rng, self.resources.threads, self.pairs, self.resources.progress)
         with single_threaded_blas():
-            scorer = self._on_accepted_labels(lambda: self.method.prepare(self.cohort, request, batch))
+            scorer = self._on_accepted_labels(lambda: self.method.prepare(self.cohort, request))
         use_tiles = self.pairs is None and not self._fell_back
         return BlockScorer(self.method.name, scorer, self.cohort.n_genes, use_tiles=use_tiles)
 
@@ -122,7 +122,7 @@ class PairRun(Run):
 
     @property
     def batch_size(self) -> int:
-        return self.method.batch_size(self.cohort) if self.pairs is None else 1
+        return self.method.batch_size(self.cohort) if self.pairs is None and not self._fell_back else 1
 
     @property
     def is_large(self) -> bool:
@@ -209,7 +209,7 @@ class PairRun(Run):
 
     def _count_at(self, thresholds: np.ndarray) -> np.ndarray:
         ascending, places = np.unique(thresholds, return_inverse=True)
-        return self.reduce(partial(ThresholdCounts, ascending)).counts[places] if len(places) else places
+        return self.reduce(partial(ThresholdCounts, ascending)).counts[0, places] if len(places) else places
 
     def count_around(self, score: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
         """How many candidates lie above each score, how many tie with it, and how many have a score at all.
@@ -257,16 +257,21 @@ class PairRun(Run):
         return total
 
     def _reduce_here(self, start: Callable[[], R], places: list[Place]) -> R:
-        return walk([self._blocks], start, places, self.resources)[0]
+        try:
+            return walk(self._blocks, start, places, self.resources)
+        except ImpreciseTile:
+            self._blocks.give_up_tiles()
+            return walk(self._blocks, start, places, self.resources)
 
-    def reduce_permutations(self, numbers: range, start: Callable[[], R]) -> Iterator[tuple[Self, R]]:
-        """Each permuted run, with its reducer. Those of a batch take each tile in turn, and so share work."""
-        size = self.batch_size
-        for first in range(0, len(numbers), size):
-            runs = [self.permuted(number) for number in numbers[first : first + size]]
-            batch = threading.local() if len(runs) > 1 else None
-            scorers = map_in_threads(partial(PairRun._prepare, batch=batch), runs, self.resources.threads)
-            for run, scorer in zip(runs, scorers, strict=True):
-                run._prepared = scorer
-            yield from zip(runs, walk(scorers, start, runs[0]._places(), self.resources), strict=True)
-            del runs, scorers, run, scorer  # Frees this batch before the next is prepared.
+    def batch(self, numbers: range, lowest: float) -> BatchBlocks | None:
+        """These permutations together, for scores from `lowest` on. None if they must go one at a time."""
+        if min(len(numbers), self.batch_size) < 2:
+            return None
+        runs = [self.permuted(number) for number in numbers]
+        for run in runs:
+            run._on_accepted_labels(lambda: None)
+        try:
+            batch = self.method.prepare_batch([run.cohort for run in runs], self.resources.threads)
+        except Unsuitable:
+            return None  # One at a time, a permutation that the method declines is drawn anew.
+        return batch and BatchBlocks(self.method.name, batch, self.cohort.n_genes, len(runs), lowest)

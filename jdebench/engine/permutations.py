@@ -77,9 +77,10 @@ def _round(run: Run, task: Callable[[Any, range], Part], numbers: range, progres
     elif outer.scheduler:
         size = math.ceil(len(numbers) / _TASKS_ON_A_CLUSTER)
     else:
-        # Several tasks for each thread even out their loads, unless that would split batches.
+        # Several tasks for each thread even out their loads. A batch is a task.
         per_thread = math.ceil(len(numbers) / outer.threads)
-        size = math.ceil(per_thread / min(_TASKS_PER_THREAD, math.ceil(per_thread / run.batch_size)))
+        tasks = math.ceil(per_thread / run.batch_size) if run.batch_size > 1 else _TASKS_PER_THREAD
+        size = math.ceil(per_thread / tasks)
     shares = [numbers[start : start + size] for start in range(0, len(numbers), size)]
     parts: dict[range, Part] = {}
 

@@ -6,6 +6,8 @@ from typing import Self
 
 import numpy as np
 
+from jdebench.kernels.screening import count_exact, count_sure
+
 from .blocks import Block, BlockScorer, Candidates
 
 
@@ -99,37 +101,35 @@ class TopPairs(Reducer):
 
 
 class ThresholdCounts(Reducer):
-    """How many pairs reach each of some ascending thresholds, and the best score among those."""
+    """How many pairs reach each of some ascending thresholds, and the best score among those.
 
-    def __init__(self, thresholds: np.ndarray) -> None:
+    Both have a row for each of the `members` of a batch of permutations.
+    """
+
+    def __init__(self, thresholds: np.ndarray, members: int = 1) -> None:
         super().__init__()
         self.thresholds = thresholds
-        self._between = np.zeros(len(thresholds) + 1, np.int64)
-        self.maximum = -np.inf
+        self._between = np.zeros((members, len(thresholds) + 1), np.int64)
+        self.maxima = np.full(members, -np.inf)
 
     @property
     def counts(self) -> np.ndarray:
-        return np.cumsum(self._between[::-1])[::-1][1:]
+        return np.cumsum(self._between[:, :0:-1], axis=1)[:, ::-1]
 
     def _survivors(self, block: Block, scorer: BlockScorer) -> Candidates:
         lowest = float(self.thresholds[0])
         return block.not_below(lowest - scorer.slack(lowest))
 
     def _absorb(self, found: Candidates, scorer: BlockScorer) -> None:
-        found = found.where(np.argsort(found.rough))  # searching for sorted values is several times faster
-        slack, unknown = scorer.slack(found.rough), ~np.isfinite(found.rough)
-        least, most = found.rough - slack, found.rough + slack
-        reached = np.searchsorted(self.thresholds, least, side="right")
-        may_lead = most >= least.max(initial=self.maximum, where=~unknown)
-        unsure = unknown | may_lead | (most >= np.append(self.thresholds, np.inf)[reached])
-        score = np.fmax(scorer.confirm(found.where(unsure)), -np.inf)
-        reached[unsure] = np.searchsorted(self.thresholds, score, side="right") * (score > -np.inf)
-        self._between += np.bincount(reached, minlength=len(self._between))
-        self.maximum = float(score.max(initial=self.maximum, where=score >= self.thresholds[0]))
+        member, kept = found.a // scorer.genes, (self._between, self.maxima)
+        unsure = np.flatnonzero(
+            count_sure(self.thresholds, member, found.rough, scorer.slack(found.rough), *kept)
+        )
+        count_exact(self.thresholds, member[unsure], scorer.confirm(found.where(unsure)), *kept)
 
     def merge(self, other: Self) -> None:
         self._between += other._between
-        self.maximum = max(self.maximum, other.maximum)
+        np.maximum(self.maxima, other.maxima, out=self.maxima)
 
 
 class WatchedCounts(ThresholdCounts):

@@ -57,27 +57,30 @@ def dot(first: np.ndarray, second: np.ndarray) -> float:
     return total
 
 
-@kernel
+@kernel(fastmath=REORDER_SUMS)
 def _standardise(by_gene: np.ndarray, samples: np.ndarray, out: Standardised) -> None:
-    share, unit = np.full(samples.size, 1.0 / samples.size), np.empty(samples.size)
+    """Each subtraction has a loop of its own, so that none is reordered."""
+    unit, pivots, offsets, norms = out
+    share, centred = 1.0 / samples.size, np.empty(samples.size)
     for gene in range(by_gene.shape[0]):
-        values, kept = by_gene[gene], out.unit[gene]
-        pivot = values[samples[0]]
+        pivot, offset, squares = by_gene[gene, samples[0]], 0.0, 0.0
         for place in range(samples.size):
-            unit[place] = values[samples[place]] - pivot
-        offset = dot(unit, share)
+            centred[place] = by_gene[gene, np.uintp(samples[place])] - pivot
         for place in range(samples.size):
-            unit[place] -= offset
-        norm = np.sqrt(dot(unit, unit))
+            offset += centred[place] * share
+        for place in range(samples.size):
+            centred[place] -= offset
+            squares += centred[place] * centred[place]
+        norm = np.sqrt(squares)
         if not 1e-140 < norm < 1e140:
             # The squares overflowed or underflowed, or the gene is constant.
             norm = 0.0
             for place in range(samples.size):
-                norm = np.hypot(norm, unit[place])
+                norm = np.hypot(norm, centred[place])
         scale = 1.0 / norm if norm > 0 else 0.0
-        for place in range(len(kept)):
-            kept[place] = unit[place] * scale
-        out.pivot[gene], out.offset[gene], out.norm[gene] = pivot, offset, norm
+        for place in range(unit.shape[1]):
+            unit[gene, place] = centred[place] * scale
+        pivots[gene], offsets[gene], norms[gene] = pivot, offset, norm
 
 
 def standardise(by_gene: np.ndarray, samples: np.ndarray, dtype: type | None = np.float64) -> Standardised:

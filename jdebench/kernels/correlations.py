@@ -4,13 +4,12 @@ Pearson's correlations are tied together by weights that each gene has on its ow
 
     r = w0_a w0_b r0 + w1_a w1_b r1 + d_a d_b
 
-So the scores need two matrix products, for r0 and r1. And r does not depend on the labels, so a batch of
-permutations needs it once, and then one product each, over the smaller class.
+So the scores need two matrix products, for r0 and r1.
 """
 
+import math
 import threading
-from collections.abc import Collection
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -19,31 +18,23 @@ from numba.extending import register_jitable
 from .class_moments import Standardised, listed_dots, pooled_ranks, ranks_within, standardise
 from .cohort import Cohort
 from .jit import REORDER_SUMS, kernel
+from .lanes import aligned
 from .robust import listed_null_spread, tile_null_spread
+from .vector_math import inlined
 
 Correlation = Literal["pearson", "spearman"]
 CORRELATIONS = ("r", "r0", "r1")
 NULL_SPREAD = "null_spread"
 
-#: Solving for the larger class's correlation divides by its weights, which magnifies rounding.
-_LEAST_WEIGHT = 0.5
-#: Genes below that weight are left to exact scores, as long as they are fewer than this share.
-_FEW_UNSAFE = 0.005
-
 _per_thread = threading.local()
 
 
-def scratch_tile(name: str, shape: tuple[int, int]) -> np.ndarray:
+def scratch(name: str, shape: tuple[int, ...]) -> np.ndarray:
     """A float32 array that this thread reuses, since a new one may have to be faulted in page by page."""
-    size, held = shape[0] * shape[1], vars(_per_thread)
+    size, held = math.prod(shape), vars(_per_thread)
     if name not in held or held[name].size < size:
-        held[name] = np.empty(size, np.float32)
+        held[name] = aligned(np.empty(size + 16, np.float32), size)
     return held[name][:size].reshape(shape)
-
-
-def _room(name: str, rows: slice, columns: slice, dtype: type) -> np.ndarray:
-    shape = rows.stop - rows.start, columns.stop - columns.start
-    return scratch_tile(name, shape) if dtype is np.float32 else np.empty(shape)
 
 
 @register_jitable
@@ -70,20 +61,40 @@ def _combine_tiles(
 
 @kernel(fastmath=REORDER_SUMS)
 def _listed_within(
-    by_gene: np.ndarray, members: np.ndarray, side: Standardised, a: np.ndarray, b: np.ndarray
+    by_gene: np.ndarray,
+    labels: np.ndarray,
+    first: Standardised,
+    second: Standardised,
+    a: np.ndarray,
+    b: np.ndarray,
 ) -> np.ndarray:
-    """Correlations among the samples where `members` is true, straight from the values."""
-    found = np.empty(len(a))
+    """r0 and r1, straight from the values. Pairs in a row with the same first gene share its preparation."""
+    (genes, samples), found = by_gene.shape, np.empty((2, len(a)))
+    units, member = np.empty((2, samples)), 0
     for pair in range(len(a)):
-        i, j, total = a[pair], b[pair], 0.0
-        pivot_a, offset_a, scale_a = side.pivot[i], side.offset[i], 1 / side.norm[i] if side.norm[i] else 0.0
-        pivot_b, offset_b, scale_b = side.pivot[j], side.offset[j], 1 / side.norm[j] if side.norm[j] else 0.0
-        for sample in range(len(members)):
-            u = _unit_value(by_gene[i, sample], pivot_a, offset_a, scale_a)
-            v = _unit_value(by_gene[j, sample], pivot_b, offset_b, scale_b)
-            total += u * v if members[sample] else 0.0
-        found[pair] = total
+        i, j = a[pair], b[pair]
+        if pair == 0 or i != a[pair - 1]:
+            member = i // genes
+            one = (first.pivot[i], first.offset[i], _inverse(first.norm[i]))
+            other = (second.pivot[i], second.offset[i], _inverse(second.norm[i]))
+            gene = np.uintp(i - member * genes)
+            for sample in range(samples):
+                value, label = by_gene[gene, sample], labels[member, sample]
+                in0, in1 = _unit_value(value, *one), _unit_value(value, *other)
+                units[0, sample], units[1, sample] = 0.0 if label else in0, in1 if label else 0.0
+        # The units sum to 0, so the rounding of these means does not matter.
+        mean0, mean1 = first.pivot[j] + first.offset[j], second.pivot[j] + second.offset[j]
+        gene, sum0, sum1 = np.uintp(j - member * genes), 0.0, 0.0
+        for sample in range(samples):
+            sum0 += units[0, sample] * _unit_value(by_gene[gene, sample], mean0, 0.0, 1.0)
+            sum1 += units[1, sample] * _unit_value(by_gene[gene, sample], mean1, 0.0, 1.0)
+        found[0, pair], found[1, pair] = sum0 * _inverse(first.norm[j]), sum1 * _inverse(second.norm[j])
     return found
+
+
+@inlined
+def _inverse(norm: float) -> float:
+    return 1 / norm if norm else 0.0
 
 
 @kernel
@@ -92,73 +103,116 @@ def _unit_value(value: float, pivot: float, offset: float, scale: float) -> floa
     return (value - pivot - offset) * scale
 
 
-class ClassCorrelations:
-    """`tied` genes are never ranked, so their values in a tile are arbitrary.
+@kernel
+def _listed_combined(
+    r0: np.ndarray, r1: np.ndarray, w: np.ndarray, a: np.ndarray, b: np.ndarray
+) -> np.ndarray:
+    r = np.empty(len(a))
+    for pair in range(len(a)):
+        i, j = a[pair], b[pair]
+        r[pair] = _combined(r0[pair], r1[pair], (w[0, i], w[1, i], w[2, i]), (w[0, j], w[1, j], w[2, j]))
+    return r
 
-    The classes in `tiled` are laid out for float32 tiles at once, which saves a second pass over them.
+
+class ListedCorrelations:
+    """Exact correlations under each row of `labels`. Gene g under the k-th row is `k * genes + g`.
+
+    `values` are the genes or their ranks, `classes` their moments, and `sizes` n0 and n1, for all or each.
     """
 
     def __init__(
         self,
         cohort: Cohort,
         correlation: Correlation,
-        tied: np.ndarray | None = None,
-        tiled: Collection[int] = (),
+        values: np.ndarray,
+        labels: np.ndarray,
+        classes: list[Standardised],
+        sizes: Any,
     ) -> None:
-        self.cohort, self.correlation = cohort, correlation
-        self.tied = np.empty(0, np.intp) if tied is None else tied
-        self._values = ranks_within(cohort, cohort.y) if correlation == "spearman" else cohort.by_gene
-        self._members = [np.flatnonzero(cohort.y == label) for label in (0, 1)]
-        self.classes = [self._standardised(c, np.float32 if c in tiled else None) for c in (0, 1)]
-        self._cast: dict[tuple[str, type], np.ndarray] = {
-            (f"r{c}", np.float32): self.classes[c].unit for c in tiled
-        }
-
-    def _standardised(self, label: int, dtype: type | None) -> Standardised:
-        found = standardise(self._values, self._members[label], dtype)
-        found.unit[self.tied] = 0  # Their correlations of 1 would look like work for the exact score.
-        return found
+        self.cohort, self.correlation, self.classes = cohort, correlation, classes
+        self._values, self._labels, self._sizes = values, labels, sizes
 
     @cached_property
     def raw(self) -> list[Standardised]:
         """Each class on the data's own scale, whatever the correlation."""
         if self.correlation == "pearson":
             return self.classes
-        return [standardise(self.cohort.by_gene, members, None) for members in self._members]
+        return [standardise(self.cohort.by_gene, np.flatnonzero(self.cohort.y == c), None) for c in (0, 1)]
+
+    @property
+    def _difference(self) -> np.ndarray:
+        first, second = self.raw
+        return (second.pivot - first.pivot) + (second.offset - first.offset)
 
     @cached_property
     def moments(self) -> dict[str, np.ndarray]:
         """Each gene's mean0, mean1, sd0, sd1 (with n - 1) and difference, which is mean1 - mean0."""
-        first, second = self.raw
-        found = {"difference": (second.pivot - first.pivot) + (second.offset - first.offset)}
-        for label, (side, size) in enumerate(zip(self.raw, self.cohort.class_sizes, strict=True)):
+        found = {"difference": self._difference}
+        for label, (side, size) in enumerate(zip(self.raw, self._sizes, strict=True)):
             found[f"mean{label}"] = side.pivot + side.offset
-            found[f"sd{label}"] = side.norm / np.sqrt(max(size - 1, 1))
+            found[f"sd{label}"] = side.norm / np.sqrt(np.maximum(size - 1, 1))
         return found
 
     @cached_property
-    def _weights(self) -> np.ndarray:
+    def weights(self) -> np.ndarray:
         """w0, w1 and d of every gene."""
-        (n0, n1), (first, second) = self.cohort.class_sizes, self.raw
-        parts = np.array([first.norm, second.norm, self.moments["difference"] * np.sqrt(n0 * n1 / (n0 + n1))])
-        total = np.hypot.reduce(parts, axis=0)
-        return parts / np.where(total > 0, total, 1.0)
+        (n0, n1), (first, second) = self._sizes, self.raw
+        parts = np.array([first.norm, second.norm, self._difference * np.sqrt(n0 * n1 / (n0 + n1))])
+        largest = np.abs(parts).max(axis=0)
+        parts /= np.where(largest > 0, largest, 1.0)  # so that no square overflows
+        return parts / np.sqrt(np.maximum((parts * parts).sum(axis=0), 1.0))
 
-    def _pooled(self, dtype: type | None) -> Standardised:
+    def pooled(self, dtype: type | None) -> Standardised:
         by_gene = self.cohort.by_gene
         return self.cohort.shared(
             ("pooled", dtype), lambda: standardise(by_gene, np.arange(by_gene.shape[1]), dtype)
         )
 
-    def _units(self, name: str, genes: slice, dtype: type) -> np.ndarray:
-        if name == "r" and self.correlation == "pearson":
-            return self._pooled(dtype).unit[genes]
+    def listed(self, wanted: frozenset[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        r0, r1 = _listed_within(self._values, self._labels, *self.classes, a, b)
+        found = {"r0": r0, "r1": r1}
+        if not wanted.isdisjoint(("r", NULL_SPREAD)):
+            if self.correlation == "pearson":
+                found["r"] = _listed_combined(r0, r1, self.weights, a, b)
+            else:
+                found["r"] = listed_dots(pooled_ranks(self.cohort), a, b)
+        found = {name: np.minimum(np.maximum(r, -1.0), 1.0) for name, r in found.items()}
+        if NULL_SPREAD in wanted:
+            found[NULL_SPREAD] = listed_null_spread(
+                self.cohort.by_gene, self.pooled(np.float32), a, b, found["r"]
+            )
+        return {name: found[name] for name in wanted}
+
+
+class ClassCorrelations(ListedCorrelations):
+    """Under the cohort's own labels. `tied` genes are never ranked, so their values in a tile are arbitrary.
+
+    With `tiled`, the classes are laid out for float32 tiles at once, which saves a second pass over them.
+    """
+
+    def __init__(
+        self, cohort: Cohort, correlation: Correlation, tied: np.ndarray | None = None, *, tiled: bool = False
+    ) -> None:
+        values = ranks_within(cohort, cohort.y) if correlation == "spearman" else cohort.by_gene
+        super().__init__(cohort, correlation, values, np.array([cohort.y]), [], cohort.class_sizes)
+        self.tied = np.empty(0, np.intp) if tied is None else tied
+        self.classes += [self._standardised(c, np.float32 if tiled else None) for c in (0, 1)]
+        self._cast: dict[tuple[str, type], np.ndarray] = {
+            (f"r{c}", np.float32): self.classes[c].unit for c in (0, 1) if tiled
+        }
+
+    def _standardised(self, label: int, dtype: type | None) -> Standardised:
+        found = standardise(self._values, np.flatnonzero(self.cohort.y == label), dtype)
+        found.unit[self.tied] = 0  # Their correlations of 1 would look like work for the exact score.
+        return found
+
+    def _units(self, name: str, dtype: type) -> np.ndarray:
         if name == "r":
             ranks = pooled_ranks(self.cohort)
-            return self.cohort.shared(("rank units", dtype), lambda: ranks.astype(dtype, copy=False))[genes]
+            return self.cohort.shared(("rank units", dtype), lambda: ranks.astype(dtype, copy=False))
         if (name, dtype) not in self._cast:
             self._cast[name, dtype] = self._standardised(int(name[1]), dtype).unit
-        return self._cast[name, dtype][genes]
+        return self._cast[name, dtype]
 
     def _products(self, wanted: frozenset[str]) -> list[str]:
         """The correlations that come from dot products."""
@@ -167,95 +221,26 @@ class ClassCorrelations:
             return ["r0", "r1"]
         return [name for name in CORRELATIONS if name in wanted or (pooled and name == "r")]
 
-    def _listed_product(self, name: str, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        if name == "r":
-            return listed_dots(pooled_ranks(self.cohort), a, b)
-        side = self.classes[int(name[1])]
-        return _listed_within(self._values, self.cohort.y == int(name[1]), side, a, b)
-
-    def listed(self, wanted: frozenset[str], a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
-        found = {name: self._listed_product(name, a, b) for name in self._products(wanted)}
-        if "r" not in found and not wanted.isdisjoint(("r", NULL_SPREAD)):
-            found["r"] = _combined(found["r0"], found["r1"], self._weights[:, a], self._weights[:, b])
-        found = {name: np.minimum(np.maximum(r, -1.0), 1.0) for name, r in found.items()}
-        if NULL_SPREAD in wanted:
-            found[NULL_SPREAD] = listed_null_spread(
-                self.cohort.by_gene, self._pooled(np.float32), a, b, found["r"]
-            )
-        return {name: found[name] for name in wanted}
-
-    def _product(self, name: str, rows: slice, columns: slice, dtype: type, out: np.ndarray) -> np.ndarray:
-        return np.matmul(self._units(name, rows, dtype), self._units(name, columns, dtype).T, out=out)
-
-    def _null_spread(self, r: np.ndarray, rows: slice, columns: slice, out: np.ndarray) -> np.ndarray:
-        units = self._pooled(r.dtype.type).unit
-        tile_null_spread(units[rows], units[columns], r, out)
-        return out
-
     def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
         """float32 tiles are valid until this thread asks for the next, and must not be changed."""
-        room = partial(_room, rows=rows, columns=columns, dtype=dtype)
-        found = {
-            name: self._product(name, rows, columns, dtype, room(name)) for name in self._products(wanted)
-        }
+        shape, found = (rows.stop - rows.start, columns.stop - columns.start), {}
+
+        def room(name: str) -> np.ndarray:
+            return scratch(name, shape) if dtype is np.float32 else np.empty(shape)
+
+        for name in self._products(wanted):
+            units = self._units(name, dtype)
+            found[name] = np.matmul(units[rows], units[columns].T, out=room(name))
         if "r" not in found and not wanted.isdisjoint(("r", NULL_SPREAD)):
             if ("weights", dtype) not in self._cast:
-                self._cast["weights", dtype] = self._weights.astype(dtype)
-                self._cast["weights", dtype][:, self.tied] = 0
+                weights: np.ndarray = self.weights.astype(dtype)
+                weights[:, self.tied] = 0
+                self._cast["weights", dtype] = weights
             weights, found["r"] = self._cast["weights", dtype], room("r")
             _combine_tiles(found["r0"], found["r1"], weights, weights, rows.start, columns.start, found["r"])
         if NULL_SPREAD in wanted:
-            found[NULL_SPREAD] = self._null_spread(found["r"], rows, columns, room(NULL_SPREAD))
-        return {name: found[name] for name in wanted}
-
-
-class BatchedCorrelations(ClassCorrelations):
-    """Pearson's correlations under one of several permutations that walk the tiles together.
-
-    It holds only the smaller class, in float32. `batch` keeps each thread's label-free tiles for the others.
-    """
-
-    def __init__(self, cohort: Cohort, tied: np.ndarray, batch: threading.local) -> None:
-        self.batch, self.small = batch, int(np.argmin(cohort.class_sizes))
-        super().__init__(cohort, "pearson", tied, tiled=[self.small])
-        large, small, between = self._weights[[1 - self.small, self.small, 2]]
-        unsafe = large < _LEAST_WEIGHT
-        unsafe[tied] = False
-        self._solvable = unsafe.mean() < _FEW_UNSAFE
-        columns = np.array([np.ones_like(large), small, between]) / np.maximum(large, _LEAST_WEIGHT)
-        columns[:, unsafe], columns[:, tied] = np.nan, 0
-        self._solving = (columns * [[1], [-1], [-1]]).astype(np.float32), columns.astype(np.float32)
-
-    def _units(self, name: str, genes: slice, dtype: type) -> np.ndarray:
-        if name == "r" or (name, dtype) in self._cast:
-            return super()._units(name, genes, dtype)
-        return standardise(self._values[genes], self._members[int(name[1])], dtype).unit
-
-    def _label_free(self, spread: bool, rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
-        """r, and the null spread if asked for. No gene is zeroed, since the labels decide which are tied."""
-        held = vars(self.batch).setdefault("tiles", {})
-        place, found = held.get(dtype, (None, {}))
-        if place != (rows, columns):
-            r = self._product("r", rows, columns, dtype, _room("batch r", rows, columns, dtype))
-            found = {"r": r}
-            if spread:
-                out = _room("batch spread", rows, columns, dtype)
-                found[NULL_SPREAD] = self._null_spread(r, rows, columns, out)
-            held[dtype] = (rows, columns), found
-        return found
-
-    def tile(self, wanted: frozenset[str], rows: slice, columns: slice, dtype: type) -> dict[str, np.ndarray]:
-        if dtype is np.float32 and self._solvable:
-            small, large = f"r{self.small}", f"r{1 - self.small}"
-            found = self._label_free(NULL_SPREAD in wanted, rows, columns, dtype) | {
-                small: self._product(small, rows, columns, dtype, _room(small, rows, columns, dtype)),
-                large: _room(large, rows, columns, dtype),
-            }
-            _combine_tiles(found["r"], found[small], *self._solving, rows.start, columns.start, found[large])
-        else:
-            found = super().tile(wanted - {NULL_SPREAD}, rows, columns, dtype)
-            if NULL_SPREAD in wanted:
-                found[NULL_SPREAD] = self._label_free(True, rows, columns, dtype)[NULL_SPREAD]
+            units, found[NULL_SPREAD] = self.pooled(dtype).unit, room(NULL_SPREAD)
+            tile_null_spread(units[rows], units[columns], found["r"], found[NULL_SPREAD])
         return {name: found[name] for name in wanted}
 
 

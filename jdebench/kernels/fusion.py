@@ -1,256 +1,59 @@
-"""Compiling an elementwise NumPy formula into one float32 loop over a tile.
-
-NumPy makes a pass over memory for each operation. Here the formula is called once with symbols in place of
-its arrays; they record its operations as lines of a kernel. Operations that involve only one gene of the
-pair are done at once, on the vectors of all genes. The kernel only screens pairs, so a formula that cannot
-be traced loses speed and nothing else.
-"""
+"""Compiling a traced formula into one float32 loop: over a tile, or over a block of several permutations."""
 
 import hashlib
 from collections.abc import Callable, Sequence
-from copy import copy
-from functools import cache, reduce
-from typing import Any, Literal
+from functools import cache
+from typing import Any
 
 import numpy as np
-from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from . import vector_math
+from .correlations import NULL_SPREAD, scratch
 from .jit import kernel
+from .permuted_correlations import Sums, class_correlations
+from .screening import STRETCH, append_not_below
+from .tracing import Traced
 
-#: A symbol stands for a tile, or for one value per gene along its rows or its columns.
-Axis = Literal["tile", "rows", "columns"]
-
-_COMPARISONS = {
-    "less": "<",
-    "less_equal": "<=",
-    "greater": ">",
-    "greater_equal": ">=",
-    "equal": "==",
-    "not_equal": "!=",
-}
-#: Truth values are 0 and 1 in float32.
-_CONDITIONS = {name: f"ONE if {{0}} {sign} {{1}} else ZERO" for name, sign in _COMPARISONS.items()} | {
-    **dict.fromkeys(["logical_and", "bitwise_and"], "ONE if ({0} != ZERO) & ({1} != ZERO) else ZERO"),
-    **dict.fromkeys(["logical_or", "bitwise_or"], "ONE if ({0} != ZERO) | ({1} != ZERO) else ZERO"),
-    **dict.fromkeys(["logical_not", "invert"], "ONE if {0} == ZERO else ZERO"),
-}
-_BITWISE = ("bitwise_and", "bitwise_or", "invert")
-#: NaN passes through each of these as it does in NumPy.
-_ARITHMETIC = {
-    "add": "{0} + {1}",
-    "subtract": "{0} - {1}",
-    "multiply": "{0} * {1}",
-    "divide": "{0} / {1}",
-    "negative": "-{0}",
-    "positive": "{0}",
-    "square": "{0} * {0}",
-    "absolute": "abs({0})",
-    "fabs": "abs({0})",
-    "sqrt": "np.sqrt({0})",
-    "hypot": "np.sqrt({0} * {0} + {1} * {1})",
-    "sign": "ONE if {0} > ZERO else (-ONE if {0} < ZERO else {0})",
-    "maximum": "{0} if ({0} > {1}) | ({0} != {0}) else {1}",
-    "minimum": "{0} if ({0} < {1}) | ({0} != {0}) else {1}",
-    "log": "log({0})",
-    "log2": "log({0}) * np.float32(1.4426950408889634)",
-    "log10": "log({0}) * np.float32(0.4342944819032518)",
-    "log1p": "log(ONE + {0})",
-    "arctanh": "log((ONE + {0}) / (ONE - {0})) * np.float32(0.5)",
-    "exp": "exp({0})",
-    "tanh": "ONE - (ONE + ONE) / (exp({0} + {0}) + ONE)",
-    "power": "exp(log({0}) * {1})",
-}
-_LARGEST_MULTIPLIED_POWER = 8
 #: The logarithms hold between this and its inverse. Outside, they give NaN, which asks for the exact score.
 _SMALLEST = np.float32(1e-37)
-_ANY_VALUE = (-np.inf, np.inf)
 
-
-class Untraceable(Exception):
-    """The formula does something that has no line in a kernel."""
-
-
-class Symbol(NDArrayOperatorsMixin):
-    def __init__(self, trace: "Trace", axis: Axis, value: Any, *, is_condition: bool = False) -> None:
-        #: `value` is a variable's name for a tile, and otherwise the vector of all genes.
-        self.trace, self.axis, self.value, self.is_condition = trace, axis, value, is_condition
-        #: What is known of its values. It lets the kernel leave out clips and tests that cannot matter.
-        self.bounds = _ANY_VALUE
-        #: Its numerator and denominator, if it is a quotient: their log needs no second division.
-        self.quotient: tuple[Any, Any] | None = None
-
-    def __array__(self, *arguments: Any, **options: Any) -> np.ndarray:
-        raise Untraceable
-
-    def __bool__(self) -> bool:
-        raise Untraceable
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *operands: Any, **options: Any) -> "Symbol":
-        (target,) = options.pop("out", (None,))
-        if method != "__call__" or options or not isinstance(target, Symbol | None):
-            raise Untraceable
-        result = self.trace.apply(ufunc, operands)
-        if target is None:
-            return result
-        vars(target).update(vars(result))  # as in `x -= y`
-        return target
-
-    def __array_function__(self, function: Any, types: Any, operands: tuple, options: dict) -> "Symbol":
-        if function not in (np.where, np.clip) or len(operands) != 3 or options:
-            raise Untraceable
-        return self.trace.apply(function, operands)
-
-    def astype(self, dtype: Any) -> "Symbol":
-        if self.axis == "tile" and np.dtype(dtype).kind != "f":
-            raise Untraceable
-        return Symbol(self.trace, self.axis, self.value if self.axis == "tile" else self.value.astype(dtype))
-
-    def clip(self, low: Any, high: Any) -> "Symbol":
-        return self.trace.apply(np.clip, (self, low, high))
-
-
-def _bounds(operand: Any) -> tuple[float, float]:
-    return operand.bounds if isinstance(operand, Symbol) else (float(operand), float(operand))
-
-
-def _bounds_of_result(name: str, operands: Sequence[Any]) -> tuple[float, float]:
-    ends = [_bounds(operand) for operand in operands]
-    if name not in ("add", "subtract", "multiply") or not np.isfinite(ends).all():
-        return _ANY_VALUE
-    corners = getattr(np, name).outer(*ends)
-    is_square = name == "multiply" and operands[0] is operands[1]
-    return max(corners.min(), 0 if is_square else -np.inf), corners.max()
-
-
-def _is_moderate(operand: Any) -> bool:
-    """Whether it is positive and far from float32's limits, even after rounding."""
-    low, high = _bounds(operand)
-    return 1e-4 < low <= high < 1e4
-
-
-class Trace:
-    """The record of one call of a formula."""
-
-    def __init__(self) -> None:
-        self._lines: list[str] = []
-        self._tiles = 0
-        self._within = ["True"]
-        self._values: dict[str, list[Any]] = {"rows": [], "columns": [], "constants": []}
-
-    def tile(self, limit: float = np.inf) -> Symbol:
-        """The next of the kernel's tiles. Given a limit, NaN or a value beyond it gives +inf."""
-        self._tiles += 1
-        symbol = self._line(f"tile{self._tiles - 1}[j]")
-        symbol.bounds = -limit, limit
-        if limit < np.inf:
-            self._within.append(f"(abs({symbol.value}) <= {self._name(limit)})")
-        return symbol
-
-    def genes(self, axis: Axis, values: np.ndarray) -> Symbol:
-        return Symbol(self, axis, values)
-
-    def _line(self, expression: str, *, is_condition: bool = False) -> Symbol:
-        self._lines.append(expression)
-        return Symbol(self, "tile", f"v{len(self._lines) - 1}", is_condition=is_condition)
-
-    def _name(self, operand: Any) -> str:
-        if isinstance(operand, Symbol) and operand.axis == "tile":
-            return operand.value
-        kind, value = (operand.axis, operand.value) if isinstance(operand, Symbol) else ("constants", operand)
-        if np.ndim(value) != (kind != "constants") or np.asarray(value).dtype.kind not in "biuf":
-            raise Untraceable
-        self._values[kind].append(value)
-        return f"{kind}{len(self._values[kind]) - 1}" + ("[j]" if kind == "columns" else "")
-
-    def apply(self, function: Any, operands: Sequence[Any]) -> Symbol:
-        symbols = [operand for operand in operands if isinstance(operand, Symbol)]
-        if any(np.ndim(operand) for operand in operands if not isinstance(operand, Symbol)):
-            raise Untraceable
-        axes = {symbol.axis for symbol in symbols}
-        if axes in ({"rows"}, {"columns"}):
-            values = function(
-                *(operand.value if isinstance(operand, Symbol) else operand for operand in operands)
-            )
-            return Symbol(self, axes.pop(), values, is_condition=values.dtype == bool)
-        return self._record(function.__name__, operands, all(symbol.is_condition for symbol in symbols))
-
-    def _record(self, name: str, operands: Sequence[Any], on_conditions: bool) -> Symbol:
-        first, last = operands[0], operands[-1]
-        if name == "power" and not isinstance(last, Symbol):
-            if last == 0.5:
-                return np.sqrt(first)
-            if last in range(1, _LARGEST_MULTIPLIED_POWER + 1):
-                return reduce(np.multiply, [first] * int(last)) if last > 1 else +first
-        if name == "divide" and not isinstance(last, Symbol):
-            return first * (1 / last)
-        if name == "log" and (parts := first.quotient) and all(map(_is_moderate, parts)):
-            return self._line("log_ratio({}, {})".format(*map(self._name, parts)))
-        if name == "log" and _is_moderate(first):
-            return self._line(f"unchecked_log({first.value})")
-        if (
-            name == "clip"
-            and _bounds(operands[1])[1] <= _bounds(first)[0] <= _bounds(first)[1] <= _bounds(last)[0]
-        ):
-            return copy(first)
-        names = [self._name(operand) for operand in operands]
-        if name == "where" or name in _CONDITIONS:
-            # A NaN may stand for a value that the kernel cannot compute, so no test may swallow it.
-            tested = names[:1] if name == "where" else names
-            self._within += [f"({value} == {value})" for value in tested]
-        if name == "where":
-            both = all(
-                getattr(operand, "is_condition", isinstance(operand, bool)) for operand in operands[1:]
-            )
-            return self._line("{1} if {0} != ZERO else {2}".format(*names), is_condition=both)
-        if name == "clip" and not any(isinstance(limit, Symbol) for limit in operands[1:]):
-            raised = self._line("{1} if {0} < {1} else {0}".format(*names))
-            return self._line("{1} if {0} > {1} else {0}".format(raised.value, names[2]))
-        if name in _CONDITIONS and (on_conditions or name not in _BITWISE):
-            return self._line(_CONDITIONS[name].format(*names), is_condition=True)
-        # NumPy takes arithmetic on truth values alone as logic.
-        if name not in _ARITHMETIC or (on_conditions and all(isinstance(x, Symbol | bool) for x in operands)):
-            raise Untraceable
-        result = self._line(_ARITHMETIC[name].format(*names))
-        result.bounds = _bounds_of_result(name, operands)
-        # Copies, since the formula may yet change its operands in place.
-        result.quotient = (copy(first), copy(last)) if name == "divide" else None
-        return result
-
-    def compiled(self, result: Any) -> "FusedFormula":
-        checked = self._line(f"{self._name(result)} if {' & '.join(self._within)} else INFINITY")
-        return FusedFormula(_kernel(self._source(checked.value)), **self._values)
-
-    def _source(self, result: str) -> str:
-        counts = {kind: range(len(values)) for kind, values in self._values.items()}
-        before = [f"constants{k} = constants[{k}]" for k in counts["constants"]]
-        before += [f"columns{k} = columns[{k}, left : left + width]" for k in counts["columns"]]
-        each_row = [f"rows{k} = rows[{k}, top + i]" for k in counts["rows"]]
-        each_row += [f"tile{k} = tiles[{k}][i]" for k in range(self._tiles)]
-        each_pair = [f"v{k} = {line}" for k, line in enumerate(self._lines)]
-        return _TEMPLATE.format(
-            before="\n    ".join(before),
-            each_row="\n        ".join(each_row),
-            each_pair="\n            ".join(each_pair),
-            result=result,
-        )
-
-
-_TEMPLATE = """
+_OVER_A_TILE = """
 def formula(tiles, rows, columns, constants, top, left, out):
     height, width = out.shape
-    undecided = 0
-    {before}
+    undecided, family = 0, 0
     for i in range(height):
         {each_row}
         scores, count = out[i], np.int32(0)
         for j in range(width):
             {each_pair}
-            scores[j] = {result}
-            count = np.int32(count + np.int32(not {result} < INFINITY))
+            count = np.int32(count + np.int32(not scores[j] < INFINITY))
         undecided += count
     return undecided
 """
+_OVER_A_BATCH = """
+def formula(block, families, rows, columns, constants, floor, places, kept):
+    total, sums, spread, solving, small, tied, top, left, height, width = block
+    scores, flags, found = np.empty(width, np.float32), np.empty(STRETCH, np.uint8), 0
+    for i in range(height):
+        for member in range(len(families)):
+            if tied[member, top + i]:
+                continue
+            family, count, row = families[member], np.int32(0), top + i
+            a = solving_of(solving, member, row)
+            {each_row}
+            for j in range(width):
+                b = solving_of(solving, member, np.uintp(left + j))
+                r0, r1 = class_correlations(total[i, j], sums[i, member, j], a, b, small)
+                {each_pair}
+                count = np.int32(count + np.int32(not scores[j] < floor))
+            if count:
+                before, offset = found, (member * height + i) * width
+                found = append_not_below(scores, floor, flags, offset, places, found)
+                for k in range(before, found):
+                    kept[k] = scores[places[k] - offset]
+    return found
+"""
+_IN_A_BATCH = {"r": "total[i, j]", "r0": "r0", "r1": "r1", NULL_SPREAD: "spread[i, j]"}
 
 
 @vector_math.inlined
@@ -263,23 +66,75 @@ def _exp(x: np.float32) -> np.float32:
     return vector_math.exp(x) if abs(x) < np.float32(87) else np.float32(np.nan)
 
 
+@vector_math.inlined
+def _solving_of(solving: np.ndarray, member: int, gene: int) -> tuple[np.float32, ...]:
+    return (
+        solving[0, member, gene],
+        solving[1, member, gene],
+        solving[2, member, gene],
+        solving[3, member, gene],
+    )
+
+
 @cache
-def _kernel(source: str) -> Callable[..., int]:
+def _kernel(
+    template: str, indent: int, tiles: tuple[str, ...], lines: tuple[str, ...], counts: tuple[int, ...]
+) -> Callable[..., int]:
+    """`tiles` says how to read each tile, and `counts` how many rows, columns and constants there are."""
+    rows, columns, constants = map(range, counts)
+    each_row = [f"constants{k} = constants[family, {k}]" for k in constants]
+    each_row += [f"rows{k} = rows[family, {k}, top + i]" for k in rows]
+    each_pair = [f"tile{k} = {value}" for k, value in enumerate(tiles)]
+    each_pair += [f"columns{k} = columns[family, {k}, np.uintp(left + j)]" for k in columns]
+    each_pair += [f"v{k} = {line}" for k, line in enumerate(lines)] + [f"scores[j] = v{len(lines) - 1}"]
+    margin = "\n" + " " * indent
+    source = template.format(each_row=margin.join(each_row), each_pair=(margin + "    ").join(each_pair))
     names: dict[str, Any] = {"__name__": __name__, "np": np, "log": _log, "exp": _exp}
     names |= {"unchecked_log": vector_math.log, "log_ratio": vector_math.log_ratio}
     names |= {"ZERO": np.float32(0), "ONE": np.float32(1), "INFINITY": np.float32(np.inf)}
-    # The source holds only lines from the tables above. Under this file's name, Numba caches it on disk.
+    names |= {
+        "class_correlations": class_correlations,
+        "solving_of": _solving_of,
+        "append_not_below": append_not_below,
+        "STRETCH": STRETCH,
+    }
+    # The source holds only our own lines. Under this file's name, Numba caches it on disk.
     exec(compile(source, __file__, "exec"), names)
     names["formula"].__qualname__ += hashlib.sha256(source.encode()).hexdigest()[:16]
     return kernel(names["formula"], fastmath=frozenset({"contract"}))
 
 
-class FusedFormula:
-    def __init__(self, loop: Callable[..., int], rows: list, columns: list, constants: list) -> None:
-        self._loop = loop
-        with np.errstate(over="ignore"):
-            self._values = [np.array(v, np.float32) for v in (rows or [[]], columns or [[]], constants)]
+def _values(traces: Sequence[Traced]) -> list[np.ndarray]:
+    """The rows, the columns and the constants, each with one entry for each trace."""
+    none = [np.empty(0)]
+    with np.errstate(over="ignore"):
+        kinds = zip(*((one.rows or none, one.columns or none, one.constants) for one in traces), strict=True)
+        return [np.array(values, np.float32) for values in kinds]
 
-    def __call__(self, tiles: tuple[np.ndarray, ...], rows: slice, columns: slice, out: np.ndarray) -> int:
+
+class TileFormula:
+    def __init__(self, traced: Traced) -> None:
+        tiles = tuple(f"tiles[{k}][i, j]" for k in range(len(traced.tiles)))
+        self.traced, self._values = traced, _values([traced])
+        self._loop = _kernel(_OVER_A_TILE, 8, tiles, traced.lines, traced.counts)
+
+    def __call__(self, tiles: dict[str, np.ndarray], rows: slice, columns: slice, out: np.ndarray) -> int:
         """Fill `out`, and count its values that are NaN or +inf."""
-        return self._loop(tiles, *self._values, rows.start, columns.start, out)
+        ordered = tuple(tiles[name] for name in self.traced.tiles)
+        return self._loop(ordered, *self._values, rows.start, columns.start, out)
+
+
+class BatchFormula:
+    """`families` says which trace each permutation has. The traces differ only in their values."""
+
+    def __init__(self, traces: Sequence[Traced], families: np.ndarray) -> None:
+        tiles = tuple(_IN_A_BATCH[name] for name in traces[0].tiles)
+        self._families, self._values = families, _values(traces)
+        self._loop = _kernel(_OVER_A_BATCH, 12, tiles, traces[0].lines, traces[0].counts)
+
+    def __call__(self, block: Sums, floor: np.float32) -> tuple[np.ndarray, np.ndarray]:
+        """The scores that are not below `floor`, after their places in permutations x rows x columns."""
+        room = (block.sums.size + 8,)
+        places, kept = scratch("places", room).view(np.int32), scratch("kept", room)
+        found = self._loop(tuple(block), self._families, *self._values, floor, places, kept)
+        return places[:found], kept[:found]

@@ -69,11 +69,11 @@ def _spread(r: float, samples: int, squares: float, fourth_powers: float) -> flo
 def listed_null_spread(
     by_gene: np.ndarray, moments: Standardised, a: np.ndarray, b: np.ndarray, r: np.ndarray
 ) -> np.ndarray:
-    """Where r is negative, the second gene is negated."""
+    """Where r is negative, the second gene is negated. Genes may be numbered as in a batch."""
     spread, samples = np.ones(len(a)), by_gene.shape[1]
     for pair in range(len(a)):
         if abs(r[pair]) > _CLOSE:
-            i, j, squares, fourth_powers = a[pair], b[pair], 0.0, 0.0
+            i, j, squares, fourth_powers = a[pair] % len(by_gene), b[pair] % len(by_gene), 0.0, 0.0
             scale_a, scale_b = 1 / moments.norm[i], np.sign(r[pair]) / moments.norm[j]
             mean = (moments.pivot[i] + moments.offset[i]) * scale_a - (
                 moments.pivot[j] + moments.offset[j]
@@ -87,8 +87,8 @@ def listed_null_spread(
 
 @kernel(fastmath=REORDER_SUMS)
 def tile_null_spread(rows: np.ndarray, columns: np.ndarray, r: np.ndarray, out: np.ndarray) -> None:
-    """`rows` and `columns` hold the genes, centred and of length 1."""
-    (height, width), samples = r.shape, rows.shape[1]
+    """`rows` and `columns` hold the genes, centred and of length 1. `r` and `out` may be larger."""
+    (height, samples), width = rows.shape, len(columns)
     zero, close, places = r.dtype.type(0), r.dtype.type(_CLOSE), np.empty(width + 1, np.uintp)
     for i in range(height):
         count = np.int32(0)

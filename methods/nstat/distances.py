@@ -6,21 +6,26 @@ other genes are asked for. Vectors are taken relative to the first one, which ch
 the inner products small enough for float32.
 """
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba import config
 from numpy import float32
 
 from jdebench.kernels import kernel
+from jdebench.kernels.lanes import (
+    LANES,
+    add,
+    add_outer,
+    aligned_zeros,
+    load,
+    multiply,
+    outer,
+    spread,
+    store,
+    transposed,
+    zeros,
+)
 from jdebench.kernels.vector_math import log_ratio
-
-from .lanes import aligned_zeros
-
-if config.DISABLE_JIT and not TYPE_CHECKING:
-    from .plain_lanes import LANES, add, add_outer, load, multiply, outer, spread, store, transposed, zeros
-else:
-    from .lanes import LANES, add, add_outer, load, multiply, outer, spread, store, transposed, zeros
 
 #: Genes in a block.
 BLOCK = 48

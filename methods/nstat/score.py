@@ -16,10 +16,10 @@ from pydantic import Field
 
 from jdebench import Unsuitable, gene_score
 from jdebench.kernels import Cohort, map_in_threads
+from jdebench.kernels.lanes import aligned_zeros
 
 from .._within_classes import Standardize, standardised
 from .distances import BLOCK, Subsets, energy_distances, fill_table, inner_products
-from .lanes import aligned_zeros
 
 #: Among fewer samples, correlations pile up at -1 and 1.
 SMALLEST_SUBSET = 4

@@ -9,7 +9,7 @@ from scipy import stats
 
 import jdebench
 from jdebench.checks.soundness.suite import CHECKS
-from jdebench.kernels import correlations
+from jdebench.kernels import permuted_correlations
 from tests.checks import broken
 
 # test_supervisor.py covers the worker process.
@@ -123,12 +123,8 @@ def test_one_fault_is_not_reported_as_many():
 
 
 def test_a_fault_in_batched_permutations_is_caught(monkeypatch):
-    right = correlations.BatchedCorrelations.tile
-
-    def wrong(*arguments):
-        return {name: values * np.float32(0.9) for name, values in right(*arguments).items()}
-
-    monkeypatch.setattr(correlations.BatchedCorrelations, "tile", wrong)
+    right = permuted_correlations.packed
+    monkeypatch.setattr(permuted_correlations, "packed", lambda units, width: right(0.95 * units, width))
     assert "batch of permutations" in check(squared_gap, only="tiles").failures[0].message
 
 

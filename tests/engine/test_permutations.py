@@ -1,7 +1,4 @@
-"""Batches, compiled formulas, early stopping and checkpoints change the cost, and not the answer."""
-
-import threading
-from functools import partial
+"""Compiled formulas, early stopping and checkpoints change the cost, and not the answer."""
 
 import numba
 import numpy as np
@@ -12,40 +9,8 @@ from jdebench import engine
 from jdebench.contracts import correlation, formula
 from jdebench.contracts.catalog import load_method
 from jdebench.engine import pair_inference, permutations, thresholds
-from jdebench.engine.reducers import ThresholdCounts
 from jdebench.kernels import Cohort
 from tests.engine.helpers import AWKWARD, awkward, every_pair, noise, pair_run, scan_of
-
-
-@jdebench.correlation_score
-def untraceable(r, r0, r1):
-    r -= r0  # It may change its inputs, though the batch shares r.
-    return np.abs(np.sin(r) + r1)
-
-
-@jdebench.correlation_score
-def with_moments(r1, mean_a0, mean_a1, sd_b0):
-    return np.abs(r1 * (mean_a0 - mean_a1) / sd_b0)
-
-
-METHODS = [("synergy", {}), ("synergy", {"robust": False}), ("omnibus", {}), ("corscor_onoff", {})]
-METHODS += [("fisher_z", {}), (untraceable, {}), (with_moments, {})]
-
-
-@pytest.mark.parametrize("kind", [*AWKWARD, "floor"])
-@pytest.mark.parametrize(("method", "settings"), METHODS)
-def test_a_batch_counts_what_the_listed_scores_of_each_permutation_give(method, settings, kind, monkeypatch):
-    monkeypatch.setattr(correlation, "_MANY_GENES", 0)
-    monkeypatch.setattr(formula, "FUSED_GENES", 0)
-    X, y = awkward(kind)
-    run = scan_of(method, X, y if len(kind) % 2 else 1 - y, tile=40, threads=2, **settings)
-    scores = [run.permuted(number).score(every_pair(90)) for number in (1, 2, 3)]
-    levels = np.unique(np.nanquantile(scores, [0.5, 0.9, 0.99, 0.999])) * (1 + 1e-7)
-    batch = run.reduce_permutations(range(1, 4), partial(ThresholdCounts, levels))
-    for exact, (_, found) in zip(scores, batch, strict=True):
-        assert found.counts.tolist() == (exact >= levels[:, None]).sum(axis=1).tolist()
-        assert found.maximum == pytest.approx(np.nanmax(exact), rel=1e-9)
-        assert not found.fell_back
 
 
 @pytest.mark.parametrize("name", ["synergy", "fisher_z"])
@@ -72,20 +37,6 @@ def test_pairs_with_a_gene_left_out_of_the_tiles_keep_their_own_p_values():
     pairs = np.array([[5, 310], [320, 330], [7, 9]])
     found, listed = (scan_of("fisher_z", X, y, pairs=some).own_p_values(pairs) for some in (None, pairs))
     np.testing.assert_allclose(found, listed)
-
-
-def test_a_gene_that_is_tied_in_one_permutation_of_a_batch_keeps_its_null_spread_in_the_others():
-    X, y = awkward("swapped samples", genes=402)
-    X += 12 * np.random.default_rng(5).normal(size=(len(y), 1))  # so that tiles are in float64
-    X[:2, 1::3] = X[1::-1, 1::3].copy()
-    run = scan_of("synergy", np.maximum(X, np.sort(X, axis=0)[np.r_[:402] % 4 + 8, np.r_[:402]]), y)
-    batch = threading.local()
-    scorers = [run.permuted(number)._prepare(batch) for number in range(1, 9)]
-    scorers.sort(key=lambda scorer: -scorer.tied.sum())
-    assert scorers[0].tied.sum() > scorers[-1].tied.sum()
-    for scorer in scorers:
-        block = scorer.block((slice(0, 60), slice(0, 402)))
-        scorer.confirm(block.select(block.values > -np.inf))
 
 
 @jdebench.correlation_score

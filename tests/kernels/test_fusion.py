@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from jdebench.kernels.fusion import Trace, Untraceable
+from jdebench.kernels.fusion import TileFormula
+from jdebench.kernels.tracing import Trace, Untraceable
 
 
 def arithmetic(x, y, a, b):
@@ -37,9 +38,12 @@ def evaluate(formula, limit=np.inf):
     x, y = np.random.default_rng(0).uniform(-1, 1, (2, 20, 50)).astype(np.float32)
     genes, trace, out = np.linspace(-1, 1, 90, dtype=np.float32), Trace(), np.empty_like(x)
     result = formula(
-        trace.tile(limit), trace.tile(limit), trace.genes("rows", genes), trace.genes("columns", genes)
+        trace.tile("x", limit),
+        trace.tile("y", limit),
+        trace.genes("rows", genes),
+        trace.genes("columns", genes),
     )
-    undecided = trace.compiled(result)((x, y), slice(60, 80), slice(30, 80), out)
+    undecided = TileFormula(trace.finished(result))({"x": x, "y": y}, slice(60, 80), slice(30, 80), out)
     with np.errstate(all="ignore"):
         return out, formula(x, y, genes[60:80, None], genes[30:80]), undecided
 

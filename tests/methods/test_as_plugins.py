@@ -25,7 +25,8 @@ def test_they_import_only_the_public_names():
             modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             modules += [node.module] if isinstance(node, ast.ImportFrom) and not node.level else []
             private += [(path.name, module) for module in modules if module.startswith("jdebench.")]
-    assert {module for _, module in private} <= {"jdebench.kernels", "jdebench.kernels.vector_math"}, private
+    public = {"jdebench.kernels", "jdebench.kernels.lanes", "jdebench.kernels.vector_math"}
+    assert {module for _, module in private} <= public, private
 
 
 @pytest.mark.parametrize("kind", ["method", "simulator"])
@@ -48,6 +49,10 @@ for name in catalog.names("method"):
     found[name] = table["score"].to_numpy()
 wide = jdebench.scan(rng.standard_normal((24, 70)), y, top=3, permutations=2, threads=1, progress=False)
 found["tiles"] = wide.table["p_fwer"].to_numpy() + wide.table["score"].to_numpy()
+from jdebench.contracts import correlation
+many, correlation._MANY_GENES = correlation._MANY_GENES, 0
+found["batch"] = jdebench.scan(X, y, top=3, permutations=4, threads=1, progress=False).table["fdr"].to_numpy()
+correlation._MANY_GENES = many
 """
 
 

@@ -265,7 +265,7 @@ def test_the_key_covers_engine_evaluation_and_libraries_but_no_report_or_reader(
         "evaluation/metrics.py",
     } <= files
     assert not [file for file in files if file.startswith(("report/", "cli/", "io/", "study/summary"))]
-    assert {"nstat/lanes.py", "nstat/__init__.py"} <= files and "methods/synergy.py" not in files
+    assert {"lanes/compiled.py", "nstat/__init__.py"} <= files and "methods/synergy.py" not in files
     monkeypatch.setattr(fingerprints, "library_version", lambda name: "another")
     assert of("nstat").digest != before.digest
 

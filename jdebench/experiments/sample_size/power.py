@@ -6,7 +6,6 @@ the best other pairs, both from a few data sets of full size, and the scores of 
 
 import math
 from abc import ABC, abstractmethod
-from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -15,7 +14,7 @@ from jdebench.contracts.pair import PairMethod
 from jdebench.contracts.simulator import Dataset
 from jdebench.core.estimates import Estimate
 from jdebench.core.seeds import derive_seed, generator
-from jdebench.engine.reducers import TopPairs
+from jdebench.engine.pair_null import best_null_scores
 from jdebench.engine.stopping import full_permutations
 from jdebench.evaluation.replicate import global_generators_seeded
 from jdebench.kernels import progress_bar
@@ -145,8 +144,8 @@ class Shortcut(Estimator[_Parts]):
         # A method without tiles is slow even on few pairs.
         most = _MOST_PERMUTATIONS if run.scorer.tile else _FEWEST_PERMUTATIONS
         permutations = int(np.clip(_NULL_PAIRS // run.n_candidates, _FEWEST_PERMUTATIONS, most))
-        permuted = run.reduce_permutations(range(1, permutations + 1), partial(TopPairs, self._depth))
-        return _Parts([found.score for _, found in permuted], others, self._planted_scores(n, number))
+        null = best_null_scores(run, range(1, permutations + 1), self._depth)
+        return _Parts(null, others, self._planted_scores(n, number))
 
     def _means(self, n: int, replicates: dict[int, _Parts]) -> np.ndarray:
         """The share of the planted pairs that are discovered, and the number of others."""

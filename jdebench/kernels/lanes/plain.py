@@ -37,4 +37,4 @@ def add_outer(total: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
     return total + outer(x, y)
 
 
-add, multiply, transposed = np.add, np.multiply, np.transpose
+add, subtract, multiply, transposed = np.add, np.subtract, np.multiply, np.transpose

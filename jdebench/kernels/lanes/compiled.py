@@ -1,8 +1,4 @@
-"""Vector registers for Numba kernels, where the compiler will not keep running sums in them by itself.
-
-A value is a short stack of vectors, each of `LANES` numbers. Lanes never mix except in `transposed`, so a
-lane's result is that of plain scalar code, whatever the machine's width. Arrays are C-ordered, with the lanes
-along their last axis; counts are constants; nothing checks bounds. These functions work only inside kernels.
+"""The functions of `lanes` as Numba intrinsics.
 
 `cgutils` and `get_host_cpu_features` are not public API of Numba, so pyproject.toml bounds its version.
 """
@@ -128,6 +124,12 @@ def add(_: Any, total: Any, x: Any) -> Any:
 
 
 @intrinsic
+def subtract(_: Any, x: Any, y: Any) -> Any:
+    """`x - y`, vector by vector."""
+    return _operation(x, (x, y), lambda builder, xs, ys: list(map(builder.fsub, xs, ys)))
+
+
+@intrinsic
 def multiply(_: Any, x: Any, y: Any) -> Any:
     """`x * y`, vector by vector."""
     return _operation(x, (x, y), lambda builder, xs, ys: list(map(builder.fmul, xs, ys)))
@@ -167,11 +169,18 @@ def transposed(_: Any, square: Any) -> Any:
 
 
 @register_jitable
+def aligned(room: np.ndarray, size: int) -> np.ndarray:
+    """The part of `room`, which has 16 numbers to spare, that starts on a cache line.
+
+    A vector that straddles two lines takes twice as long to load.
+    """
+    start = -np.int64(room.ctypes.data) % 64 // room.itemsize
+    return room[start : start + size]
+
+
+@register_jitable
 def aligned_zeros(shape: tuple[int, ...], dtype: Any) -> np.ndarray:
-    """An array that starts on a cache line: a vector that straddles two takes twice as long to load."""
     size = 1
     for length in shape:
         size *= length
-    padded = np.zeros(size + 16, dtype)
-    start = -np.int64(padded.ctypes.data) % 64 // padded.itemsize
-    return padded[start : start + size].reshape(shape)
+    return aligned(np.zeros(size + 16, dtype), size).reshape(shape)

@@ -1,0 +1,152 @@
+"""Pearson's correlations under a batch of permutations.
+
+Genes are standardised over all samples, which does not depend on the labels. A pair's sum of products over
+all samples is then r. Its sum over the smaller class, and the rest, give r0 and r1 by each gene's moments.
+
+The batch numbers its genes in one range: gene g under its k-th permutation is `k * genes + g`.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.extending import register_jitable
+
+from .class_moments import Standardised
+from .correlations import NULL_SPREAD, ClassCorrelations, ListedCorrelations, scratch
+from .jit import kernel
+from .lanes import LANES
+from .robust import tile_null_spread
+from .subset_sums import COLUMNS, ROWS, packed, plan_sweeps, roundings, subset_sums
+
+#: A block's sums for twenty permutations take 6 MB. Both sides are multiples of ROWS and COLUMNS.
+_HEIGHT, _WIDTH = 192, 384
+#: The share of genes that are left to exact scores, so that they do not widen the tolerance of the rest.
+_FEW_UNSAFE = 0.0005
+_FEWEST_TERMS, _MOST_TERMS = 128, 4096
+
+
+class Sums(NamedTuple):
+    """One block of pairs. Its arrays are padded, and valid until this thread asks for the next."""
+
+    total: np.ndarray
+    #: Rows x permutations x columns, over the class `small`.
+    sums: np.ndarray
+    spread: np.ndarray
+    #: 4 x permutations x genes, for `class_correlations`.
+    solving: np.ndarray
+    small: int
+    #: Permutations x genes.
+    tied: np.ndarray
+    top: int
+    left: int
+    height: int
+    width: int
+
+    def tiles(self, member: int) -> dict[str, np.ndarray]:
+        """The correlations and the null spread under one permutation."""
+        r, part, spread = (
+            values[: self.height, : self.width] for values in (self.total, self.sums[:, member], self.spread)
+        )
+        a = self.solving[:, member, self.top : self.top + self.height, None]
+        b = self.solving[:, member, self.left : self.left + self.width]
+        r0, r1 = class_correlations(r, part, a, b, self.small)
+        return {"r": r, "r0": r0, "r1": r1, NULL_SPREAD: spread}
+
+
+@register_jitable(forceinline=True, fastmath={"contract"})
+def class_correlations(total: Any, part: Any, a: Any, b: Any, small: int) -> tuple[Any, Any]:
+    """r0 and r1. `a` and `b` hold a gene's scale and scaled mean in the smaller class, then in the larger."""
+    within = part * (a[0] * b[0]) - a[1] * b[1]
+    rest = (total - part) * (a[2] * b[2]) - a[3] * b[3]
+    return (rest, within) if small else (within, rest)
+
+
+@kernel
+def _pairs_at(
+    places: np.ndarray, values: np.ndarray, tied: np.ndarray, top: int, left: int, height: int, width: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    a, b, kept = np.empty(len(places), np.intp), np.empty(len(places), np.intp), np.empty_like(values)
+    found = 0
+    for k in range(len(places)):
+        row = places[k] // width
+        member = row // height
+        i, j = top + row - member * height, left + places[k] - row * width
+        a[found], b[found], kept[found] = member * tied.shape[1] + i, member * tied.shape[1] + j, values[k]
+        found += (i < j) & ~tied[member, i] & ~tied[member, j]
+    return a[:found], b[:found], kept[:found]
+
+
+def pairs_at(
+    block: Sums, places: np.ndarray, values: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The two genes and the value at each place in permutations x rows x columns that holds a usable pair."""
+    return _pairs_at(places, values, block.tied, block.top, block.left, block.height, block.width)
+
+
+class PermutedCorrelations(ListedCorrelations):
+    """`members` are the same matrix under each permutation."""
+
+    def __init__(self, members: Sequence[ClassCorrelations]) -> None:
+        cohort, labels = members[0].cohort, np.array([member.cohort.y for member in members])
+        classes = [
+            Standardised(*map(np.concatenate, zip(*(member.classes[c] for member in members), strict=True)))
+            for c in (0, 1)
+        ]
+        sizes = np.repeat([member.cohort.class_sizes for member in members], cohort.n_genes, axis=0).T
+        super().__init__(cohort, "pearson", cohort.by_gene, labels, classes, sizes)
+        self.tied = np.zeros((len(members), cohort.n_genes), bool)
+        for mask, member in zip(self.tied, members, strict=True):
+            mask[member.tied] = True
+        self._small = int(labels.mean() < 0.5)
+        subsets = labels == self._small
+        self._sweeps = plan_sweeps(subsets)
+        self._solving, self.terms = self._solve(roundings(self._sweeps, subsets))
+
+    def _solve(self, roundings: np.ndarray) -> tuple[np.ndarray, float]:
+        """Also how many terms a plain dot product would need in order to round as badly."""
+        shape, classes = self.tied.shape, [self._small, 1 - self._small]
+        weights, between = self.weights[classes].reshape(2, *shape), self.weights[2].reshape(shape)
+        sizes = np.array([(self._labels == c).sum(axis=1, keepdims=True) for c in classes])
+        with np.errstate(all="ignore"):
+            scales = np.where(self.tied, 0, 1 / weights)
+            means = scales * between * np.sqrt(sizes[::-1] / self._labels.shape[1])
+            # Roundings are of partial sums, and mostly cancel. A quarter of their number overstates them.
+            counts = roundings[:-1, None] / 4
+            terms = np.maximum(counts * scales[0] ** 2, (counts + roundings[-1] / 4) * scales[1] ** 2)
+            solving = np.array([scales[0], means[0], scales[1], means[1]], np.float32)
+        allowed = np.append(terms[terms <= _MOST_TERMS], 0)
+        usual = np.partition(allowed, place := int(allowed.size * (1 - _FEW_UNSAFE)))[place]
+        # A power of two, so that batches can share the tolerance that is worked out from it.
+        most = float(2 ** np.ceil(np.log2(max(usual, _FEWEST_TERMS))))
+        solving[:, ~(terms <= most)] = np.nan
+        return solving, most
+
+    @property
+    def unsafe(self) -> np.ndarray:
+        """The genes whose spread within a class is too small to solve for. Their correlations are NaN."""
+        return np.isnan(self._solving[0])
+
+    def blocks(self) -> Iterator[tuple[slice, slice]]:
+        genes = self.cohort.n_genes
+        for top in range(0, genes - 1, _HEIGHT):
+            for left in range(top, genes, _WIDTH):
+                yield slice(top, min(top + _HEIGHT, genes)), slice(left, min(left + _WIDTH, genes))
+
+    def _panels(self, genes: slice, width: int) -> np.ndarray:
+        panels = self.cohort.shared(("packed", width), lambda: packed(self.pooled(np.float32).unit, width))
+        return panels[genes.start // width : -(-genes.stop // width)]
+
+    def sums(self, rows: slice, columns: slice, *, with_spread: bool) -> Sums:
+        """For one of `blocks`."""
+        first, second = self._panels(rows, ROWS), self._panels(columns, COLUMNS)
+        # One vector more, so that the rows do not all fall into the same few sets of the cache.
+        shape = len(first) * ROWS, len(second) * COLUMNS + LANES
+        total, sums = scratch("r", shape), scratch("sums", (shape[0], len(self.tied), shape[1]))
+        subset_sums(first, second, self._sweeps, total, sums)
+        spread = scratch(NULL_SPREAD, shape)
+        if with_spread:
+            units = self.pooled(np.float32).unit
+            tile_null_spread(units[rows], units[columns], total, spread)
+        sides = rows.start, columns.start, rows.stop - rows.start, columns.stop - columns.start
+        return Sums(total, sums, spread, self._solving, self._small, self.tied, *sides)

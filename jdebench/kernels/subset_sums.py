@@ -1,0 +1,121 @@
+"""Sums of two genes' products over each of several subsets of the samples, for all pairs of a block.
+
+A matrix product for each subset would repeat most multiplications. Here a group of subsets shares one sweep
+over the samples, in an order that seldom enters or leaves a subset: that of a Gray code. A subset's sum is
+the running sum where the sweep leaves it, less that where it enters. Five halves of 200 samples then take
+about 190 multiplications and 20 subtractions, in place of 500 multiplications.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from .jit import kernel
+from .lanes import LANES, add_outer, aligned_zeros, load, spread, store, subtract, zeros
+
+#: The running sums of this many rows by this many columns fill twelve vector registers.
+ROWS, COLUMNS = 6, 2 * LANES
+_REGISTERS = 2 * ROWS
+#: A sweep covers at most this many samples. They stay in the cache, and rounding does not pile up.
+_SWEPT = 256
+#: The quickest groups leave about this many samples between two crossings.
+_SAMPLES_A_CROSSING = 6.5
+
+
+class Sweeps(NamedTuple):
+    """Subsets are numbered from 0. The number after the last stands for all samples."""
+
+    #: The samples of all sweeps, one sweep after another.
+    samples: np.ndarray
+    #: For each crossing: how many of those samples come before it, and the subset that it enters or leaves.
+    stops: np.ndarray
+    crossed: np.ndarray
+    #: Each sweep's first crossing, and then their number.
+    starts: np.ndarray
+
+
+def _n_groups(subsets: np.ndarray) -> int:
+    share = min(max(float(subsets.mean()), 0.01), 0.5)
+    entropy = -share * math.log2(share) - (1 - share) * math.log2(1 - share)
+    size = math.log2(subsets.shape[1] / _SAMPLES_A_CROSSING) / entropy
+    return max(1, round(len(subsets) / max(size, 1)))
+
+
+def plan_sweeps(subsets: np.ndarray) -> Sweeps:
+    """`subsets` has a row of truth values for each subset, and a column for each sample."""
+    count, n = subsets.shape
+    with_all = np.vstack([np.ones(n, bool), subsets])
+    samples, stops, crossed, starts, swept = [], [], [], [0], 0
+    for part in np.array_split(np.arange(n), math.ceil(n / _SWEPT)):
+        groups = np.array_split(np.arange(count), _n_groups(subsets[:, part]))
+        for group in [np.append(groups[0], -1), *groups[1:]]:
+            inside = with_all[group + 1][:, part]
+            # Samples in no subset come last, so that the running sum is small while it matters.
+            order = np.lexsort(~np.logical_xor.accumulate(inside)[::-1] ^ (group[::-1, None] < 0))
+            order = order[inside.any(axis=0)[order]]
+            padded = np.zeros((len(order) + 2, len(group)), bool)
+            padded[1:-1] = inside.T[order]
+            place, subset = np.nonzero(padded[1:] != padded[:-1])
+            samples.append(part[order])
+            stops.append(swept + place)
+            crossed.append(group[subset] % (count + 1))
+            starts.append(starts[-1] + len(place))
+            swept += len(order)
+    joined = (*map(np.concatenate, (samples, stops, crossed)), np.array(starts))
+    return Sweeps(*(values.astype(np.uint32) for values in joined))
+
+
+def roundings(sweeps: Sweeps, subsets: np.ndarray) -> np.ndarray:
+    """For each subset and then all samples, the most roundings that can add up in a sum."""
+    sizes = np.append(subsets.mean(axis=1), 1) * min(subsets.shape[1], _SWEPT)
+    return sizes + np.bincount(sweeps.crossed, minlength=len(sizes))
+
+
+def packed(by_gene: np.ndarray, width: int) -> np.ndarray:
+    """Genes x samples as panels x samples x `width` genes, in float32 and padded with zeros."""
+    whole, rest = divmod(len(by_gene), width)
+    panels = aligned_zeros((whole + (rest > 0), by_gene.shape[1], width), np.float32)
+    panels[:whole] = by_gene[: whole * width].reshape(whole, width, by_gene.shape[1]).transpose(0, 2, 1)
+    panels[whole:, :, :rest] = by_gene[whole * width :].T
+    return panels
+
+
+@kernel
+def subset_sums(
+    rows: np.ndarray, columns: np.ndarray, sweeps: Sweeps, total: np.ndarray, sums: np.ndarray
+) -> None:
+    """Fill `sums[row, subset, column]`, and `total[row, column]` with the sums over all samples.
+
+    `rows` and `columns` are `packed` to the widths ROWS and COLUMNS. The outputs may be wider than those
+    columns, by a multiple of LANES.
+    """
+    samples, stops, crossed, starts = sweeps
+    n, count, vectors = rows.shape[1], sums.shape[1], sums.shape[2] // LANES
+    columns, total, sums = columns.reshape(-1, LANES), total.reshape(-1, LANES), sums.reshape(-1, LANES)
+    kept = aligned_zeros(((count + 1) * _REGISTERS, LANES), np.float32)
+    for strip in range(len(rows)):
+        for panel in range(len(columns) // (2 * n)):
+            place = np.uint64(0)
+            for sweep in range(len(starts) - 1):
+                running = zeros(kept, _REGISTERS)
+                for crossing in range(starts[sweep], starts[sweep + 1]):
+                    while place < stops[crossing]:
+                        sample = np.int64(samples[place])
+                        a, b = (
+                            spread(rows, (strip, sample, 0), ROWS),
+                            load(columns, (2 * (panel * n + sample),), 2),
+                        )
+                        running = add_outer(running, a, b)
+                        place += np.uint64(1)
+                    # Entering and leaving are the same step, since each turns the sign of what came before.
+                    at = (crossed[crossing] * _REGISTERS,)
+                    store(kept, at, subtract(running, load(kept, at, _REGISTERS)))
+            for subset in range(count + 1):
+                for i in range(ROWS):
+                    row, at = strip * ROWS + i, (subset * _REGISTERS + 2 * i,)
+                    if subset < count:
+                        store(sums, ((row * count + subset) * vectors + 2 * panel,), load(kept, at, 2))
+                    else:
+                        store(total, (row * vectors + 2 * panel,), load(kept, at, 2))
+                    store(kept, at, zeros(kept, 2))

@@ -1,0 +1,129 @@
+"""A batch of permutations gives what the listed scores of each permutation give."""
+
+import numpy as np
+import pytest
+
+import jdebench
+from jdebench.contracts import correlation, formula
+from jdebench.contracts.catalog import load_method
+from jdebench.core.design import Design
+from jdebench.engine.pair_null import best_null_scores, count_null
+from jdebench.kernels import Cohort, permuted_correlations
+from tests.engine.helpers import AWKWARD, awkward, every_pair, noise, pair_run, scan_of
+
+NUMBERS = range(3, 10)
+
+
+@pytest.fixture(autouse=True)
+def batches_of_few_genes(monkeypatch):
+    monkeypatch.setattr(correlation, "_MANY_GENES", 0)
+    monkeypatch.setattr(formula, "FUSED_GENES", 0)
+
+
+@jdebench.correlation_score
+def untraceable(r, r0, r1):
+    r -= r0  # It may change its inputs, though the batch shares r.
+    return np.abs(np.sin(r) + r1)
+
+
+@jdebench.correlation_score
+def with_moments(r1, mean_a0, mean_a1, sd_b0):
+    return np.abs(r1 * (mean_a0 - mean_a1) / sd_b0)
+
+
+@jdebench.correlation_score
+def by_larger_class(r0, r1, n0, n1):
+    return r0 if n0 > n1 else -r1
+
+
+@jdebench.correlation_score
+def declines_odd_sizes(r0, r1, n0):
+    if n0 % 2:
+        raise jdebench.Unsuitable("It needs an even class 0.")
+    return abs(r0**2 - r1**2)
+
+
+def assert_counts_are_those_of_listed_scores(run):
+    pairs = every_pair(run.cohort.n_genes)
+    permuted = [run.permuted(number) for number in NUMBERS]
+    scores = np.array([one.score(pairs) for one in permuted])
+    levels = np.unique(np.nanquantile(scores, [0.5, 0.9, 0.99, 0.999])) * (1 + 1e-7)
+    reported, own = pairs[::37], scores[0, ::37]
+    found = count_null(levels, reported, own, run, NUMBERS)
+    counts = (scores >= levels[:, None, None]).sum(axis=2)
+    np.testing.assert_array_equal(
+        [found.counts, found.squares], [counts.sum(axis=1), (counts**2).sum(axis=1)]
+    )
+    np.testing.assert_array_equal(found.exceedances, (scores[:, ::37] >= own).sum(axis=0))
+    np.testing.assert_array_equal(
+        found.maxima, scores.max(axis=1, initial=-np.inf, where=scores >= levels[0])
+    )
+    assert found.usable_pairs == sum(one.n_usable_pairs for one in permuted)
+    assert not found.fell_back
+
+
+def worst_error(batch):
+    """As a share of the tolerance."""
+    blocks = [batch.block(place) for place in batch.places]
+    a, b, rough = map(np.concatenate, zip(*(x.select(np.isfinite(x.values)) for x in blocks), strict=True))
+    return np.max(np.abs(batch.exact(a, b) - rough) / batch.slack(rough))
+
+
+METHODS = [("synergy", {}), ("synergy", {"robust": False}), ("omnibus", {}), ("corscor_onoff", {})]
+METHODS += [("fisher_z", {}), (untraceable, {}), (with_moments, {})]
+
+
+@pytest.mark.parametrize("kind", [*AWKWARD, "floor"])
+@pytest.mark.parametrize(("method", "settings"), METHODS)
+def test_on_awkward_data(method, settings, kind):
+    X, y = awkward(kind)
+    run = scan_of(method, X, y if len(kind) % 2 else 1 - y, tile=40, threads=2, **settings)
+    assert_counts_are_those_of_listed_scores(run)
+    batch = run.batch(NUMBERS, -np.inf)
+    if kind not in ("outlier", "one factor"):
+        assert (batch is None) == (method == "corscor_onoff")
+    assert batch is None or worst_error(batch) < 0.3
+
+
+@pytest.mark.parametrize("method", ["synergy", "fisher_z"])
+def test_over_several_blocks_with_always_tied_genes(method):
+    X, y = noise(640)
+    run = scan_of(method, np.maximum(X, np.linspace(-2, 0.7, 640)[np.argsort(X[0])]), y, threads=2)
+    assert len(run.batch(NUMBERS, 0).places) > 3 and len(run.scorer.tiled_genes) < 600
+    assert_counts_are_those_of_listed_scores(run)
+
+
+@pytest.mark.parametrize("sizes", [(12, 150), (100, 100), (300, 400), (3000, 1500)])
+@pytest.mark.parametrize("step", [0.01, 1.0])
+def test_rounding_stays_well_within_the_tolerance_at_any_class_size(sizes, step):
+    X, y = noise(40, 0, *sizes)
+    # Few distinct values make roundings repeat, and so add up.
+    X = np.round((X + np.linspace(-4, 4, 40) * X[:, :1]) / step)
+    assert worst_error(scan_of("synergy", X, y, max_tied=1).batch(range(1, 21), -np.inf)) < 0.3
+
+
+@pytest.mark.parametrize("method", ["synergy", "omnibus", by_larger_class, declines_odd_sizes])
+def test_with_class_sizes_that_vary(method):
+    units = np.repeat(np.arange(10), [4, 5, 6, 7, 8, 3, 9, 4, 2, 10])
+    design = Design.of(units >= 5, units=units)
+    run = pair_run(load_method(method), Cohort.of(noise(70, 0, 30, 28)[0], design))
+    assert {np.argmax(run.permuted(number).cohort.class_sizes) for number in NUMBERS} == {0, 1}
+    assert (run.batch(NUMBERS, 0) is None) == (method is declines_odd_sizes)
+    assert_counts_are_those_of_listed_scores(run)
+
+
+def test_a_batch_that_breaks_its_tolerance_is_redone_one_at_a_time(monkeypatch):
+    right = permuted_correlations.packed
+    monkeypatch.setattr(permuted_correlations, "packed", lambda units, width: right(0.95 * units, width))
+    run = scan_of("fisher_z", *noise(90))
+    assert worst_error(run.batch(NUMBERS, -np.inf)) > 1
+    assert_counts_are_those_of_listed_scores(run)
+
+
+@pytest.mark.parametrize("k", [1, 50, 5000])
+@pytest.mark.parametrize("kind", ["plain", "ties", "duplicates", "separated"])
+def test_the_best_null_scores(kind, k):
+    run = scan_of("fisher_z", *awkward(kind))
+    for number, found in zip(NUMBERS, best_null_scores(run, NUMBERS, k), strict=True):
+        scores = run.permuted(number).score(every_pair(90))
+        np.testing.assert_array_equal(found, np.sort(scores[~np.isnan(scores)])[::-1][:k])
