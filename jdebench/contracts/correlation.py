@@ -144,7 +144,7 @@ class CorrelationMethod(PairMethod):
             _KNOWN_ELEMENTWISE.add(self)
         tile, tolerance = None, Tolerance()
         if uses_tiles:
-            error = formula.error(min(max(cohort.class_sizes), _MOST_TERMS), dtype)
+            error = formula.error(min(max(cohort.class_sizes), _MOST_TERMS), dtype, formula.correlations)
             tile = formula.tiles(dtype, error)
             tolerance = Tolerance(error.absolute, error.relative)
         return PairScorer(

@@ -1,7 +1,8 @@
 """A correlation score's formula, bound to one set of labels."""
 
-from collections.abc import Callable, Hashable, Mapping
-from functools import partial
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from copy import copy
+from functools import cached_property, partial
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -9,12 +10,18 @@ import numba
 import numpy as np
 
 from jdebench.core.errors import JdebenchError, UserCodeError
-from jdebench.kernels.correlations import CORRELATIONS, NULL_SPREAD, ClassCorrelations, scratch
+from jdebench.kernels.correlations import (
+    CORRELATIONS,
+    NULL_SPREAD,
+    ClassCorrelations,
+    ListedCorrelations,
+    scratch,
+)
 from jdebench.kernels.fusion import TileFormula
 from jdebench.kernels.tracing import Trace, Traced
 
 from .component import arguments_of
-from .formula_error import SAFE_CORRELATION, FormulaError, formula_error, probe_points
+from .formula_error import SAFE_CORRELATION, FormulaError, fitting_limit, formula_error, probe_points
 
 if TYPE_CHECKING:
     from .correlation import CorrelationMethod
@@ -29,6 +36,8 @@ MOMENTS = {
 GENES = frozenset({"gene_a", "gene_b"})
 #: From this many genes on, compiling the formula soon pays.
 FUSED_GENES = 400
+#: From this many on, it pays to look at how large the correlations are.
+_SAMPLED_GENES = 200
 #: With more than this share of a float32 tile undecided, a float64 tile beats listing those pairs.
 _MANY_UNDECIDED = 0.05
 _ELEMENTWISE = (
@@ -45,11 +54,6 @@ def _indexed(**genes: Any) -> Layout:
     return lambda values, gene: values[genes[gene]].copy()
 
 
-def correlation_limit(dtype: type, steep_near_one: bool) -> float:
-    """A pair whose correlation in a tile is beyond this, or NaN, is left to its exact score."""
-    return SAFE_CORRELATION[dtype] if steep_near_one else 1.01
-
-
 class Formula:
     def __init__(self, method: "CorrelationMethod", correlations: ClassCorrelations) -> None:
         self.method, self.correlations, self.cohort = method, correlations, correlations.cohort
@@ -58,10 +62,30 @@ class Formula:
         self.available = method.inputs & {*CORRELATIONS, *([NULL_SPREAD] if method.is_robust else [])}
         self.constants = dict.fromkeys(method.inputs & {NULL_SPREAD}, 1.0) | self.sizes
         self.wanted = frozenset(filter(method.asks_for, self.available))
+        #: The length of a vector with one value for each gene.
+        self.length = self.cohort.n_genes
+        self.per_gene: Mapping[str, np.ndarray] = {}
         if method.per_gene:
             inputs = {"X": self.cohort.X, "y": self.cohort.y, "cohort": self.cohort}
             with np.errstate(all="ignore"):
                 self.per_gene = method.call(inputs | self.sizes | correlations.moments, method.per_gene)
+
+    @cached_property
+    def moments(self) -> Mapping[str, np.ndarray]:
+        return self.correlations.moments
+
+    @staticmethod
+    def joined(formulas: Sequence["Formula"]) -> "Formula":
+        """For several permutations with the same class sizes. Gene g under the k-th is `k * genes + g`."""
+        whole, genes = copy(formulas[0]), formulas[0].length
+
+        def end_to_end(parts: list[Mapping[str, np.ndarray]]) -> dict[str, np.ndarray]:
+            return {key: np.concatenate([part[key][:genes] for part in parts]) for key in parts[0]}
+
+        whole.length = genes * len(formulas)
+        whole.per_gene = end_to_end([formula.per_gene for formula in formulas])
+        whole.moments = end_to_end([formula.moments for formula in formulas])
+        return whole
 
     def _call(
         self, function: Callable[..., Any], inputs: Mapping[str, Any], dtype: Any, layout: Layout
@@ -74,7 +98,7 @@ class Formula:
                 if name in MOMENTS:
                     # In float64 even for a float32 tile: a difference of two means may need every digit.
                     moment, gene = MOMENTS[name]
-                    inputs[name] = layout(self.correlations.moments[moment], gene)
+                    inputs[name] = layout(self.moments[moment], gene)
                 elif name in GENES and self.method.per_gene:
                     values = {
                         key: layout(column, name[-1]).astype(dtype) for key, column in self.per_gene.items()
@@ -97,8 +121,8 @@ class Formula:
     def probe(self, points: np.ndarray) -> np.ndarray:
         """The formula at made-up correlations (r, r0, r1 along the first axis), for real genes."""
         inputs = {name: points[k].copy() for k, name in enumerate(CORRELATIONS) if name in self.wanted}
-        a = np.arange(points.shape[-1]) * 7919 % self.cohort.n_genes
-        return self.scores(inputs, points.dtype, points.shape[1:], a=a, b=(a + 1) % self.cohort.n_genes)
+        a = np.arange(points.shape[-1]) * 7919 % self.length
+        return self.scores(inputs, points.dtype, points.shape[1:], a=a, b=(a + 1) % self.length)
 
     def require_elementwise(self) -> None:
         points = 0.9 * probe_points()
@@ -123,26 +147,36 @@ class Formula:
             return compute()
         return self.cohort.shared((self.method, self.cohort.class_sizes, key), compute)
 
-    def error(self, terms: float, dtype: type) -> FormulaError:
-        """How far a score can move if its correlations round as dot products of this many terms do."""
-        return self._for_these_sizes((terms, dtype), partial(formula_error, self.probe, terms, dtype))
+    def error(self, terms: float, dtype: type, correlations: ListedCorrelations) -> FormulaError:
+        """How far a score can move if these correlations round as dot products of this many terms do."""
+
+        def up_to(limit: float) -> FormulaError:
+            measure = partial(formula_error, self.probe, terms, dtype, limit)
+            return self._for_these_sizes((terms, dtype, limit), measure)
+
+        usual = up_to(SAFE_CORRELATION[dtype])
+        if dtype is not np.float32 or usual.limit > 1 or self.cohort.n_genes < _SAMPLED_GENES:
+            return usual
+        limit = fitting_limit(correlations.sampled_largest)
+        # The probes meet only some genes, so a formula that sees them keeps the margin of the usual limit.
+        return usual if self.method.sees_genes and limit <= usual.limit else up_to(limit)
 
     def tiles(self, dtype: type, error: FormulaError) -> Callable[[slice, slice], np.ndarray]:
         """The function that scores a tile."""
         traced = self.traced(error) if dtype is np.float32 else None
-        return partial(self._tile, traced and TileFormula(traced), dtype, error.steep_near_one)
+        return partial(self._tile, traced and TileFormula(traced), dtype, error.limit)
 
     def traced(self, error: FormulaError) -> Traced | None:
         """The formula as lines of a kernel, if it can be compiled and that pays."""
-        traced = self._for_these_sizes(error.steep_near_one, partial(self._trace, error.steep_near_one))
-        is_within = traced and self.cohort.shared(
-            (self.method, "fused"), partial(self._is_within, traced, error)
-        )
-        return traced if is_within else None
+        traced = self._for_these_sizes(error.limit, partial(self._trace, error.limit))
+        key = self.method, "fused", error.limit
+        return traced if traced and self.cohort.shared(key, partial(self._is_within, traced, error)) else None
 
     def _is_within(self, traced: Traced, error: FormulaError) -> bool:
         """Whether the kernel keeps to an error measured on NumPy, which may carry more digits."""
-        points = probe_points().astype(np.float32).reshape(3, 7, -1)
+        points = (
+            probe_points(min(error.limit, SAFE_CORRELATION[np.float32])).astype(np.float32).reshape(3, 7, -1)
+        )
         tiles = dict(zip(CORRELATIONS, points, strict=True)) | {NULL_SPREAD: np.ones_like(points[0])}
         rough = np.empty_like(points[0])
         rows, columns = slice(0, len(rough)), slice(len(rough), sum(rough.shape))
@@ -151,11 +185,11 @@ class Formula:
         exact = self.scores(inputs, np.float64, rough.shape, a=(rows, None), b=(None, columns))
         return bool(np.isclose(rough, exact, error.relative, error.absolute)[rough < np.inf].all())
 
-    def _trace(self, steep_near_one: bool) -> Traced | None:
+    def _trace(self, limit: float) -> Traced | None:
         needs_float64 = any(map(self.method.asks_for, MOMENTS))
         if self.cohort.n_genes < FUSED_GENES or needs_float64 or not self.wanted or numba.config.DISABLE_JIT:
             return None
-        trace, limit = Trace(), correlation_limit(np.float32, steep_near_one)
+        trace = Trace()
         tiles = {
             name: trace.tile(name, limit if name in CORRELATIONS else np.inf) for name in sorted(self.wanted)
         }
@@ -170,10 +204,10 @@ class Formula:
             return None
 
     def in_numpy(
-        self, tiles: Mapping[str, np.ndarray], dtype: type, steep_near_one: bool, rows: slice, columns: slice
+        self, tiles: Mapping[str, np.ndarray], dtype: type, limit: float, rows: slice, columns: slice
     ) -> tuple[np.ndarray, int]:
         """A tile's scores, and how many of them are +inf because only the exact score can tell."""
-        limit, inputs = correlation_limit(dtype, steep_near_one), {k: tiles[k].copy() for k in self.wanted}
+        inputs = {name: tiles[name].copy() for name in self.wanted}
         correlations = (inputs[name] for name in CORRELATIONS if name in inputs)
         beyond = [~(np.abs(r) <= limit) for r in correlations if not max(r.max(), -r.min()) <= limit]
         shape = rows.stop - rows.start, columns.stop - columns.start
@@ -184,7 +218,7 @@ class Formula:
         return scores, int(np.count_nonzero(unsure))
 
     def _tile(
-        self, fused: TileFormula | None, dtype: type, steep_near_one: bool, rows: slice, columns: slice
+        self, fused: TileFormula | None, dtype: type, limit: float, rows: slice, columns: slice
     ) -> np.ndarray:
         rows, columns = (slice(*genes.indices(self.cohort.n_genes)) for genes in (rows, columns))
         tiles = self.correlations.tile(self.wanted, rows, columns, dtype)
@@ -192,7 +226,7 @@ class Formula:
             scores = scratch("scores", (rows.stop - rows.start, columns.stop - columns.start))
             undecided = fused(tiles, rows, columns, scores)
         else:
-            scores, undecided = self.in_numpy(tiles, dtype, steep_near_one, rows, columns)
+            scores, undecided = self.in_numpy(tiles, dtype, limit, rows, columns)
         if dtype is np.float32 and undecided > _MANY_UNDECIDED * scores.size:
-            return self._tile(None, np.float64, steep_near_one, rows, columns)
+            return self._tile(None, np.float64, max(limit, SAFE_CORRELATION[np.float64]), rows, columns)
         return scores

@@ -6,27 +6,27 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jdebench.kernels.correlations import CORRELATIONS, NULL_SPREAD, ClassCorrelations
+from jdebench.kernels.correlations import NULL_SPREAD, ClassCorrelations
 from jdebench.kernels.fusion import BatchFormula
 from jdebench.kernels.permuted_correlations import PermutedCorrelations, Sums, pairs_at
 from jdebench.kernels.screening import places_not_below
 
-from .formula import Formula, correlation_limit
+from .formula import Formula
 from .formula_error import FormulaError
 from .pair import BatchScorer, PairScorer, Tolerance
 
 if TYPE_CHECKING:
     from .correlation import CorrelationMethod
 
-#: A batch does not pay if it leaves more than this share of some sampled pairs to their exact scores.
-_MANY_UNDECIDED, _SAMPLED_PAIRS = 0.1, 256
+#: A batch does not pay if it leaves more than this share of the pairs to their exact scores.
+_MANY_UNDECIDED = 0.1
 
 #: Gives the places in a block of the scores that are not below a floor, and those scores.
 _Screen = Callable[[Sums, np.float32], tuple[np.ndarray, np.ndarray]]
 
 
 class _Batch:
-    """Permutations under which the formula is the same are a family, and share one `Formula`."""
+    """Permutations with the same class sizes are a family, and share one `Formula`."""
 
     def __init__(
         self,
@@ -34,50 +34,46 @@ class _Batch:
         members: Sequence[ClassCorrelations],
         correlations: PermutedCorrelations,
     ) -> None:
-        keys = [k if method.sees_genes else member.cohort.class_sizes[0] for k, member in enumerate(members)]
-        _, firsts, self.families = np.unique(keys, return_index=True, return_inverse=True)
-        self.formulas = [Formula(method, members[first]) for first in firsts]
         self.correlations, self.genes = correlations, correlations.cohort.n_genes
+        sizes, self.families = np.unique([one.cohort.class_sizes[0] for one in members], return_inverse=True)
+        #: For each permutation, the number that its first gene has in its family's formula.
+        self.starts = np.zeros(len(members), np.intp)
+        self.formulas = []
+        for family in range(len(sizes)):
+            own = np.flatnonzero(self.families == family)
+            if method.sees_genes:
+                self.starts[own] = self.genes * np.arange(len(own))
+                self.formulas.append(Formula.joined([Formula(method, members[k]) for k in own]))
+            else:
+                self.formulas.append(Formula(method, members[own[0]]))
         self.wanted = self.formulas[0].wanted
 
     def listed(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        inputs, member = self.correlations.listed(self.wanted, a, b), a // self.genes
-        a, b = a - member * self.genes, b - member * self.genes
+        inputs = self.correlations.listed(self.wanted, a, b)
         if len(self.formulas) == 1:
             return self.formulas[0].scores(inputs, np.float64, a.shape, a=a, b=b)
-        scores, families = np.empty(len(a)), self.families[member]
+        scores, member = np.empty(len(a)), a // self.genes
+        families, shift = self.families[member], self.starts[member] - member * self.genes
+        a, b = a + shift, b + shift
         for family in np.flatnonzero(np.bincount(families)):
             own = np.flatnonzero(families == family)
             part = {name: values[own] for name, values in inputs.items()}
             scores[own] = self.formulas[family].scores(part, np.float64, own.shape, a=a[own], b=b[own])
         return scores
 
-    def undecided_share(self, error: FormulaError) -> float:
-        rng, tied = np.random.default_rng(0), self.correlations.tied.ravel()
-        first = self.genes * rng.integers(len(self.families), size=_SAMPLED_PAIRS)
-        a, b = first + rng.integers(self.genes, size=(2, _SAMPLED_PAIRS))
-        found = self.correlations.listed(self.wanted.intersection(CORRELATIONS), a, b).values()
-        limit = correlation_limit(np.float32, error.steep_near_one)
-        beyond = np.any([np.abs(r) > limit for r in found], axis=0)
-        unsafe = self.correlations.unsafe.ravel()
-        return float(np.mean((beyond | unsafe[a] | unsafe[b]) & (a != b) & ~tied[a] & ~tied[b]))
-
     def screen(self, error: FormulaError) -> _Screen:
         traces = [traced for formula in self.formulas if (traced := formula.traced(error))]
-        if len(traces) == len(self.formulas) and len({traced.lines for traced in traces}) == 1:
-            return BatchFormula(traces, self.families)
-        return partial(self._screen_in_numpy, error.steep_near_one)
+        if len(traces) < len(self.formulas) or len({traced.lines for traced in traces}) > 1:
+            return partial(self._screen_in_numpy, error.limit)
+        owners = zip(self.families, self.starts, strict=True)
+        return BatchFormula([traces[family].of_genes(start, self.genes) for family, start in owners])
 
-    def _screen_in_numpy(
-        self, steep_near_one: bool, block: Sums, floor: np.float32
-    ) -> tuple[np.ndarray, np.ndarray]:
-        rows = slice(block.top, block.top + block.height)
-        columns = slice(block.left, block.left + block.width)
+    def _screen_in_numpy(self, limit: float, block: Sums, floor: np.float32) -> tuple[np.ndarray, np.ndarray]:
         places, kept = [], []
-        for member, family in enumerate(self.families):
-            scores, _ = self.formulas[family].in_numpy(
-                block.tiles(member), np.float32, steep_near_one, rows, columns
-            )
+        for member, (family, start) in enumerate(zip(self.families, self.starts, strict=True)):
+            top, left, tiles = start + block.top, start + block.left, block.tiles(member)
+            rows, columns = slice(top, top + block.height), slice(left, left + block.width)
+            scores, _ = self.formulas[family].in_numpy(tiles, np.float32, limit, rows, columns)
             found = places_not_below(scores.ravel(), scores.dtype.type(floor))
             places.append(member * scores.size + found)
             kept.append(scores.ravel()[found])
@@ -88,9 +84,11 @@ def batch_scorer(method: "CorrelationMethod", members: Sequence[ClassCorrelation
     """None if these permutations are better scored one at a time, by tiles that can turn to float64."""
     correlations = PermutedCorrelations(members)
     batch = _Batch(method, members, correlations)
-    errors = [formula.error(correlations.terms, np.float32) for formula in batch.formulas]
-    error = FormulaError(*map(max, zip(*errors, strict=True)))
-    if batch.undecided_share(error) > _MANY_UNDECIDED:
+    errors = [formula.error(correlations.terms, np.float32, correlations) for formula in batch.formulas]
+    absolute, relative, limit = zip(*errors, strict=True)
+    error = FormulaError(max(absolute), max(relative), min(limit))
+    # A pair has two genes that may be unsafe.
+    if np.mean(correlations.sampled_largest > error.limit) + 2 * correlations.unsafe_share > _MANY_UNDECIDED:
         return None
     survivors = batch.screen(error)
 
@@ -98,5 +96,5 @@ def batch_scorer(method: "CorrelationMethod", members: Sequence[ClassCorrelation
         block = correlations.sums(rows, columns, with_spread=NULL_SPREAD in batch.wanted)
         return pairs_at(block, *survivors(block, floor))
 
-    tolerance, tied = Tolerance(error.absolute, error.relative), np.flatnonzero(correlations.tied)
-    return BatchScorer(PairScorer(batch.listed, None, tolerance, tied), [*correlations.blocks()], screen)
+    scorer = PairScorer(batch.listed, None, Tolerance(error.absolute, error.relative), correlations.tied)
+    return BatchScorer(scorer, [*correlations.blocks()], screen)

@@ -9,7 +9,7 @@ So the scores need two matrix products, for r0 and r1.
 
 import math
 import threading
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -25,6 +25,8 @@ from .vector_math import inlined
 Correlation = Literal["pearson", "spearman"]
 CORRELATIONS = ("r", "r0", "r1")
 NULL_SPREAD = "null_spread"
+
+_SAMPLED_PAIRS = 1024
 
 _per_thread = threading.local()
 
@@ -114,11 +116,20 @@ def _listed_combined(
     return r
 
 
+@cache
+def _uniform_draws() -> np.ndarray:
+    """They decide only how pairs are screened, so no result depends on them."""
+    return np.random.default_rng(0).random((3, _SAMPLED_PAIRS))
+
+
 class ListedCorrelations:
     """Exact correlations under each row of `labels`. Gene g under the k-th row is `k * genes + g`.
 
     `values` are the genes or their ranks, `classes` their moments, and `sizes` n0 and n1, for all or each.
     """
+
+    #: The genes that are never ranked.
+    tied: np.ndarray
 
     def __init__(
         self,
@@ -182,6 +193,17 @@ class ListedCorrelations:
                 self.cohort.by_gene, self.pooled(np.float32), a, b, found["r"]
             )
         return {name: found[name] for name in wanted}
+
+    @cached_property
+    def sampled_largest(self) -> np.ndarray:
+        """The largest of |r|, |r0| and |r1| for some random pairs. It is 0 for any that is never ranked."""
+        genes, (member, first, second) = self.cohort.n_genes, _uniform_draws()
+        start = genes * (member * len(self._labels)).astype(np.intp)
+        a, b = start + (first * genes).astype(np.intp), start + (second * genes).astype(np.intp)
+        usable = np.ones(genes * len(self._labels), bool)
+        usable[self.tied] = False
+        largest = np.abs([*self.listed(frozenset(CORRELATIONS), a, b).values()]).max(axis=0)
+        return np.where(usable[a] & usable[b] & (a != b), largest, 0.0)
 
 
 class ClassCorrelations(ListedCorrelations):

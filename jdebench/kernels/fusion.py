@@ -10,7 +10,7 @@ import numpy as np
 from . import vector_math
 from .correlations import NULL_SPREAD, scratch
 from .jit import kernel
-from .permuted_correlations import Sums, class_correlations
+from .permuted_correlations import Sums, class_correlations, of_gene
 from .screening import STRETCH, append_not_below
 from .tracing import Traced
 
@@ -20,7 +20,7 @@ _SMALLEST = np.float32(1e-37)
 _OVER_A_TILE = """
 def formula(tiles, rows, columns, constants, top, left, out):
     height, width = out.shape
-    undecided, family = 0, 0
+    undecided, member = 0, 0
     for i in range(height):
         {each_row}
         scores, count = out[i], np.int32(0)
@@ -31,18 +31,18 @@ def formula(tiles, rows, columns, constants, top, left, out):
     return undecided
 """
 _OVER_A_BATCH = """
-def formula(block, families, rows, columns, constants, floor, places, kept):
+def formula(block, rows, columns, constants, floor, places, kept):
     total, sums, spread, solving, small, tied, top, left, height, width = block
     scores, flags, found = np.empty(width, np.float32), np.empty(STRETCH, np.uint8), 0
     for i in range(height):
-        for member in range(len(families)):
+        for member in range(len(tied)):
             if tied[member, top + i]:
                 continue
-            family, count, row = families[member], np.int32(0), top + i
-            a = solving_of(solving, member, row)
+            count = np.int32(0)
+            a = of_gene(solving, member, top + i)
             {each_row}
             for j in range(width):
-                b = solving_of(solving, member, np.uintp(left + j))
+                b = of_gene(solving, member, left + j)
                 r0, r1 = class_correlations(total[i, j], sums[i, member, j], a, b, small)
                 {each_pair}
                 count = np.int32(count + np.int32(not scores[j] < floor))
@@ -66,26 +66,16 @@ def _exp(x: np.float32) -> np.float32:
     return vector_math.exp(x) if abs(x) < np.float32(87) else np.float32(np.nan)
 
 
-@vector_math.inlined
-def _solving_of(solving: np.ndarray, member: int, gene: int) -> tuple[np.float32, ...]:
-    return (
-        solving[0, member, gene],
-        solving[1, member, gene],
-        solving[2, member, gene],
-        solving[3, member, gene],
-    )
-
-
 @cache
 def _kernel(
     template: str, indent: int, tiles: tuple[str, ...], lines: tuple[str, ...], counts: tuple[int, ...]
 ) -> Callable[..., int]:
     """`tiles` says how to read each tile, and `counts` how many rows, columns and constants there are."""
     rows, columns, constants = map(range, counts)
-    each_row = [f"constants{k} = constants[family, {k}]" for k in constants]
-    each_row += [f"rows{k} = rows[family, {k}, top + i]" for k in rows]
+    each_row = [f"constants{k} = constants[member, {k}]" for k in constants]
+    each_row += [f"rows{k} = rows[member, {k}, top + i]" for k in rows]
     each_pair = [f"tile{k} = {value}" for k, value in enumerate(tiles)]
-    each_pair += [f"columns{k} = columns[family, {k}, np.uintp(left + j)]" for k in columns]
+    each_pair += [f"columns{k} = columns[member, {k}, np.uintp(left + j)]" for k in columns]
     each_pair += [f"v{k} = {line}" for k, line in enumerate(lines)] + [f"scores[j] = v{len(lines) - 1}"]
     margin = "\n" + " " * indent
     source = template.format(each_row=margin.join(each_row), each_pair=(margin + "    ").join(each_pair))
@@ -94,7 +84,7 @@ def _kernel(
     names |= {"ZERO": np.float32(0), "ONE": np.float32(1), "INFINITY": np.float32(np.inf)}
     names |= {
         "class_correlations": class_correlations,
-        "solving_of": _solving_of,
+        "of_gene": of_gene,
         "append_not_below": append_not_below,
         "STRETCH": STRETCH,
     }
@@ -125,16 +115,16 @@ class TileFormula:
 
 
 class BatchFormula:
-    """`families` says which trace each permutation has. The traces differ only in their values."""
+    """It takes a trace for each permutation. They may differ only in their values."""
 
-    def __init__(self, traces: Sequence[Traced], families: np.ndarray) -> None:
+    def __init__(self, traces: Sequence[Traced]) -> None:
         tiles = tuple(_IN_A_BATCH[name] for name in traces[0].tiles)
-        self._families, self._values = families, _values(traces)
+        self._values = _values(traces)
         self._loop = _kernel(_OVER_A_BATCH, 12, tiles, traces[0].lines, traces[0].counts)
 
     def __call__(self, block: Sums, floor: np.float32) -> tuple[np.ndarray, np.ndarray]:
         """The scores that are not below `floor`, after their places in permutations x rows x columns."""
         room = (block.sums.size + 8,)
         places, kept = scratch("places", room).view(np.int32), scratch("kept", room)
-        found = self._loop(tuple(block), self._families, *self._values, floor, places, kept)
+        found = self._loop(block, *self._values, floor, places, kept)
         return places[:found], kept[:found]

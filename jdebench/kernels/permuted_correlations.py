@@ -7,10 +7,9 @@ The batch numbers its genes in one range: gene g under its k-th permutation is `
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from .class_moments import Standardised
 from .correlations import NULL_SPREAD, ClassCorrelations, ListedCorrelations, scratch
@@ -18,6 +17,7 @@ from .jit import kernel
 from .lanes import LANES
 from .robust import tile_null_spread
 from .subset_sums import COLUMNS, ROWS, packed, plan_sweeps, roundings, subset_sums
+from .vector_math import inlined
 
 #: A block's sums for twenty permutations take 6 MB. Both sides are multiples of ROWS and COLUMNS.
 _HEIGHT, _WIDTH = 192, 384
@@ -45,43 +45,52 @@ class Sums(NamedTuple):
 
     def tiles(self, member: int) -> dict[str, np.ndarray]:
         """The correlations and the null spread under one permutation."""
-        r, part, spread = (
-            values[: self.height, : self.width] for values in (self.total, self.sums[:, member], self.spread)
-        )
-        a = self.solving[:, member, self.top : self.top + self.height, None]
-        b = self.solving[:, member, self.left : self.left + self.width]
-        r0, r1 = class_correlations(r, part, a, b, self.small)
+        r0, r1 = (scratch(name, (self.height, self.width)) for name in ("r0", "r1"))
+        _class_tiles(self, member, r0, r1)
+        r, spread = (values[: self.height, : self.width] for values in (self.total, self.spread))
         return {"r": r, "r0": r0, "r1": r1, NULL_SPREAD: spread}
 
 
-@register_jitable(forceinline=True, fastmath={"contract"})
-def class_correlations(total: Any, part: Any, a: Any, b: Any, small: int) -> tuple[Any, Any]:
-    """r0 and r1. `a` and `b` hold a gene's scale and scaled mean in the smaller class, then in the larger."""
+@inlined
+def of_gene(solving: np.ndarray, member: int, gene: int) -> tuple[np.float32, ...]:
+    """Its scale and scaled mean in the smaller class, then in the larger."""
+    at = np.uintp(gene)
+    return solving[0, member, at], solving[1, member, at], solving[2, member, at], solving[3, member, at]
+
+
+@inlined
+def class_correlations(total: float, part: float, a: tuple, b: tuple, small: int) -> tuple[float, float]:
+    """r0 and r1. `a` and `b` come from `of_gene`."""
     within = part * (a[0] * b[0]) - a[1] * b[1]
     rest = (total - part) * (a[2] * b[2]) - a[3] * b[3]
     return (rest, within) if small else (within, rest)
 
 
 @kernel
-def _pairs_at(
-    places: np.ndarray, values: np.ndarray, tied: np.ndarray, top: int, left: int, height: int, width: int
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    a, b, kept = np.empty(len(places), np.intp), np.empty(len(places), np.intp), np.empty_like(values)
-    found = 0
-    for k in range(len(places)):
-        row = places[k] // width
-        member = row // height
-        i, j = top + row - member * height, left + places[k] - row * width
-        a[found], b[found], kept[found] = member * tied.shape[1] + i, member * tied.shape[1] + j, values[k]
-        found += (i < j) & ~tied[member, i] & ~tied[member, j]
-    return a[:found], b[:found], kept[:found]
+def _class_tiles(block: Sums, member: int, r0: np.ndarray, r1: np.ndarray) -> None:
+    total, sums, solving = block.total, block.sums, block.solving
+    for i in range(block.height):
+        a = of_gene(solving, member, block.top + i)
+        for j in range(block.width):
+            b = of_gene(solving, member, block.left + j)
+            r0[i, j], r1[i, j] = class_correlations(total[i, j], sums[i, member, j], a, b, block.small)
 
 
+@kernel
 def pairs_at(
     block: Sums, places: np.ndarray, values: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The two genes and the value at each place in permutations x rows x columns that holds a usable pair."""
-    return _pairs_at(places, values, block.tied, block.top, block.left, block.height, block.width)
+    a, b, kept = np.empty(len(places), np.intp), np.empty(len(places), np.intp), np.empty_like(values)
+    tied, found = block.tied, 0
+    for k in range(len(places)):
+        # Unsigned 32-bit division is the quickest.
+        row, column = divmod(np.uint32(places[k]), np.uint32(block.width))
+        member, row = divmod(row, np.uint32(block.height))
+        first, i, j = member * tied.shape[1], block.top + row, block.left + column
+        a[found], b[found], kept[found] = first + i, first + j, values[k]
+        found += np.intp((i < j) & ~tied[member, i] & ~tied[member, j])
+    return a[:found], b[:found], kept[:found]
 
 
 class PermutedCorrelations(ListedCorrelations):
@@ -95,9 +104,10 @@ class PermutedCorrelations(ListedCorrelations):
         ]
         sizes = np.repeat([member.cohort.class_sizes for member in members], cohort.n_genes, axis=0).T
         super().__init__(cohort, "pearson", cohort.by_gene, labels, classes, sizes)
-        self.tied = np.zeros((len(members), cohort.n_genes), bool)
-        for mask, member in zip(self.tied, members, strict=True):
+        self._is_tied = np.zeros((len(members), cohort.n_genes), bool)
+        for mask, member in zip(self._is_tied, members, strict=True):
             mask[member.tied] = True
+        self.tied = np.flatnonzero(self._is_tied)
         self._small = int(labels.mean() < 0.5)
         subsets = labels == self._small
         self._sweeps = plan_sweeps(subsets)
@@ -105,11 +115,11 @@ class PermutedCorrelations(ListedCorrelations):
 
     def _solve(self, roundings: np.ndarray) -> tuple[np.ndarray, float]:
         """Also how many terms a plain dot product would need in order to round as badly."""
-        shape, classes = self.tied.shape, [self._small, 1 - self._small]
+        shape, classes = self._is_tied.shape, [self._small, 1 - self._small]
         weights, between = self.weights[classes].reshape(2, *shape), self.weights[2].reshape(shape)
         sizes = np.array([(self._labels == c).sum(axis=1, keepdims=True) for c in classes])
         with np.errstate(all="ignore"):
-            scales = np.where(self.tied, 0, 1 / weights)
+            scales = np.where(self._is_tied, 0, 1 / weights)
             means = scales * between * np.sqrt(sizes[::-1] / self._labels.shape[1])
             # Roundings are of partial sums, and mostly cancel. A quarter of their number overstates them.
             counts = roundings[:-1, None] / 4
@@ -123,9 +133,9 @@ class PermutedCorrelations(ListedCorrelations):
         return solving, most
 
     @property
-    def unsafe(self) -> np.ndarray:
-        """The genes whose spread within a class is too small to solve for. Their correlations are NaN."""
-        return np.isnan(self._solving[0])
+    def unsafe_share(self) -> float:
+        """Of genes whose spread within a class is too small to solve for. Their correlations are NaN."""
+        return float(np.isnan(self._solving[0]).mean())
 
     def blocks(self) -> Iterator[tuple[slice, slice]]:
         genes = self.cohort.n_genes
@@ -142,11 +152,11 @@ class PermutedCorrelations(ListedCorrelations):
         first, second = self._panels(rows, ROWS), self._panels(columns, COLUMNS)
         # One vector more, so that the rows do not all fall into the same few sets of the cache.
         shape = len(first) * ROWS, len(second) * COLUMNS + LANES
-        total, sums = scratch("r", shape), scratch("sums", (shape[0], len(self.tied), shape[1]))
+        total, sums = scratch("r", shape), scratch("sums", (shape[0], len(self._labels), shape[1]))
         subset_sums(first, second, self._sweeps, total, sums)
         spread = scratch(NULL_SPREAD, shape)
         if with_spread:
             units = self.pooled(np.float32).unit
             tile_null_spread(units[rows], units[columns], total, spread)
         sides = rows.start, columns.start, rows.stop - rows.start, columns.stop - columns.start
-        return Sums(total, sums, spread, self._solving, self._small, self.tied, *sides)
+        return Sums(total, sums, spread, self._solving, self._small, self._is_tied, *sides)

@@ -79,6 +79,12 @@ class Traced(NamedTuple):
     def counts(self) -> tuple[int, int, int]:
         return len(self.rows), len(self.columns), len(self.constants)
 
+    def of_genes(self, first: int, count: int) -> "Traced":
+        rows, columns = (
+            [values[first : first + count] for values in kind] for kind in (self.rows, self.columns)
+        )
+        return self._replace(rows=rows, columns=columns)
+
 
 class Symbol(NDArrayOperatorsMixin):
     def __init__(self, trace: "Trace", axis: Axis, value: Any, *, is_condition: bool = False) -> None:

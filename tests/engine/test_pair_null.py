@@ -127,3 +127,24 @@ def test_the_best_null_scores(kind, k):
     for number, found in zip(NUMBERS, best_null_scores(run, NUMBERS, k), strict=True):
         scores = run.permuted(number).score(every_pair(90))
         np.testing.assert_array_equal(found, np.sort(scores[~np.isnan(scores)])[::-1][:k])
+
+
+@pytest.mark.parametrize("method", ["synergy", "fisher_z", "entropy", "omnibus"])
+@pytest.mark.parametrize(("size", "factor"), [(1500, 0), (1500, 0.6), (60, 0.5), (60, 3), (60, 7)])
+def test_the_tolerance_follows_the_size_of_the_correlations(method, size, factor):
+    X, y = noise(200, 0, size, size)
+    X += factor * np.random.default_rng(1).normal(size=(2 * size, 1))
+    X[:, 1] += 3 * X[:, 0] * (1 - 2 * y)  # a pair beyond the limit that the others suggest
+    run = scan_of(method, X, y)
+    exact = scan_of(method, X, y, precision="float64")
+    np.testing.assert_equal(run.top(100), exact.top(100))
+    assert worst_error(run.batch(range(1, 3), -np.inf)) < 0.3 and not run.notes
+
+
+def test_a_large_cohort_leaves_few_pairs_to_exact_scores():
+    """Null scores of synergy shrink with the samples, and the tolerance must not swallow them."""
+    run = scan_of("synergy", *noise(200, 0, 4000, 4000))
+    lowest = run.top(200).score[-1]
+    assert run.scorer.tolerance.absolute < lowest / 10
+    batch = run.batch(range(1, 3), lowest)
+    assert sum(len(batch.block(place).a) for place in batch.places) < 2 * 2 * 200
