@@ -15,6 +15,7 @@ from jdebench.kernels.correlations import (
     ClassCorrelations,
     Correlation,
 )
+from jdebench.kernels.permuted_correlations import PermutedCorrelations
 from jdebench.kernels.threads import map_in_threads
 
 from .component import Parameter, decorator
@@ -24,12 +25,12 @@ from .pair import BatchScorer, PairMethod, PairScorer, Request, Tolerance
 
 #: Up to this many genes, listing every pair is quicker than setting up tiles.
 _FEW_GENES = 64
-#: Below this many genes, a permutation's time is not in its matrix products.
+#: Below this many genes, leaving out the tied ones saves nothing.
 _MANY_GENES = 400
 #: Tiles skip the genes that are always tied if that leaves less than this share.
 _MOST_USABLE = 0.95
 #: A batch holds at most this many permutations, and this many genes over all of them.
-_LARGEST_BATCH, _BATCH_GENES = 20, 1_000_000
+_LARGEST_BATCH, _SMALLEST_BATCH, _BATCH_GENES = 20, 5, 1_000_000
 #: BLAS sums in runs of a few hundred terms.
 _MOST_TERMS = 512
 _KNOWN_ELEMENTWISE: WeakSet["CorrelationMethod"] = WeakSet()
@@ -92,11 +93,10 @@ class CorrelationMethod(PairMethod):
 
     def batch_size(self, cohort: Cohort) -> int:
         # Ranks within a class change with the labels, so Spearman's correlations share no product.
-        if (self.correlation, self.settings["precision"]) != ("pearson", "float32"):
+        shares_products = (self.correlation, self.settings["precision"]) == ("pearson", "float32")
+        if not shares_products or cohort.n_genes <= _FEW_GENES:
             return 1
-        return (
-            1 if cohort.n_genes < _MANY_GENES else min(max(_BATCH_GENES // cohort.n_genes, 5), _LARGEST_BATCH)
-        )
+        return min(max(_BATCH_GENES // cohort.n_genes, _SMALLEST_BATCH), _LARGEST_BATCH)
 
     def _usable(self, cohort: Cohort) -> tuple[np.ndarray, Cohort] | None:
         """The genes that are not always tied, if that leaves out many, as in a matrix of counts."""
@@ -118,12 +118,9 @@ class CorrelationMethod(PairMethod):
 
     def prepare_batch(self, cohorts: Sequence[Cohort], threads: int) -> BatchScorer | None:
         usable, scored = self._usable(cohorts[0]) or (None, cohorts[0])
-
-        def member(permuted: Cohort) -> ClassCorrelations:
-            cohort = scored.labelled(permuted.design)
-            return ClassCorrelations(cohort, "pearson", cohort.tied_genes(self.settings["max_tied"]))
-
-        batch = batch_scorer(self, map_in_threads(member, cohorts, threads))
+        members, max_tied = [scored.labelled(one.design) for one in cohorts], self.settings["max_tied"]
+        tied = map_in_threads(lambda member: member.tied_genes(max_tied), members, threads)
+        batch = batch_scorer(self, PermutedCorrelations(members, tied, threads))
         if batch is None or usable is None:
             return batch
         return _batch_among_all_genes(batch, usable, cohorts[0].n_genes, len(cohorts))
@@ -138,14 +135,15 @@ class CorrelationMethod(PairMethod):
         tied, dtype = cohort.tied_genes(self.settings["max_tied"]), np.dtype(self.settings["precision"]).type
         uses_tiles = request.pairs is None and cohort.n_genes > _FEW_GENES
         tiled = uses_tiles and dtype is np.float32
-        formula = Formula(self, ClassCorrelations(cohort, self.correlation, tied, tiled=tiled))
+        correlations = ClassCorrelations(cohort, self.correlation, tied, tiled=tiled)
+        formula = Formula(self, correlations)
         if self not in _KNOWN_ELEMENTWISE:
             formula.require_elementwise()
             _KNOWN_ELEMENTWISE.add(self)
         tile, tolerance = None, Tolerance()
         if uses_tiles:
-            error = formula.error(min(max(cohort.class_sizes), _MOST_TERMS), dtype, formula.correlations)
-            tile = formula.tiles(dtype, error)
+            error = formula.error(min(max(cohort.class_sizes), _MOST_TERMS), dtype, correlations)
+            tile = formula.tiles(correlations, dtype, error)
             tolerance = Tolerance(error.absolute, error.relative)
         return PairScorer(
             formula.listed,

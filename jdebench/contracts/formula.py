@@ -55,7 +55,7 @@ def _indexed(**genes: Any) -> Layout:
 
 
 class Formula:
-    def __init__(self, method: "CorrelationMethod", correlations: ClassCorrelations) -> None:
+    def __init__(self, method: "CorrelationMethod", correlations: ListedCorrelations) -> None:
         self.method, self.correlations, self.cohort = method, correlations, correlations.cohort
         self.sizes = dict(zip(("n0", "n1"), self.cohort.class_sizes, strict=True))
         #: The inputs that have a value for each pair, and those that are the same for all.
@@ -161,10 +161,12 @@ class Formula:
         # The probes meet only some genes, so a formula that sees them keeps the margin of the usual limit.
         return usual if self.method.sees_genes and limit <= usual.limit else up_to(limit)
 
-    def tiles(self, dtype: type, error: FormulaError) -> Callable[[slice, slice], np.ndarray]:
+    def tiles(
+        self, correlations: ClassCorrelations, dtype: type, error: FormulaError
+    ) -> Callable[[slice, slice], np.ndarray]:
         """The function that scores a tile."""
         traced = self.traced(error) if dtype is np.float32 else None
-        return partial(self._tile, traced and TileFormula(traced), dtype, error.limit)
+        return partial(self._tile, traced and TileFormula(traced), correlations, dtype, error.limit)
 
     def traced(self, error: FormulaError) -> Traced | None:
         """The formula as lines of a kernel, if it can be compiled and that pays."""
@@ -218,15 +220,23 @@ class Formula:
         return scores, int(np.count_nonzero(unsure))
 
     def _tile(
-        self, fused: TileFormula | None, dtype: type, limit: float, rows: slice, columns: slice
+        self,
+        fused: TileFormula | None,
+        correlations: ClassCorrelations,
+        dtype: type,
+        limit: float,
+        rows: slice,
+        columns: slice,
     ) -> np.ndarray:
         rows, columns = (slice(*genes.indices(self.cohort.n_genes)) for genes in (rows, columns))
-        tiles = self.correlations.tile(self.wanted, rows, columns, dtype)
+        tiles = correlations.tile(self.wanted, rows, columns, dtype)
         if fused:
             scores = scratch("scores", (rows.stop - rows.start, columns.stop - columns.start))
             undecided = fused(tiles, rows, columns, scores)
         else:
             scores, undecided = self.in_numpy(tiles, dtype, limit, rows, columns)
         if dtype is np.float32 and undecided > _MANY_UNDECIDED * scores.size:
-            return self._tile(None, np.float64, max(limit, SAFE_CORRELATION[np.float64]), rows, columns)
+            return self._tile(
+                None, correlations, np.float64, max(limit, SAFE_CORRELATION[np.float64]), rows, columns
+            )
         return scores

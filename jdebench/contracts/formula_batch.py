@@ -1,12 +1,12 @@
 """A correlation score's formula, bound to a batch of permutations."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jdebench.kernels.correlations import NULL_SPREAD, ClassCorrelations
+from jdebench.kernels.correlations import NULL_SPREAD
 from jdebench.kernels.fusion import BatchFormula
 from jdebench.kernels.permuted_correlations import PermutedCorrelations, Sums, pairs_at
 from jdebench.kernels.screening import places_not_below
@@ -28,14 +28,10 @@ _Screen = Callable[[Sums, np.float32], tuple[np.ndarray, np.ndarray]]
 class _Batch:
     """Permutations with the same class sizes are a family, and share one `Formula`."""
 
-    def __init__(
-        self,
-        method: "CorrelationMethod",
-        members: Sequence[ClassCorrelations],
-        correlations: PermutedCorrelations,
-    ) -> None:
+    def __init__(self, method: "CorrelationMethod", correlations: PermutedCorrelations) -> None:
+        members = correlations.members
         self.correlations, self.genes = correlations, correlations.cohort.n_genes
-        sizes, self.families = np.unique([one.cohort.class_sizes[0] for one in members], return_inverse=True)
+        sizes, self.families = np.unique([one.class_sizes[0] for one in members], return_inverse=True)
         #: For each permutation, the number that its first gene has in its family's formula.
         self.starts = np.zeros(len(members), np.intp)
         self.formulas = []
@@ -43,9 +39,11 @@ class _Batch:
             own = np.flatnonzero(self.families == family)
             if method.sees_genes:
                 self.starts[own] = self.genes * np.arange(len(own))
-                self.formulas.append(Formula.joined([Formula(method, members[k]) for k in own]))
+                self.formulas.append(
+                    Formula.joined([Formula(method, correlations.of_member(k)) for k in own])
+                )
             else:
-                self.formulas.append(Formula(method, members[own[0]]))
+                self.formulas.append(Formula(method, correlations.of_member(own[0])))
         self.wanted = self.formulas[0].wanted
 
     def listed(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -80,10 +78,9 @@ class _Batch:
         return np.concatenate(places), np.concatenate(kept)
 
 
-def batch_scorer(method: "CorrelationMethod", members: Sequence[ClassCorrelations]) -> BatchScorer | None:
+def batch_scorer(method: "CorrelationMethod", correlations: PermutedCorrelations) -> BatchScorer | None:
     """None if these permutations are better scored one at a time, by tiles that can turn to float64."""
-    correlations = PermutedCorrelations(members)
-    batch = _Batch(method, members, correlations)
+    batch = _Batch(method, correlations)
     errors = [formula.error(correlations.terms, np.float32, correlations) for formula in batch.formulas]
     absolute, relative, limit = zip(*errors, strict=True)
     error = FormulaError(max(absolute), max(relative), min(limit))

@@ -8,7 +8,8 @@ import numpy as np
 
 from jdebench.contracts.pair import BatchScorer, PairScorer, Tolerance
 from jdebench.core.errors import JdebenchError
-from jdebench.kernels.screening import places_not_below
+from jdebench.kernels.jit import kernel
+from jdebench.kernels.screening import are_within, places_not_below
 
 #: Scores keep 40 bits (12 digits), so that ones which differ only by rounding are true ties.
 _DROPPED_BITS = 12
@@ -87,10 +88,12 @@ def _not_pairs(height: int) -> np.ndarray:
     return np.tri(height, dtype=bool)
 
 
-def _settle(scores: np.ndarray) -> np.ndarray:
-    bits = np.ascontiguousarray(scores, np.float64).view(np.uint64)
-    rounded = (bits + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS
-    return np.where(np.isfinite(scores), rounded.view(np.float64), scores)
+@kernel
+def _settle(values: np.ndarray, places: np.ndarray, scores: np.ndarray) -> None:
+    bits, settled, dropped = values.view(np.uint64), scores.view(np.uint64), np.uint64(_DROPPED_BITS)
+    for k in range(len(values)):
+        rounded = (bits[k] + np.uint64(1 << _DROPPED_BITS - 1)) >> dropped << dropped
+        settled[places[k]] = rounded if np.isfinite(values[k]) else bits[k]
 
 
 class BlockScorer:
@@ -123,7 +126,7 @@ class BlockScorer:
                     f"{self.name} was asked about {len(part)} pairs, but returned shape {values.shape}. "
                     "It must return one score for each pair."
                 )
-            scores[part] = _settle(values)
+            _settle(np.require(values, requirements=["C", "W"]), part, scores)
         return scores
 
     def slack(self, values: np.ndarray | float) -> np.ndarray:
@@ -137,9 +140,7 @@ class BlockScorer:
         if not self.is_rough:
             return found.rough
         scores = self.exact(found.a, found.b)
-        promised = np.isfinite(found.rough)
-        rough = found.rough[promised]
-        if not np.all(np.abs(scores[promised] - rough) <= self.slack(rough)):
+        if not are_within(scores, found.rough, self.slack(found.rough)):
             raise ImpreciseTile
         return scores
 

@@ -5,6 +5,7 @@ even steps down. Counting is expensive where many null scores reach, so the step
 as a pilot says that the FDR could matter; below that, the FDR is a running maximum.
 """
 
+import time
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
@@ -58,9 +59,13 @@ def _share_reaching(scores: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
 
 def _random_pairs(run: "PairRun", count: int, draw: int) -> np.ndarray:
     rng = generator(run.seed, "pilot", draw)
-    if run.pairs is not None:
-        return rng.choice(run.pairs, count)
-    return rng.integers(run.cohort.n_genes, size=(count, 2))
+    drawn = (
+        rng.integers(run.cohort.n_genes, size=(count, 2))
+        if run.pairs is None
+        else rng.choice(run.pairs, count)
+    )
+    # Pairs with the same first gene are quicker to score in a row.
+    return drawn[np.argsort(np.minimum(*drawn.T))]
 
 
 def choose_ladder(run: "PairRun", permutations: int) -> Ladder:
@@ -68,7 +73,9 @@ def choose_ladder(run: "PairRun", permutations: int) -> Ladder:
     best = np.unique(run.top(FEW_PAIRS if run.n_candidates <= FEW_PAIRS else _BEST_SCORES).score)[::-1]
     if run.n_candidates <= FEW_PAIRS or not len(best):
         return Ladder(np.append(best, -np.inf), len(best))
-    sample = run.score(_random_pairs(run, FEW_PAIRS, 0))
+    drawn, started = _random_pairs(run, FEW_PAIRS, 0), time.perf_counter()
+    sample = run.score(drawn)
+    seconds_each = (time.perf_counter() - started) * _PILOT_PAIRS / FEW_PAIRS
     finite = sample[np.isfinite(sample) & (sample < best[-1])]
     if not len(finite):
         return Ladder(np.append(best, -np.inf), len(best))
@@ -80,7 +87,7 @@ def choose_ladder(run: "PairRun", permutations: int) -> Ladder:
     null = map_in_threads(
         lambda number: single.permuted(number).sample(_random_pairs(run, _PILOT_PAIRS, number)),
         range(1, min(permutations, _PILOT_PERMUTATIONS) + 1),
-        run.resources.threads,
+        run.resources.for_steps_of(seconds_each).threads,
     )
     promising = _share_reaching(np.concatenate(null), steps) <= _PILOT_MARGIN * run.fdr * _share_reaching(
         sample, steps

@@ -6,6 +6,10 @@ import numpy as np
 
 from .cohort import Cohort
 from .jit import REORDER_SUMS, kernel
+from .threads import map_in_threads
+
+#: This many values stay in the cache while each permutation reads them.
+_CACHED_VALUES = 65_000
 
 
 class Standardised(NamedTuple):
@@ -104,6 +108,31 @@ def standardise(by_gene: np.ndarray, samples: np.ndarray, dtype: type | None = n
     out = Standardised(unit, *np.empty((3, len(by_gene))))
     _standardise(by_gene, samples, out)
     return out
+
+
+@kernel
+def _standardise_classes(
+    by_gene: np.ndarray, labels: np.ndarray, start: int, stop: int, out: np.ndarray
+) -> None:
+    no_units = np.empty((stop - start, 0), np.float32)
+    for k in range(len(labels)):
+        for label in range(2):
+            kept = out[label, 0, k, start:stop], out[label, 1, k, start:stop], out[label, 2, k, start:stop]
+            _standardise(
+                by_gene[start:stop], np.flatnonzero(labels[k] == label), Standardised(no_units, *kept)
+            )
+
+
+def class_moments(by_gene: np.ndarray, labels: np.ndarray, threads: int) -> list[Standardised]:
+    """Each class under each row of `labels`, without units. Gene g under the k-th row is `k * genes + g`."""
+    genes, out = len(by_gene), np.empty((2, 3, len(labels), len(by_gene)))
+    step = max(16, _CACHED_VALUES // by_gene.shape[1])
+    map_in_threads(
+        lambda start: _standardise_classes(by_gene, labels, start, min(start + step, genes), out),
+        range(0, genes, step),
+        threads,
+    )
+    return [Standardised(np.empty((0, 0), np.float32), *side.reshape(3, -1)) for side in out]
 
 
 @kernel

@@ -90,8 +90,14 @@ def _listed_within(
         for sample in range(samples):
             sum0 += units[0, sample] * _unit_value(by_gene[gene, sample], mean0, 0.0, 1.0)
             sum1 += units[1, sample] * _unit_value(by_gene[gene, sample], mean1, 0.0, 1.0)
-        found[0, pair], found[1, pair] = sum0 * _inverse(first.norm[j]), sum1 * _inverse(second.norm[j])
+        found[0, pair] = _bounded(sum0 * _inverse(first.norm[j]))
+        found[1, pair] = _bounded(sum1 * _inverse(second.norm[j]))
     return found
+
+
+@inlined
+def _bounded(r: float) -> float:
+    return 1.0 if r > 1 else -1.0 if r < -1 else r
 
 
 @inlined
@@ -112,8 +118,22 @@ def _listed_combined(
     r = np.empty(len(a))
     for pair in range(len(a)):
         i, j = a[pair], b[pair]
-        r[pair] = _combined(r0[pair], r1[pair], (w[0, i], w[1, i], w[2, i]), (w[0, j], w[1, j], w[2, j]))
+        of_a, of_b = (w[0, i], w[1, i], w[2, i]), (w[0, j], w[1, j], w[2, j])
+        r[pair] = _bounded(_combined(r0[pair], r1[pair], of_a, of_b))
     return r
+
+
+@kernel
+def _weights(norm0: np.ndarray, norm1: np.ndarray, between: np.ndarray) -> np.ndarray:
+    """Each gene's three, scaled to length 1."""
+    weights = np.zeros((3, len(between)))
+    for gene in range(len(between)):
+        # Scaled by the largest first, so that no square overflows.
+        scale = _inverse(max(norm0[gene], norm1[gene], abs(between[gene])))
+        w0, w1, d = norm0[gene] * scale, norm1[gene] * scale, between[gene] * scale
+        scale = _inverse(np.sqrt(w0 * w0 + w1 * w1 + d * d))
+        weights[0, gene], weights[1, gene], weights[2, gene] = w0 * scale, w1 * scale, d * scale
+    return weights
 
 
 @cache
@@ -168,10 +188,7 @@ class ListedCorrelations:
     def weights(self) -> np.ndarray:
         """w0, w1 and d of every gene."""
         (n0, n1), (first, second) = self._sizes, self.raw
-        parts = np.array([first.norm, second.norm, self._difference * np.sqrt(n0 * n1 / (n0 + n1))])
-        largest = np.abs(parts).max(axis=0)
-        parts /= np.where(largest > 0, largest, 1.0)  # so that no square overflows
-        return parts / np.sqrt(np.maximum((parts * parts).sum(axis=0), 1.0))
+        return _weights(first.norm, second.norm, self._difference * np.sqrt(n0 * n1 / (n0 + n1)))
 
     def pooled(self, dtype: type | None) -> Standardised:
         by_gene = self.cohort.by_gene
@@ -186,8 +203,7 @@ class ListedCorrelations:
             if self.correlation == "pearson":
                 found["r"] = _listed_combined(r0, r1, self.weights, a, b)
             else:
-                found["r"] = listed_dots(pooled_ranks(self.cohort), a, b)
-        found = {name: np.minimum(np.maximum(r, -1.0), 1.0) for name, r in found.items()}
+                found["r"] = listed_dots(pooled_ranks(self.cohort), a, b).clip(-1, 1)
         if NULL_SPREAD in wanted:
             found[NULL_SPREAD] = listed_null_spread(
                 self.cohort.by_gene, self.pooled(np.float32), a, b, found["r"]

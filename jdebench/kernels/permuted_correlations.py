@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .class_moments import Standardised
-from .correlations import NULL_SPREAD, ClassCorrelations, ListedCorrelations, scratch
+from .class_moments import Standardised, class_moments
+from .cohort import Cohort
+from .correlations import NULL_SPREAD, ListedCorrelations, scratch
 from .jit import kernel
 from .lanes import LANES
 from .robust import tile_null_spread
@@ -67,6 +68,26 @@ def class_correlations(total: float, part: float, a: tuple, b: tuple, small: int
 
 
 @kernel
+def _solving(
+    weights: np.ndarray, small: int, shares: np.ndarray, tied: np.ndarray, counts: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """What `of_gene` reads, and each gene's `counts` of roundings as its scales magnify them."""
+    solving, terms = np.zeros((4, *tied.shape), np.float32), np.zeros(tied.shape)
+    for k in range(len(tied)):
+        root_of_small, root_of_large = np.sqrt(shares[k]), np.sqrt(1 - shares[k])
+        for gene in range(tied.shape[1]):
+            if not tied[k, gene]:
+                within, rest = 1 / weights[small, k, gene], 1 / weights[1 - small, k, gene]
+                solving[0, k, gene], solving[1, k, gene] = (
+                    within,
+                    within * weights[2, k, gene] * root_of_large,
+                )
+                solving[2, k, gene], solving[3, k, gene] = rest, rest * weights[2, k, gene] * root_of_small
+                terms[k, gene] = max(counts[k] * within**2, (counts[k] + counts[-1]) * rest**2)
+    return solving, terms
+
+
+@kernel
 def _class_tiles(block: Sums, member: int, r0: np.ndarray, r1: np.ndarray) -> None:
     total, sums, solving = block.total, block.sums, block.solving
     for i in range(block.height):
@@ -94,42 +115,41 @@ def pairs_at(
 
 
 class PermutedCorrelations(ListedCorrelations):
-    """`members` are the same matrix under each permutation."""
+    """`members` are the same matrix under each permutation, and `tied` has the tied genes of each."""
 
-    def __init__(self, members: Sequence[ClassCorrelations]) -> None:
-        cohort, labels = members[0].cohort, np.array([member.cohort.y for member in members])
-        classes = [
-            Standardised(*map(np.concatenate, zip(*(member.classes[c] for member in members), strict=True)))
-            for c in (0, 1)
-        ]
-        sizes = np.repeat([member.cohort.class_sizes for member in members], cohort.n_genes, axis=0).T
+    def __init__(self, members: Sequence[Cohort], tied: Sequence[np.ndarray], threads: int) -> None:
+        cohort, labels = members[0], np.array([member.y for member in members])
+        classes = class_moments(cohort.by_gene, labels, threads)
+        sizes = np.array([member.class_sizes for member in members]).T.repeat(cohort.n_genes, axis=1)
         super().__init__(cohort, "pearson", cohort.by_gene, labels, classes, sizes)
-        self._is_tied = np.zeros((len(members), cohort.n_genes), bool)
-        for mask, member in zip(self._is_tied, members, strict=True):
-            mask[member.tied] = True
+        self.members, self._is_tied = members, np.zeros((len(members), cohort.n_genes), bool)
+        for mask, genes in zip(self._is_tied, tied, strict=True):
+            mask[genes] = True
         self.tied = np.flatnonzero(self._is_tied)
         self._small = int(labels.mean() < 0.5)
         subsets = labels == self._small
         self._sweeps = plan_sweeps(subsets)
-        self._solving, self.terms = self._solve(roundings(self._sweeps, subsets))
+        self._solving, self.terms = self._solve(subsets)
 
-    def _solve(self, roundings: np.ndarray) -> tuple[np.ndarray, float]:
+    def of_member(self, k: int) -> ListedCorrelations:
+        member = self.members[k]
+        own = slice(k * member.n_genes, (k + 1) * member.n_genes)
+        classes = [Standardised(*(values[own] for values in side)) for side in self.classes]
+        return ListedCorrelations(
+            member, "pearson", self._values, self._labels[k : k + 1], classes, member.class_sizes
+        )
+
+    def _solve(self, subsets: np.ndarray) -> tuple[np.ndarray, float]:
         """Also how many terms a plain dot product would need in order to round as badly."""
-        shape, classes = self._is_tied.shape, [self._small, 1 - self._small]
-        weights, between = self.weights[classes].reshape(2, *shape), self.weights[2].reshape(shape)
-        sizes = np.array([(self._labels == c).sum(axis=1, keepdims=True) for c in classes])
-        with np.errstate(all="ignore"):
-            scales = np.where(self._is_tied, 0, 1 / weights)
-            means = scales * between * np.sqrt(sizes[::-1] / self._labels.shape[1])
-            # Roundings are of partial sums, and mostly cancel. A quarter of their number overstates them.
-            counts = roundings[:-1, None] / 4
-            terms = np.maximum(counts * scales[0] ** 2, (counts + roundings[-1] / 4) * scales[1] ** 2)
-            solving = np.array([scales[0], means[0], scales[1], means[1]], np.float32)
+        weights = self.weights.reshape(3, *self._is_tied.shape)
+        # Roundings are of partial sums, and mostly cancel. A quarter of their number overstates them.
+        counts = roundings(self._sweeps, subsets) / 4
+        solving, terms = _solving(weights, self._small, subsets.mean(axis=1), self._is_tied, counts)
         allowed = np.append(terms[terms <= _MOST_TERMS], 0)
         usual = np.partition(allowed, place := int(allowed.size * (1 - _FEW_UNSAFE)))[place]
         # A power of two, so that batches can share the tolerance that is worked out from it.
         most = float(2 ** np.ceil(np.log2(max(usual, _FEWEST_TERMS))))
-        solving[:, ~(terms <= most)] = np.nan
+        np.copyto(solving, np.nan, where=~(terms <= most))
         return solving, most
 
     @property

@@ -47,6 +47,15 @@ def places_not_below(values: np.ndarray, floor: float) -> np.ndarray:
 
 
 @kernel
+def are_within(scores: np.ndarray, rough: np.ndarray, slack: np.ndarray) -> bool:
+    """A rough value that is not finite promises nothing."""
+    for k in range(len(scores)):
+        if np.isfinite(rough[k]) and not abs(scores[k] - rough[k]) <= slack[k]:
+            return False
+    return True
+
+
+@kernel
 def _reached(thresholds: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """`searchsorted(side="right")`. All scores take each step together, so that none waits on a branch."""
     first, length = np.zeros(len(scores), np.uintp), np.uintp(len(thresholds))

@@ -19,8 +19,9 @@ ROWS, COLUMNS = 6, 2 * LANES
 _REGISTERS = 2 * ROWS
 #: A sweep covers at most this many samples. They stay in the cache, and rounding does not pile up.
 _SWEPT = 256
-#: The quickest groups leave about this many samples between two crossings.
-_SAMPLES_A_CROSSING = 6.5
+#: The crossings between two runs of samples in the same subsets cost as much as this many samples.
+_COST_OF_A_RUN = 3
+_LARGEST_GROUP = 8
 
 
 class Sweeps(NamedTuple):
@@ -35,11 +36,15 @@ class Sweeps(NamedTuple):
     starts: np.ndarray
 
 
-def _n_groups(subsets: np.ndarray) -> int:
-    share = min(max(float(subsets.mean()), 0.01), 0.5)
-    entropy = -share * math.log2(share) - (1 - share) * math.log2(1 - share)
-    size = math.log2(subsets.shape[1] / _SAMPLES_A_CROSSING) / entropy
-    return max(1, round(len(subsets) / max(size, 1)))
+def _group_size(samples: int, share: float) -> int:
+    """The quickest for random subsets that each hold this share of the samples."""
+
+    def cost_of_a_subset(size: int) -> float:
+        chances = [share**k * (1 - share) ** (size - k) for k in range(size + 1)]
+        runs = sum(math.comb(size, k) * (1 - (1 - chance) ** samples) for k, chance in enumerate(chances))
+        return (samples * (1 - chances[0]) + _COST_OF_A_RUN * runs) / size
+
+    return min(range(1, _LARGEST_GROUP + 1), key=cost_of_a_subset)
 
 
 def plan_sweeps(subsets: np.ndarray) -> Sweeps:
@@ -47,8 +52,10 @@ def plan_sweeps(subsets: np.ndarray) -> Sweeps:
     count, n = subsets.shape
     with_all = np.vstack([np.ones(n, bool), subsets])
     samples, stops, crossed, starts, swept = [], [], [], [0], 0
-    for part in np.array_split(np.arange(n), math.ceil(n / _SWEPT)):
-        groups = np.array_split(np.arange(count), _n_groups(subsets[:, part]))
+    parts = np.array_split(np.arange(n), math.ceil(n / _SWEPT))
+    size = _group_size(len(parts[0]), float(subsets.mean()))
+    groups = np.array_split(np.arange(count), max(1, round(count / size)))
+    for part in parts:
         for group in [np.append(groups[0], -1), *groups[1:]]:
             inside = with_all[group + 1][:, part]
             # Samples in no subset come last, so that the running sum is small while it matters.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import jdebench
-from jdebench.contracts import correlation, formula
+from jdebench.contracts import formula
 from jdebench.contracts.catalog import load_method
 from jdebench.core.design import Design
 from jdebench.engine.pair_null import best_null_scores, count_null
@@ -15,8 +15,7 @@ NUMBERS = range(3, 10)
 
 
 @pytest.fixture(autouse=True)
-def batches_of_few_genes(monkeypatch):
-    monkeypatch.setattr(correlation, "_MANY_GENES", 0)
+def compiled_for_few_genes(monkeypatch):
     monkeypatch.setattr(formula, "FUSED_GENES", 0)
 
 
@@ -96,9 +95,9 @@ def test_over_several_blocks_with_always_tied_genes(method):
 @pytest.mark.parametrize("sizes", [(12, 150), (100, 100), (300, 400), (3000, 1500)])
 @pytest.mark.parametrize("step", [0.01, 1.0])
 def test_rounding_stays_well_within_the_tolerance_at_any_class_size(sizes, step):
-    X, y = noise(40, 0, *sizes)
+    X, y = noise(66, 0, *sizes)
     # Few distinct values make roundings repeat, and so add up.
-    X = np.round((X + np.linspace(-4, 4, 40) * X[:, :1]) / step)
+    X = np.round((X + np.linspace(-4, 4, 66) * X[:, :1]) / step)
     assert worst_error(scan_of("synergy", X, y, max_tied=1).batch(range(1, 21), -np.inf)) < 0.3
 
 

@@ -49,10 +49,6 @@ for name in catalog.names("method"):
     found[name] = table["score"].to_numpy()
 wide = jdebench.scan(rng.standard_normal((24, 70)), y, top=3, permutations=2, threads=1, progress=False)
 found["tiles"] = wide.table["p_fwer"].to_numpy() + wide.table["score"].to_numpy()
-from jdebench.contracts import correlation
-many, correlation._MANY_GENES = correlation._MANY_GENES, 0
-found["batch"] = jdebench.scan(X, y, top=3, permutations=4, threads=1, progress=False).table["fdr"].to_numpy()
-correlation._MANY_GENES = many
 """
 
 

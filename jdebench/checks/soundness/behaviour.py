@@ -96,7 +96,7 @@ def subsets(subject: Subject) -> str:
 
 
 def tile_scores(subject: Subject) -> str:
-    # A formula is evaluated by NumPy on few genes, and compiled, with batched permutations, on many.
+    # A formula is evaluated by NumPy on few genes, and compiled on many.
     is_formula = isinstance(subject.method, CorrelationMethod)
     sizes = [100, FUSED_GENES] if is_formula else [max(subject.spec.genes, 70)]
     for genes in sizes:
