@@ -60,11 +60,15 @@ def further_permutation(limit: float) -> Iterator[Row]:
         yield within(f"a further permutation of {name}", (more - few) / 18, "the floor", limit, target)
 
 
-def default_scan(limit: float) -> Iterator[Row]:
-    for kind, data in (("noise", noise(*LARGE)), ("ten planted pairs", with_signal(*LARGE))):
+def default_scan(setting: Setting, limit: float) -> Iterator[Row]:
+    jobs = [("noise", noise(*LARGE), limit), ("ten planted pairs", with_signal(*LARGE), limit)]
+    if setting.counts:
+        counts = jdebench.load_expression(*setting.counts)
+        jobs.append((named("counts", counts.X.shape), (counts,), floor(counts.X.shape)))
+    for kind, data, its_floor in jobs:
         ours = timed(lambda data=data: jdebench.scan(*data, threads=1, progress=False))
         job = f"the default scan, {kind} ({ours.result.permutations} permutations)"
-        yield within(job, ours.cpu, "the floor", limit, 40)
+        yield within(job, ours.cpu, "the floor", its_floor, 40)
 
 
 def whole_process(setting: Setting) -> Iterator[Row]:
@@ -82,5 +86,5 @@ def run(setting: Setting) -> Iterator[Row]:
     limit = floor(LARGE)
     yield from one_pass(setting, limit)
     yield from further_permutation(limit)
-    yield from default_scan(limit)
+    yield from default_scan(setting, limit)
     yield from whole_process(setting)

@@ -129,6 +129,11 @@ def threads(setting: Setting) -> Iterator[Row]:
         assert one.result.equals(two.result)
         job = named(method, shape, count)
         yield faster(f"{job}, two threads", two.wall, "one thread", one.wall, 1.7)
+    if setting.real:
+        data = jdebench.load_expression(*setting.real)
+        one, two = (timed_scan(data, None, "synergy", 3, threads=n, permutations=None) for n in (1, 2))
+        job = named("the default scan of real data", data.X.shape)
+        yield faster(f"{job}, two threads", two.wall, "one thread", one.wall, 1.7)
 
 
 def run(setting: Setting) -> Iterator[Row]:

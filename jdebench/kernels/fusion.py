@@ -33,7 +33,7 @@ def formula(tiles, rows, columns, constants, top, left, out):
 _OVER_A_BATCH = """
 def formula(block, rows, columns, constants, floor, places, kept):
     total, sums, spread, solving, small, tied, top, left, height, width = block
-    scores, flags, found = np.empty(width, np.float32), np.empty(STRETCH, np.uint8), 0
+    scores, flags, found = np.empty(width, np.float32), np.empty(STRETCH, np.uint8), np.intp(0)
     for i in range(height):
         for member in range(len(tied)):
             if tied[member, top + i]:

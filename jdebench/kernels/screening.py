@@ -34,7 +34,7 @@ def append_not_below(
 @kernel
 def places_not_below(values: np.ndarray, floor: float) -> np.ndarray:
     """NaN is not below. Most stretches hold nothing to keep, which a vectorised count shows."""
-    places, found, flags = np.empty(STRETCH + 8, np.intp), 0, np.empty(STRETCH, np.uint8)
+    places, found, flags = np.empty(STRETCH + 8, np.intp), np.intp(0), np.empty(STRETCH, np.uint8)
     for start in range(0, len(values), STRETCH):
         stretch, count = values[start : start + STRETCH], np.int32(0)
         for k in range(len(stretch)):

@@ -99,18 +99,19 @@ def test_an_interrupted_run_resumes_to_the_same_result(name, count, tmp_path, mo
         return run.test(run.top(20).candidates, count)
 
     def interrupting(run, task, numbers, progress):
-        asked.extend(numbers)
-        if len(asked) == 15:
+        if 25 in numbers and not lost:
+            lost.extend(numbers)
             raise KeyboardInterrupt
+        asked.extend(numbers)
         return one_round(run, task, numbers, progress)
 
-    clean, asked, one_round = result(None), [], permutations._round
+    clean, asked, lost, one_round = result(None), [], [], permutations._round
     monkeypatch.setattr(permutations, "_CHECKPOINT_SECONDS", 0)
     monkeypatch.setattr(permutations, "_round", interrupting)
     with pytest.raises(KeyboardInterrupt):
         result(tmp_path)
     np.testing.assert_equal(vars(result(tmp_path)), vars(clean))
-    assert asked[15] == 15 and len(asked) == clean.permutations + 1
+    assert lost[0] > 1 and asked == list(range(1, clean.permutations + 1))
 
 
 def test_a_run_that_may_stop_early_takes_no_checkpoint_of_one_that_may_not(tmp_path):
