@@ -29,10 +29,10 @@ _FEW_GENES = 64
 _MANY_GENES = 400
 #: Tiles skip the genes that are always tied if that leaves less than this share.
 _MOST_USABLE = 0.95
-#: A batch holds at most this many permutations, and this many genes over all of them.
+#: The permutations in a batch. Between these sizes, it holds about this many genes over all of them.
 _LARGEST_BATCH, _SMALLEST_BATCH, _BATCH_GENES = 20, 5, 1_000_000
 #: BLAS sums in runs of a few hundred terms.
-_MOST_TERMS = 512
+_LONGEST_RUN = 512
 _KNOWN_ELEMENTWISE: WeakSet["CorrelationMethod"] = WeakSet()
 
 
@@ -142,7 +142,7 @@ class CorrelationMethod(PairMethod):
             _KNOWN_ELEMENTWISE.add(self)
         tile, tolerance = None, Tolerance()
         if uses_tiles:
-            error = formula.error(min(max(cohort.class_sizes), _MOST_TERMS), dtype, correlations)
+            error = formula.error(min(max(cohort.class_sizes), _LONGEST_RUN), dtype, correlations)
             tile = formula.tiles(correlations, dtype, error)
             tolerance = Tolerance(error.absolute, error.relative)
         return PairScorer(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import numba
 import numpy as np
 
-from jdebench.core.errors import JdebenchError, UserCodeError
+from jdebench.core.errors import JdebenchError, Unsuitable, UserCodeError
 from jdebench.kernels.correlations import (
     CORRELATIONS,
     NULL_SPREAD,
@@ -83,7 +83,10 @@ class Formula:
             return {key: np.concatenate([part[key][:genes] for part in parts]) for key in parts[0]}
 
         whole.length = genes * len(formulas)
-        whole.per_gene = end_to_end([formula.per_gene for formula in formulas])
+        if any(map(whole.method.asks_for, GENES)):
+            if any(formula.per_gene.keys() != whole.per_gene.keys() for formula in formulas):
+                raise Unsuitable(f"The keys of {whole.method.name}'s per_gene depend on the labels.")
+            whole.per_gene = end_to_end([formula.per_gene for formula in formulas])
         whole.moments = end_to_end([formula.moments for formula in formulas])
         return whole
 
@@ -111,7 +114,7 @@ class Formula:
         scores = np.asarray(self._call(self.method.function, inputs, dtype, _indexed(**genes)))
         if scores.dtype.kind not in "fiub":
             raise JdebenchError(f"{self.method.name} must return real numbers, not {scores.tolist()!r:.60}.")
-        if scores.shape == shape and scores.dtype.kind == "f" and scores.flags.carray:
+        if scores.shape == shape and scores.dtype in (np.float32, np.float64) and scores.flags.carray:
             return scores
         try:
             return np.broadcast_to(scores, shape).astype(np.float64, order="C")

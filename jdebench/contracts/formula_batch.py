@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from .correlation import CorrelationMethod
 
 #: A batch does not pay if it leaves more than this share of the pairs to their exact scores.
-_MANY_UNDECIDED = 0.1
+_MOST_LEFT_EXACT = 0.1
 
 #: Gives the places in a block of the scores that are not below a floor, and those scores.
 _Screen = Callable[[Sums, np.float32], tuple[np.ndarray, np.ndarray]]
@@ -36,12 +36,11 @@ class _Batch:
         self.starts = np.zeros(len(members), np.intp)
         self.formulas = []
         for family in range(len(sizes)):
-            own = np.flatnonzero(self.families == family)
+            own = np.flatnonzero(self.families == family).tolist()
             if method.sees_genes:
                 self.starts[own] = self.genes * np.arange(len(own))
-                self.formulas.append(
-                    Formula.joined([Formula(method, correlations.of_member(k)) for k in own])
-                )
+                each = [Formula(method, correlations.of_member(k)) for k in own]
+                self.formulas.append(Formula.joined(each))
             else:
                 self.formulas.append(Formula(method, correlations.of_member(own[0])))
         self.wanted = self.formulas[0].wanted
@@ -85,7 +84,7 @@ def batch_scorer(method: "CorrelationMethod", correlations: PermutedCorrelations
     absolute, relative, limit = zip(*errors, strict=True)
     error = FormulaError(max(absolute), max(relative), min(limit))
     # A pair has two genes that may be unsafe.
-    if np.mean(correlations.sampled_largest > error.limit) + 2 * correlations.unsafe_share > _MANY_UNDECIDED:
+    if np.mean(correlations.sampled_largest > error.limit) + 2 * correlations.unsafe_share > _MOST_LEFT_EXACT:
         return None
     survivors = batch.screen(error)
 

@@ -60,7 +60,9 @@ def formula_error(
     inner = np.abs(points).max(axis=0) < 1
     measured = inner & np.isfinite(excess)
     # Where the relative term covers every probe, a score between probes may still cross zero.
-    typical = float(np.median(error[measured])) if measured.any() else 0.0
+    # Probes where the formula is flat say nothing of that.
+    moving = measured & (error > 0)
+    typical = float(np.median(error[moving])) if moving.any() else 0.0
     absolute = 2 * max(float(excess[measured].max(initial=0.0)), typical)
     holds_everywhere = limit == SAFE_CORRELATION[dtype] and np.all(excess[~inner] <= absolute)
     return FormulaError(absolute, relative, ANY_CORRELATION if holds_everywhere else limit)

@@ -273,5 +273,5 @@ class PairRun(Run):
         try:
             batch = self.method.prepare_batch([run.cohort for run in runs], self.resources.threads)
         except Unsuitable:
-            return None  # One at a time, a permutation that the method declines is drawn anew.
+            return None  # One at a time, a permutation that the method itself declines is drawn anew.
         return batch and BatchBlocks(self.method.name, batch, self.cohort.n_genes, len(runs), lowest)

@@ -6,6 +6,7 @@ from . import vector_math
 from .class_moments import clipped, dot, listed_dots, pooled_ranks, ranks_within, standardise
 from .cohort import Cohort, MaxTied
 from .jit import REORDER_SUMS, kernel
+from .robust import normal_scores
 from .threads import fold_in_threads, map_in_threads
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "kernel",
     "listed_dots",
     "map_in_threads",
+    "normal_scores",
     "pooled_ranks",
     "progress_bar",
     "ranks_within",

@@ -22,9 +22,10 @@ from .vector_math import inlined
 
 #: A block's sums for twenty permutations take 6 MB. Both sides are multiples of ROWS and COLUMNS.
 _HEIGHT, _WIDTH = 192, 384
-#: The share of genes that are left to exact scores, so that they do not widen the tolerance of the rest.
-_FEW_UNSAFE = 0.0005
+#: A gene's rounding is measured in terms of a plain dot product. Beyond the most, it is left to exact scores.
 _FEWEST_TERMS, _MOST_TERMS = 128, 4096
+#: So is the worst share of the others, which would widen the tolerance for all.
+_FEW_UNSAFE = 0.0005
 
 
 class Sums(NamedTuple):
@@ -38,7 +39,7 @@ class Sums(NamedTuple):
     solving: np.ndarray
     small: int
     #: Permutations x genes.
-    tied: np.ndarray
+    is_tied: np.ndarray
     top: int
     left: int
     height: int
@@ -78,11 +79,9 @@ def _solving(
         for gene in range(tied.shape[1]):
             if not tied[k, gene]:
                 within, rest = 1 / weights[small, k, gene], 1 / weights[1 - small, k, gene]
-                solving[0, k, gene], solving[1, k, gene] = (
-                    within,
-                    within * weights[2, k, gene] * root_of_large,
-                )
-                solving[2, k, gene], solving[3, k, gene] = rest, rest * weights[2, k, gene] * root_of_small
+                between = weights[2, k, gene]
+                solving[0, k, gene], solving[1, k, gene] = within, within * between * root_of_large
+                solving[2, k, gene], solving[3, k, gene] = rest, rest * between * root_of_small
                 terms[k, gene] = max(counts[k] * within**2, (counts[k] + counts[-1]) * rest**2)
     return solving, terms
 
@@ -103,14 +102,14 @@ def pairs_at(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The two genes and the value at each place in permutations x rows x columns that holds a usable pair."""
     a, b, kept = np.empty(len(places), np.intp), np.empty(len(places), np.intp), np.empty_like(values)
-    tied, found = block.tied, 0
+    tied, found = block.is_tied, 0
     for k in range(len(places)):
         # Unsigned 32-bit division is the quickest.
         row, column = divmod(np.uint32(places[k]), np.uint32(block.width))
         member, row = divmod(row, np.uint32(block.height))
         first, i, j = member * tied.shape[1], block.top + row, block.left + column
         a[found], b[found], kept[found] = first + i, first + j, values[k]
-        found += np.intp((i < j) & ~tied[member, i] & ~tied[member, j])
+        found += int((i < j) & ~tied[member, i] & ~tied[member, j])
     return a[:found], b[:found], kept[:found]
 
 

@@ -23,11 +23,10 @@ _SPREAD_PER_KURTOSIS = 0.4
 
 
 @cache
-def _quantiles(samples: int) -> np.ndarray:
-    """Blom's score of each rank 1, 1.5, 2, ..."""
-    return np.array(
-        [NormalDist().inv_cdf((k / 2 + 5 / 8) / (samples + 1 / 4)) for k in range(2 * samples - 1)]
-    )
+def _quantiles(samples: int, offset: float) -> np.ndarray:
+    """The score of each rank 1, 1.5, 2, ..."""
+    shares = (np.arange(2, 2 * samples + 1) / 2 - offset) / (samples + 1 - 2 * offset)
+    return np.array([NormalDist().inv_cdf(share) for share in shares.tolist()])
 
 
 @kernel
@@ -43,13 +42,26 @@ def _assign(by_gene: np.ndarray, order: np.ndarray, quantiles: np.ndarray, score
             start = stop
 
 
-def normal_scores(cohort: Cohort) -> Cohort:
-    """Each gene as Phi^-1((rank - 3/8) / (n + 1/4)), with average ranks over all samples."""
+def normal_scores(cohort: Cohort, offset: float = 3 / 8) -> Cohort:
+    """Replace each gene by the normal quantiles of its average ranks over all samples.
+
+    Args:
+        cohort: The data.
+        offset: A rank gives Phi^-1((rank - offset) / (n + 1 - 2 offset)). The default is Blom's.
+
+    Returns:
+        The same samples, genes and labels, with these values.
+
+    Examples:
+        >>> round(float(kernels.normal_scores(cohort).X.max()), 2)
+        2.33
+    """
+    quantiles = _quantiles(len(cohort.y), offset)
     scores, step = np.empty(cohort.X.shape[::-1]), 1 + 30_000 // len(cohort.y)
     # A few genes at a time, which stay in the processor's cache.
     for first in range(0, cohort.n_genes, step):
         by_gene = np.array(cohort.X[:, first : first + step].T, order="C")
-        _assign(by_gene, np.argsort(by_gene), _quantiles(len(cohort.y)), scores[first : first + step])
+        _assign(by_gene, np.argsort(by_gene), quantiles, scores[first : first + step])
     return cohort.with_values(scores.T)
 
 

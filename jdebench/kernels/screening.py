@@ -27,7 +27,7 @@ def append_not_below(
             # Without a branch, which would be mispredicted.
             for k in range(8 * word, 8 * word + 8):
                 places[np.uintp(found)] = offset + k
-                found += np.intp(flags[np.uintp(k)])
+                found += int(flags[np.uintp(k)])
     return found
 
 

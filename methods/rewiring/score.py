@@ -28,14 +28,13 @@ s_c lets a module that exists in one class stand out. Conditioning on stronger f
 background from hiding the module, and keeps the partners of a changed gene from being called.
 """
 
-from statistics import NormalDist
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from jdebench import gene_score
-from jdebench.kernels import REORDER_SUMS, Cohort, dot, kernel, ranks_within
+from jdebench.kernels import REORDER_SUMS, Cohort, dot, kernel, normal_scores
 
 from .._within_classes import Standardize, standardised
 from .factors import SAMPLES_PER_FACTOR, Factors, find_factors
@@ -49,10 +48,7 @@ _RIDGE = 1e-12
 
 
 def _normal_scores(cohort: Cohort, *, standardize: Standardize) -> np.ndarray:
-    n = len(cohort.y)
-    quantiles = np.array([NormalDist().inv_cdf(k / (2 * n)) for k in range(1, 2 * n)])
-    scores = quantiles[(2 * ranks_within(cohort, 0 * cohort.y) - 2).astype(np.intp)]
-    return standardised(cohort.with_values(scores.T), standardize=standardize)
+    return standardised(normal_scores(cohort, offset=0.5), standardize=standardize)
 
 
 @kernel

@@ -147,3 +147,38 @@ def test_a_large_cohort_leaves_few_pairs_to_exact_scores():
     assert run.scorer.tolerance.absolute < lowest / 10
     batch = run.batch(range(1, 3), lowest)
     assert sum(len(batch.block(place).a) for place in batch.places) < 2 * 2 * 200
+
+
+@jdebench.correlation_score
+def hinged(r0, r1, *, at: float = 0.29):
+    return np.maximum(abs(np.arctanh(r0) - np.arctanh(r1)) - at, 0)
+
+
+@pytest.mark.parametrize("at", [0.25, 0.29, 0.32, 0.5])
+def test_a_formula_that_is_flat_at_most_probes_still_gets_a_tolerance(at):
+    run = scan_of(hinged, *noise(300, 0, 150, 150), at=at)
+    assert run.scorer.tolerance.absolute > 1e-6
+    assert worst_error(run.batch(NUMBERS, -np.inf)) < 0.3
+
+
+@jdebench.correlation_score(per_gene=lambda difference, y: {"t": difference, f"only{y[0]}": difference})
+def keys_that_vary(r0, gene_a):
+    return r0 * gene_a.t
+
+
+@jdebench.correlation_score(per_gene=lambda difference: {"scale": difference.std()})
+def unused_scalar(r0, sd_a0):
+    return r0 * sd_a0
+
+
+@jdebench.correlation_score
+def cast(r0, r1, *, kind: str = "float16"):
+    return abs(r0 - r1).astype(kind)
+
+
+@pytest.mark.parametrize(
+    ("method", "settings"),
+    [(keys_that_vary, {}), (unused_scalar, {}), (cast, {}), (cast, {"kind": "longdouble"})],
+)
+def test_unusual_formulas(method, settings):
+    assert_counts_are_those_of_listed_scores(scan_of(method, *noise(90), **settings))

@@ -15,10 +15,10 @@ from typing import Self
 
 import numpy as np
 from scipy.special import ndtr, ndtri
-from scipy.stats import rankdata
 
 from jdebench.contracts.simulator import Dataset
 from jdebench.core.errors import JdebenchError
+from jdebench.kernels import Cohort, normal_scores
 from jdebench.simulation.distortions import on_real_values
 from jdebench.simulation.real_matrix import MAX_TIED_IN_BACKGROUND
 
@@ -31,9 +31,8 @@ _TAIL_SHARE = 0.1
 
 
 def _normal_scores(X: np.ndarray) -> np.ndarray:
-    scores = ndtri((rankdata(X, axis=0) - 0.5) / len(X))
-    scores -= scores.mean(axis=0)
-    return scores / scores.std(axis=0)
+    scores = normal_scores(Cohort.of(X, np.zeros(len(X))), offset=0.5).X
+    return (scores - scores.mean(axis=0)) / scores.std(axis=0)
 
 
 @dataclass(frozen=True, eq=False)

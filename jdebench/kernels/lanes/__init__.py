@@ -5,53 +5,15 @@ lane's result is that of plain scalar code, whatever the machine's width. Arrays
 along their last axis; counts are constants; nothing checks bounds. These functions work only inside kernels.
 """
 
-from typing import TYPE_CHECKING
-
 from numba import config
 
-from .compiled import aligned, aligned_zeros
+from . import compiled, plain
+from .compiled import aligned as aligned
+from .compiled import aligned_zeros as aligned_zeros
 
-if config.DISABLE_JIT and not TYPE_CHECKING:
-    from .plain import (
-        LANES,
-        add,
-        add_outer,
-        load,
-        multiply,
-        outer,
-        spread,
-        store,
-        subtract,
-        transposed,
-        zeros,
-    )
-else:
-    from .compiled import (
-        LANES,
-        add,
-        add_outer,
-        load,
-        multiply,
-        outer,
-        spread,
-        store,
-        subtract,
-        transposed,
-        zeros,
-    )
+_used = plain if config.DISABLE_JIT else compiled
 
-__all__ = [
-    "LANES",
-    "add",
-    "add_outer",
-    "aligned",
-    "aligned_zeros",
-    "load",
-    "multiply",
-    "outer",
-    "spread",
-    "store",
-    "subtract",
-    "transposed",
-    "zeros",
-]
+LANES = _used.LANES
+zeros, load, spread, store = _used.zeros, _used.load, _used.spread, _used.store
+add, subtract, multiply = _used.add, _used.subtract, _used.multiply
+outer, add_outer, transposed = _used.outer, _used.add_outer, _used.transposed
