@@ -22,6 +22,8 @@ from .measuring import (
 )
 from .ratios import LARGE, Row, named, within
 
+COHORT = 5000, 5000
+
 
 @jdebench.correlation_score
 def squared_gap(r0: np.ndarray, r1: np.ndarray) -> np.ndarray:
@@ -62,6 +64,7 @@ def further_permutation(limit: float) -> Iterator[Row]:
 
 def default_scan(setting: Setting, limit: float) -> Iterator[Row]:
     jobs = [("noise", noise(*LARGE), limit), ("ten planted pairs", with_signal(*LARGE), limit)]
+    jobs.append((named("ten planted pairs", COHORT), with_signal(*COHORT), floor(COHORT)))
     if setting.counts:
         counts = jdebench.load_expression(*setting.counts)
         jobs.append((named("counts", counts.X.shape), (counts,), floor(counts.X.shape)))

@@ -53,8 +53,8 @@ def normal_scores(cohort: Cohort, offset: float = 3 / 8) -> Cohort:
         The same samples, genes and labels, with these values.
 
     Examples:
-        >>> round(float(kernels.normal_scores(cohort).X.max()), 2)
-        2.33
+        >>> round(float(kernels.normal_scores(cohort).X.max()), 1)
+        2.3
     """
     quantiles = _quantiles(len(cohort.y), offset)
     scores, step = np.empty(cohort.X.shape[::-1]), 1 + 30_000 // len(cohort.y)

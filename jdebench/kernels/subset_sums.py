@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .jit import kernel
-from .lanes import LANES, add_outer, aligned_zeros, load, spread, store, subtract, zeros
+from .lanes import LANES, add, add_outer, aligned_zeros, load, spread, store, subtract, zeros
 
 #: The running sums of this many rows by this many columns fill twelve vector registers.
 ROWS, COLUMNS = 6, 2 * LANES
 _REGISTERS = 2 * ROWS
-#: A sweep covers at most this many samples. They stay in the cache, and rounding does not pile up.
+#: Samples are cut into parts of at most this many. They stay in the cache, and rounding does not pile up.
 _SWEPT = 256
 #: The crossings between two runs of samples in the same subsets cost as much as this many samples.
 _COST_OF_A_RUN = 3
@@ -34,6 +34,8 @@ class Sweeps(NamedTuple):
     crossed: np.ndarray
     #: Each sweep's first crossing, and then their number.
     starts: np.ndarray
+    #: Each part of the samples has one sweep for each group of subsets.
+    groups: int
 
 
 def _group_size(samples: int, share: float) -> int:
@@ -58,8 +60,8 @@ def plan_sweeps(subsets: np.ndarray) -> Sweeps:
     for part in parts:
         for group in [np.append(groups[0], -1), *groups[1:]]:
             inside = with_all[group + 1][:, part]
-            # Samples in no subset come last, so that the running sum is small while it matters.
-            order = np.lexsort(~np.logical_xor.accumulate(inside)[::-1] ^ (group[::-1, None] < 0))
+            # A Gray code, backwards: samples in no subset come last, and do not swell the running sum.
+            order = np.lexsort(~np.logical_xor.accumulate(inside)[::-1])
             order = order[inside.any(axis=0)[order]]
             padded = np.zeros((len(order) + 2, len(group)), bool)
             padded[1:-1] = inside.T[order]
@@ -69,14 +71,19 @@ def plan_sweeps(subsets: np.ndarray) -> Sweeps:
             crossed.append(group[subset] % (count + 1))
             starts.append(starts[-1] + len(place))
             swept += len(order)
-    joined = (*map(np.concatenate, (samples, stops, crossed)), np.array(starts))
-    return Sweeps(*(values.astype(np.uint32) for values in joined))
+
+    def joined(arrays: list) -> np.ndarray:
+        return np.hstack(arrays).astype(np.uint32)
+
+    return Sweeps(joined(samples), joined(stops), joined(crossed), joined(starts), len(groups))
 
 
 def roundings(sweeps: Sweeps, subsets: np.ndarray) -> np.ndarray:
     """For each subset and then all samples, the most roundings that can add up in a sum."""
-    sizes = np.append(subsets.mean(axis=1), 1) * min(subsets.shape[1], _SWEPT)
-    return sizes + np.bincount(sweeps.crossed, minlength=len(sizes))
+    parts = (len(sweeps.starts) - 1) // sweeps.groups
+    sizes = np.append(subsets.sum(axis=1), subsets.shape[1])
+    # Within a part they are of values that much smaller.
+    return (sizes + np.bincount(sweeps.crossed, minlength=len(sizes))) / parts + parts - 1
 
 
 def packed(by_gene: np.ndarray, width: int) -> np.ndarray:
@@ -97,32 +104,31 @@ def subset_sums(
     `rows` and `columns` are `packed` to the widths ROWS and COLUMNS. The outputs may be wider than those
     columns, by a multiple of LANES.
     """
-    samples, stops, crossed, starts = sweeps
+    samples, stops, crossed, starts, groups = sweeps
     n, count, vectors = rows.shape[1], sums.shape[1], sums.shape[2] // LANES
     columns, total, sums = columns.reshape(-1, LANES), total.reshape(-1, LANES), sums.reshape(-1, LANES)
-    kept = aligned_zeros(((count + 1) * _REGISTERS, LANES), np.float32)
-    for strip in range(len(rows)):
-        for panel in range(len(columns) // (2 * n)):
-            place = np.uint64(0)
-            for sweep in range(len(starts) - 1):
-                running = zeros(kept, _REGISTERS)
-                for crossing in range(starts[sweep], starts[sweep + 1]):
-                    while place < stops[crossing]:
-                        sample = np.int64(samples[place])
-                        a, b = (
-                            spread(rows, (strip, sample, 0), ROWS),
-                            load(columns, (2 * (panel * n + sample),), 2),
-                        )
-                        running = add_outer(running, a, b)
-                        place += np.uint64(1)
-                    # Entering and leaving are the same step, since each turns the sign of what came before.
-                    at = (crossed[crossing] * _REGISTERS,)
-                    store(kept, at, subtract(running, load(kept, at, _REGISTERS)))
-            for subset in range(count + 1):
-                for i in range(ROWS):
-                    row, at = strip * ROWS + i, (subset * _REGISTERS + 2 * i,)
-                    if subset < count:
-                        store(sums, ((row * count + subset) * vectors + 2 * panel,), load(kept, at, 2))
-                    else:
-                        store(total, (row * vectors + 2 * panel,), load(kept, at, 2))
-                    store(kept, at, zeros(kept, 2))
+    kept, panels = aligned_zeros(((count + 1) * _REGISTERS, LANES), np.float32), len(columns) // (2 * n)
+    # In one function, which is a tenth faster than with helpers.
+    for part, strip, panel in np.ndindex((len(starts) - 1) // groups, len(rows), panels):
+        place = np.uint64(stops[starts[part * groups]])
+        for sweep in range(part * groups, (part + 1) * groups):
+            running = zeros(kept, _REGISTERS)
+            for crossing in range(starts[sweep], starts[sweep + 1]):
+                while place < stops[crossing]:
+                    sample = np.int64(samples[place])
+                    second = load(columns, (2 * (panel * n + sample),), 2)
+                    running = add_outer(running, spread(rows, (strip, sample, 0), ROWS), second)
+                    place += np.uint64(1)
+                # Entering and leaving are the same step, since each turns the sign of what came before.
+                at = (crossed[crossing] * _REGISTERS,)
+                store(kept, at, subtract(running, load(kept, at, _REGISTERS)))
+        for subset in range(count):
+            for i in range(ROWS):
+                at = (subset * _REGISTERS + 2 * i,)
+                to = (((strip * ROWS + i) * count + subset) * vectors + 2 * panel,)
+                store(sums, to, add(load(kept, at, 2), load(sums, to, 2)) if part else load(kept, at, 2))
+            store(kept, (subset * _REGISTERS,), zeros(kept, _REGISTERS))
+        for i in range(ROWS):
+            at, to = (count * _REGISTERS + 2 * i,), ((strip * ROWS + i) * vectors + 2 * panel,)
+            store(total, to, add(load(kept, at, 2), load(total, to, 2)) if part else load(kept, at, 2))
+        store(kept, (count * _REGISTERS,), zeros(kept, _REGISTERS))
