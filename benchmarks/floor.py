@@ -60,11 +60,14 @@ def further_permutation(limit: float) -> Iterator[Row]:
         few, more = (timed_scan(X, y, method, permutations=count).cpu for count in (2, 20))
         name = catalog.load_method(method).name
         yield within(f"a further permutation of {name}", (more - few) / 18, "the floor", limit, target)
+    X, y = with_signal(*COHORT)
+    few, more = (timed_scan(X, y, "synergy", permutations=count).cpu for count in (2, 20))
+    job = named("a further permutation of synergy", COHORT)
+    yield within(job, (more - few) / 18, "the floor", floor(COHORT), 1)
 
 
 def default_scan(setting: Setting, limit: float) -> Iterator[Row]:
     jobs = [("noise", noise(*LARGE), limit), ("ten planted pairs", with_signal(*LARGE), limit)]
-    jobs.append((named("ten planted pairs", COHORT), with_signal(*COHORT), floor(COHORT)))
     if setting.counts:
         counts = jdebench.load_expression(*setting.counts)
         jobs.append((named("counts", counts.X.shape), (counts,), floor(counts.X.shape)))
