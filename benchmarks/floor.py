@@ -54,16 +54,16 @@ def one_pass(setting: Setting, limit: float) -> Iterator[Row]:
 
 
 def further_permutation(limit: float) -> Iterator[Row]:
-    """With equal classes, the worst case: a permutation's product is over the smaller one."""
+    """With equal classes, the worst case, and in a whole batch."""
     X, y = with_signal(*LARGE)
     for method, target in (("synergy", 1), ("fisher_z", 1), (squared_gap, 1.5)):
-        few, more = (timed_scan(X, y, method, permutations=count).cpu for count in (2, 20))
+        few, more = (timed_scan(X, y, method, permutations=count).cpu for count in (10, 30))
         name = catalog.load_method(method).name
-        yield within(f"a further permutation of {name}", (more - few) / 18, "the floor", limit, target)
+        yield within(f"a further permutation of {name}", (more - few) / 20, "the floor", limit, target)
     X, y = with_signal(*COHORT)
-    few, more = (timed_scan(X, y, "synergy", permutations=count).cpu for count in (2, 20))
+    few, more = (timed_scan(X, y, "synergy", permutations=count).cpu for count in (10, 30))
     job = named("a further permutation of synergy", COHORT)
-    yield within(job, (more - few) / 18, "the floor", floor(COHORT), 1)
+    yield within(job, (more - few) / 20, "the floor", floor(COHORT), 1)
 
 
 def default_scan(setting: Setting, limit: float) -> Iterator[Row]:

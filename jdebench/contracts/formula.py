@@ -160,7 +160,7 @@ class Formula:
         usual = up_to(SAFE_CORRELATION[dtype])
         if dtype is not np.float32 or usual.limit > 1 or self.cohort.n_genes < _SAMPLED_GENES:
             return usual
-        limit = fitting_limit(correlations.sampled_largest)
+        limit = fitting_limit(correlations.sampled_largest, min(self.cohort.class_sizes))
         # The probes meet only some genes, so a formula that sees them keeps the margin of the usual limit.
         return usual if self.method.sees_genes and limit <= usual.limit else up_to(limit)
 

@@ -23,10 +23,11 @@ class FormulaError(NamedTuple):
     limit: float
 
 
-def fitting_limit(largest: np.ndarray) -> float:
+def fitting_limit(largest: np.ndarray, class_size: int) -> float:
     """The limit that suits float32 tiles, given the largest absolute correlation of each of some pairs."""
     for limit in _LOWER_LIMITS:
-        if not (largest > limit).any():
+        # A standard error inside it, so that far fewer than one in this many pairs lie beyond.
+        if not (largest > np.tanh(np.arctanh(limit) - class_size**-0.5)).any():
             return limit
     for limit in (SAFE_CORRELATION[np.float32], *_HIGHER_LIMITS):
         if np.mean(largest > limit) <= _FEW_BEYOND:

@@ -182,3 +182,9 @@ def cast(r0, r1, *, kind: str = "float16"):
 )
 def test_unusual_formulas(method, settings):
     assert_counts_are_those_of_listed_scores(scan_of(method, *noise(90), **settings))
+
+
+@pytest.mark.parametrize("size", [30, 60, 100, 300, 1000])
+def test_on_noise_hardly_a_pair_lies_beyond_the_limit(size):
+    batch = scan_of("synergy", *noise(400, 0, size, size)).batch(range(1, 11), 100)
+    assert sum(len(batch.block(place).a) for place in batch.places) < 1e-4 * 10 * 400 * 399 / 2
