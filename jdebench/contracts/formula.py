@@ -179,9 +179,8 @@ class Formula:
 
     def _is_within(self, traced: Traced, error: FormulaError) -> bool:
         """Whether the kernel keeps to an error measured on NumPy, which may carry more digits."""
-        points = (
-            probe_points(min(error.limit, SAFE_CORRELATION[np.float32])).astype(np.float32).reshape(3, 7, -1)
-        )
+        limit = min(error.limit, SAFE_CORRELATION[np.float32])
+        points = probe_points(limit).astype(np.float32).reshape(3, 7, -1)
         tiles = dict(zip(CORRELATIONS, points, strict=True)) | {NULL_SPREAD: np.ones_like(points[0])}
         rough = np.empty_like(points[0])
         rows, columns = slice(0, len(rough)), slice(len(rough), sum(rough.shape))
@@ -239,7 +238,6 @@ class Formula:
         else:
             scores, undecided = self.in_numpy(tiles, dtype, limit, rows, columns)
         if dtype is np.float32 and undecided > _MANY_UNDECIDED * scores.size:
-            return self._tile(
-                None, correlations, np.float64, max(limit, SAFE_CORRELATION[np.float64]), rows, columns
-            )
+            wider = max(limit, SAFE_CORRELATION[np.float64])
+            return self._tile(None, correlations, np.float64, wider, rows, columns)
         return scores
