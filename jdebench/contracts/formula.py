@@ -21,7 +21,14 @@ from jdebench.kernels.fusion import TileFormula
 from jdebench.kernels.tracing import Trace, Traced
 
 from .component import arguments_of
-from .formula_error import SAFE_CORRELATION, FormulaError, fitting_limit, formula_error, probe_points
+from .formula_error import (
+    ANY_CORRELATION,
+    SAFE_CORRELATION,
+    FormulaError,
+    fitting_limit,
+    formula_error,
+    probe_points,
+)
 
 if TYPE_CHECKING:
     from .correlation import CorrelationMethod
@@ -158,7 +165,7 @@ class Formula:
             return self._for_these_sizes((terms, dtype, limit), measure)
 
         usual = up_to(SAFE_CORRELATION[dtype])
-        if dtype is not np.float32 or usual.limit > 1 or self.cohort.n_genes < _SAMPLED_GENES:
+        if dtype is not np.float32 or usual.limit == ANY_CORRELATION or self.cohort.n_genes < _SAMPLED_GENES:
             return usual
         limit = fitting_limit(correlations.sampled_largest, min(self.cohort.class_sizes))
         # The probes meet only some genes, so a formula that sees them keeps the margin of the usual limit.

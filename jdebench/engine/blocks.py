@@ -175,7 +175,7 @@ class BatchBlocks(BlockScorer):
 
     def __init__(self, name: str, batch: BatchScorer, genes: int, members: int, lowest: float) -> None:
         super().__init__(name, batch.scorer, genes * members, use_tiles=False)
-        self.genes, self.members, self.tolerance = genes, members, batch.scorer.tolerance
+        self.genes, self.tolerance = genes, batch.scorer.tolerance
         self.places: list[Place] = [*batch.places]
         self._screen, self._floor = batch.screen, _rounded(lowest - self.slack(lowest), np.dtype(np.float32))
 
